@@ -1,0 +1,1 @@
+"""One executable check for each statement of five introductory lessons."""

@@ -1,0 +1,1 @@
+"""Laws that any implementation can be held to."""

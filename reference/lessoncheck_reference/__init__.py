@@ -1,0 +1,1 @@
+"""The algorithms of the lessons, written like the mathematics."""

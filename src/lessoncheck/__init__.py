@@ -1,0 +1,1 @@
+"""A fact-checker for machine-learning lessons."""

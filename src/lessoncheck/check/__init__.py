@@ -1,0 +1,1 @@
+"""Judge what a lesson says against what its code does."""

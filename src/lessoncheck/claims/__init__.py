@@ -1,0 +1,1 @@
+"""Statements of a lesson, bound to their place in the text and decided by a function."""

@@ -1,0 +1,82 @@
+"""One verdict on one place. Terminal, pytest, JSON and HTML are all views of these."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lessoncheck.lesson import Emission, Lesson, Place
+from lessoncheck.picture import Picture
+from lessoncheck.run.records import Run
+
+Verdict = Literal["error", "wrong", "suspect", "conditional", "unchecked", "holds"]
+Kind = Literal["file", "code", "output", "number", "table", "claim"]
+Basis = Literal["run", "nearby", "table", "arithmetic", "history", "pin", "claim"]
+
+MOST_URGENT_FIRST: tuple[Verdict, ...] = (
+    "error",
+    "wrong",
+    "suspect",
+    "conditional",
+    "unchecked",
+    "holds",
+)
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """Swap the text `old`, which starts at `place` and stays on that line, for `new`."""
+
+    place: Place
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class NewOutput:
+    """Swap a shown output for what its code puts out now."""
+
+    block: int  # index of the output in `Lesson.blocks`
+    text: str  # for a page
+    emissions: tuple[Emission, ...]  # for a notebook
+
+
+Edit = Replacement | NewOutput
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    lesson: str
+    cell: int | None = None
+    line: int | None = None
+    column: int | None = None  # where `stated` starts, from 0
+    kind: Kind
+    claim: str | None = None
+    verdict: Verdict
+    known: bool = False
+    stated: str | None = None  # as written
+    observed: str | None = None
+    message: str
+    basis: Basis | None = None  # the level of evidence that the verdict rests on
+    statement: str | None = None  # a claim's paraphrase
+    origin: Place | None = None  # the code that produced the observed value
+    suggestion: str | None = None  # a correction, or a pin to add
+    detail: str | None = None  # a traceback, a diff or a counterexample
+    snippet: str | None = None  # reproduces the finding
+    picture: Picture | None = None
+    edits: tuple[Edit, ...] = ()  # only where there is one certain right value
+
+    def fails(self, *, strict: bool = False) -> bool:
+        if self.known:
+            return False
+        return self.verdict in ("wrong", "error") or (
+            strict and self.verdict in ("suspect", "conditional")
+        )
+
+
+@dataclass(frozen=True)
+class Review:
+    """The findings on one lesson, with what a report needs to show them in place."""
+
+    name: str
+    findings: tuple[Finding, ...]
+    lesson: Lesson | None = None  # absent when the text is unreadable, or was not given
+    run: Run | None = None

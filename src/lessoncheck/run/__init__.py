@@ -1,0 +1,1 @@
+"""Execute lessons, each in a process of its own."""

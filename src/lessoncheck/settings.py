@@ -1,0 +1,18 @@
+"""The options in force for one lesson."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    root: Path = field(default_factory=Path.cwd)  # holds the lock file and the cache
+    cwd: Path | None = None  # where the code runs; by default the lesson's own folder
+    prelude: Path | None = None
+    claims: Path | None = None
+    run: bool = True
+    cache: bool = True
+    timeout: float | None = None  # seconds for the lesson; by default its own limit, or ours
+    memory: int | None = None  # MiB
+    seed: int = 0
+    strict: bool = False

@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def five_lessons():
+    """The folder with the text of the five audited lessons, which is not part of the project."""
+    folder = Path(os.environ.get("LESSONCHECK_LESSONS", CHECKOUT / "../shared/lessons")).resolve()
+    if not folder.is_dir():
+        pytest.skip(f"the lessons' text is not at {folder}; set LESSONCHECK_LESSONS")
+    return folder
