@@ -32,6 +32,9 @@ _ONE_NUMBER = [
 ]
 _ITEM = re.compile(r"[0-9]*\.[0-9]+(?:\.[0-9]+)*|[0-9]+")
 _EITHER_WAY = re.compile(rf"([1-9][0-9]{{0,2}})(\.|{_COMMA})([0-9]{{3}})")
+_VECTOR_OPENS = re.compile(r"(?:\[[-−0-9., ]*|(?P<item>[0-9],[-−]))\Z")
+_VECTOR_CLOSES = re.compile(r"[-−0-9., ]{0,80}\](?!\()")  # not the text of a link
+_NEXT_ITEM = re.compile(r",[-−][0-9]")
 _PAIR = re.compile(r"\((?!0,[0-9]{2})[0-9]+,[0-9]{1,2}\)")
 _BARE_POWER = re.compile(_TEN_TO)
 _POWER = re.compile(
@@ -90,14 +93,21 @@ def _in_digits(text: str) -> Iterator[Number]:
                 yield number
 
 
+def _in_a_list(text: str, start: int, end: int) -> bool:
+    """Whether the commas and spaces in a run part the items of a vector, as in [1,-1,1]."""
+    opening = _before(_VECTOR_OPENS, text, start)
+    return bool(
+        (opening and (opening["item"] or _VECTOR_CLOSES.match(text, end)))
+        or _NEXT_ITEM.match(text, end)
+        or (start and _PAIR.match(text, start - 1))
+    )
+
+
 def _pieces(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """One number if the run reads as one; otherwise the items of a list, such as 1,0,0,1."""
     if start >= end:
         return
-    listed = (text[start - 1 : start] == "[" and text[end : end + 1] in ("]", ",")) or (
-        start and _PAIR.match(text, start - 1)
-    )
-    if not listed and end - start <= _LONGEST:
+    if not _in_a_list(text, start, end) and end - start <= _LONGEST:
         for pattern in _ONE_NUMBER:
             if whole := pattern.fullmatch(text, start, end):
                 yield whole

@@ -106,10 +106,8 @@ def _styled(value: Decimal, style: Style, written: Decimal) -> str:
         digits += style.point + fraction
     if power.startswith("10"):  # a bare power of ten had no factor
         digits = "" if size == 1 else digits + (r" \times " if "{" in power else " × ")
-    if value < 0 and size:
-        sign = style.sign.strip("+") or "-"
-    else:
-        sign = "+" if style.sign == "+" else ""
+    plus, minus = ("+", "-") if style.sign == "+" else ("", style.sign or "-")
+    sign = minus if value < 0 and size else plus
     return sign + style.currency + digits + power + style.suffix
 
 
