@@ -15,7 +15,8 @@ class Probe:
     key: str
     after: int  # how many code blocks, skipped ones included, stand before it
     function: str  # "module:name"; its argument and result are JSON values
-    argument: Any
+    argument: Any  # part of the cache key, so it should hold no line numbers
+    expression: str | None = None  # all that it evaluates; one that only reads saves a fork
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,89 @@
+"""What a lesson's process is told. It holds no line numbers, so prose can move freely."""
+
+import hashlib
+import json
+from typing import Any, TypedDict
+
+from lessoncheck.lesson import Code, Lesson
+from lessoncheck.run.records import Probe, Request
+
+DEFAULT_TIMEOUT = 600.0  # seconds for a whole lesson
+
+
+class Cell(TypedDict):
+    source: str
+    session: bool
+    fresh_namespace: bool
+
+
+class Call(TypedDict):
+    """A probe, placed after so many of the cells that run."""
+
+    id: str
+    after: int
+    function: str
+    argument: Any
+    expression: str | None
+
+
+class Job(TypedDict):
+    cells: list[Cell]
+    calls: list[Call]
+    cwd: str
+    prelude: str | None
+    notebook: bool
+    timeout: float
+    memory: int | None
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def runnable(lesson: Lesson) -> list[tuple[int, Code]]:
+    """The code blocks that are run, each with its index in the lesson."""
+    return [
+        (index, block)
+        for index, block in enumerate(lesson.blocks)
+        if isinstance(block, Code) and block.skip is None
+    ]
+
+
+def calls_by_key(lesson: Lesson, probes: tuple[Probe, ...]) -> dict[str, Call]:
+    cells_before = [0]
+    for block in lesson.blocks:
+        if isinstance(block, Code):
+            cells_before.append(cells_before[-1] + (block.skip is None))
+    calls = {}
+    for probe in probes:
+        after = cells_before[min(probe.after, len(cells_before) - 1)]
+        calls[probe.key] = Call(
+            id=digest([after, probe.function, probe.argument]),
+            after=after,
+            function=probe.function,
+            argument=probe.argument,
+            expression=probe.expression,
+        )
+    return calls
+
+
+def job_for(request: Request) -> Job:
+    lesson, settings = request.lesson, request.settings
+    cells = []
+    fresh = False  # a skipped block hands its fresh start on to the next that runs
+    for block in lesson.blocks:
+        if isinstance(block, Code):
+            fresh = fresh or block.fresh_namespace
+            if block.skip is None:
+                cells.append(Cell(source=block.text, session=block.session, fresh_namespace=fresh))
+                fresh = False
+    calls = {call["id"]: call for call in calls_by_key(lesson, request.probes).values()}
+    return Job(
+        cells=cells,
+        calls=list(calls.values()),
+        cwd=str((settings.cwd or lesson.path.parent).resolve()),
+        prelude=str(settings.prelude.resolve()) if settings.prelude else None,
+        notebook=lesson.format == "notebook",
+        timeout=settings.timeout or lesson.timeout or DEFAULT_TIMEOUT,
+        memory=settings.memory,
+    )

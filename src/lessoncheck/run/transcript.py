@@ -1,0 +1,103 @@
+"""Turn the events of a lesson's process into a run, located in the lesson as it stands now."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from lessoncheck.lesson import Code, Emission, Place
+from lessoncheck.run.job import calls_by_key, runnable
+from lessoncheck.run.journal import STREAMS, Event
+from lessoncheck.run.records import CellRun, Failure, Request, Run
+
+
+@dataclass
+class _Draft:
+    shown: list[Event] = field(default_factory=list)
+    failure: Failure | None = None
+    unseeded: Place | None = None
+    clear_on_next: bool = False
+
+    def show(self, event: Event) -> None:
+        if self.clear_on_next:
+            self.shown, self.clear_on_next = [], False
+        self.shown.append(event)
+
+
+def run_from(request: Request, events: list[Event]) -> Run:
+    blocks = runnable(request.lesson)
+    codes = [code for _, code in blocks]
+    name = request.lesson.name
+    drafts: list[_Draft] = []
+    current = _Draft()  # what the prelude prints belongs to no cell
+    displays: dict[str, Event] = {}
+    answers: dict[str, Any] = {}
+    stopped = None
+    for event in events:
+        match event["event"]:
+            case "cell":
+                drafts.append(current := _Draft())
+            case "emission":
+                if event.get("display"):
+                    displays[event["display"]] = event
+                if not event.get("update"):
+                    current.show(event)
+            case "clear" if event["wait"]:
+                current.clear_on_next = True
+            case "clear":
+                current.shown = []
+            case "failure":
+                failure = _failure(event, codes, name)
+                current.failure = current.failure or failure
+                current.show({"kind": "error", "text": f"{failure.name}: {failure.message}"})
+            case "unseeded":
+                current.unseeded = current.unseeded or _place(codes[event["cell"]], event["line"])
+            case "answer" if "failure" in event:
+                answers[event["id"]] = _failure(event["failure"], codes, name)
+            case "answer":
+                answers[event["id"]] = event["value"]
+            case "stopped" if stopped is None:
+                place = _place(codes[len(drafts) - 1], 1) if drafts else None
+                stopped = Failure(event["name"], event["message"], place)
+    calls = calls_by_key(request.lesson, request.probes)
+    return Run(
+        {
+            index: CellRun(_emissions(draft.shown, displays), draft.failure, draft.unseeded)
+            for (index, _), draft in zip(blocks, drafts, strict=False)
+        },
+        answers={key: answers[call["id"]] for key, call in calls.items() if call["id"] in answers},
+        stopped=stopped,
+    )
+
+
+def _emissions(shown: list[Event], displays: dict[str, Event]) -> tuple[Emission, ...]:
+    emissions = []
+    for kind, events in groupby(shown, key=lambda event: event["kind"]):
+        if kind in STREAMS:
+            emissions.append(Emission(kind, "".join(event["text"] for event in events)))
+            continue
+        for event in events:
+            latest = displays.get(event.get("display", ""), event)
+            rich, drawn = latest.get("rich", {}), tuple(latest.get("drawn", ()))
+            emissions.append(Emission(kind, latest["text"], rich, drawn))
+    return tuple(emissions)
+
+
+def _place(code: Code, line: int) -> Place:
+    return Place(code.cell, min(code.line + max(line, 1) - 1, code.last_line))
+
+
+def _failure(raised: Event, codes: list[Code], lesson: str) -> Failure:
+    place = None
+    lines = ["Traceback (most recent call last):"]
+    for frame in raised["frames"]:
+        if "cell" in frame:
+            code = codes[frame["cell"]]
+            place = _place(code, frame["line"])
+            cell = "" if place.cell is None else f", cell {place.cell}"
+            where = f'"{lesson}"{cell}, line {place.line}'
+            source = code.text.split("\n")[place.line - code.line]
+        else:
+            where, source = f'"{frame["file"]}", line {frame["line"]}', frame["source"]
+        lines += [f"  File {where}, in {frame['function']}", f"    {source.strip()}"]
+    lines.append(f"{raised['name']}: {raised['message']}")
+    return Failure(raised["name"], raised["message"], place, "\n".join(lines))
