@@ -1,0 +1,74 @@
+"""The line, or plane, with the least squared error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, as_numbers, as_rows, frozen
+
+# The normal equation loses as many digits as its condition number has; this leaves four.
+WORST_CONDITION = 1e12
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """ŷ = w·x + b."""
+
+    w: Floats
+    b: float
+
+    def predict(self, X: ArrayLike) -> Floats:
+        return as_rows(X, features=len(self.w)) @ self.w + self.b
+
+
+def design_matrix(rows: Floats) -> Floats:
+    """A = [X 1], so that the predictions are Aθ with θ = (w, b)."""
+    return np.vstack([rows.T, np.ones(len(rows))]).T
+
+
+def fit_normal_equation(X: ArrayLike, y: ArrayLike) -> Line:
+    """Solve AᵀAθ = Aᵀy. Refuses data on which that would give a wrong line."""
+    A = design_matrix(as_rows(X))
+    targets = as_numbers(y, length=len(A))
+    gram = A.T @ A
+    # Columns are scaled to unit length, because their units alone do no harm.
+    lengths = _or_one(np.sqrt(np.diag(gram)))
+    gram /= np.outer(lengths, lengths)
+    eigenvalues = np.linalg.eigvalsh(gram)
+    if eigenvalues[0] * WORST_CONDITION < eigenvalues[-1]:
+        raise ValueError(
+            "the normal equation is singular or nearly so: a feature is almost constant or "
+            "follows from the others; use fit_least_squares"
+        )
+    theta = np.linalg.solve(gram, A.T @ targets / lengths) / lengths
+    return Line(frozen(theta[:-1]), float(theta[-1]))
+
+
+def fit_least_squares(X: ArrayLike, y: ArrayLike) -> Line:
+    """The stable way: centre the data, then solve by singular value decomposition.
+
+    Where several lines fit equally well, this is the one with the shortest w.
+    """
+    rows = as_rows(X)
+    targets = as_numbers(y, length=len(rows))
+    centred, centre = centre_rows(rows)
+    level = targets.mean()
+    w = np.linalg.lstsq(centred, targets - level, rcond=None)[0].astype(np.float64)
+    return Line(frozen(w), float(level - centre @ w))
+
+
+def centre_rows(rows: Floats) -> tuple[Floats, Floats]:
+    """The rows less their mean, and that mean.
+
+    Measuring from the first row makes a constant feature exactly zero. Subtracting its rounded
+    mean would leave a residue, which a solver would take for a signal.
+    """
+    offsets = rows - rows[0]
+    mean_offset = offsets.mean(axis=0)
+    offsets -= mean_offset
+    return offsets, rows[0] + mean_offset
+
+
+def _or_one(lengths: Floats) -> Floats:
+    return np.where(lengths > 0, lengths, 1.0)
