@@ -57,6 +57,7 @@ class Finding:
     message: str
     basis: Basis | None = None  # the level of evidence that the verdict rests on
     statement: str | None = None  # a claim's paraphrase
+    condition: str | None = None  # what a conditional statement leaves out
     origin: Place | None = None  # the code that produced the observed value
     suggestion: str | None = None  # a correction, or a pin to add
     detail: str | None = None  # a traceback, a diff or a counterexample

@@ -1,0 +1,1 @@
+"""Claims on the lesson that prices ten apartments with scikit-learn."""

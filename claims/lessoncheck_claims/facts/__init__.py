@@ -1,0 +1,1 @@
+"""Fits, simulations and counterexamples that several statements share."""

@@ -1,0 +1,1 @@
+"""Claims on the lesson about losses and gradient descent."""

@@ -1,0 +1,1 @@
+"""Claims on the lesson that fits house prices with the normal equation."""

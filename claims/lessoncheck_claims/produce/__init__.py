@@ -1,0 +1,1 @@
+"""Claims on the lesson that tells fruit from vegetables."""

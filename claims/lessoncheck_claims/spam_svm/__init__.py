@@ -1,0 +1,1 @@
+"""Claims on the lesson that introduces the SVM with spam."""

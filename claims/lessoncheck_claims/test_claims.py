@@ -1,0 +1,42 @@
+"""One test for each claim, on the text in `LESSONCHECK_LESSONS` or else on the recorded values."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import pytest
+from lessoncheck.pytest_plugin import conclude
+
+from lessoncheck.audit import prepare, with_findings
+from lessoncheck.claims.binding import Binding
+from lessoncheck.claims.bundle import lesson_names, load_bundle
+from lessoncheck.claims.decide import decide
+from lessoncheck.finding import Review
+
+
+def _lessons() -> Path | None:
+    named = os.environ.get("LESSONCHECK_LESSONS")
+    folder = Path(named) if named else Path(__file__).parents[3] / "shared" / "lessons"
+    return folder if folder.is_dir() else None
+
+
+def _cases() -> Iterator[object]:
+    for name in lesson_names():
+        review, bindings = prepare(load_bundle(name), _lessons())
+        for binding in bindings:
+            yield pytest.param(review, binding, id=binding.claim.id)
+
+
+@pytest.mark.parametrize(("review", "binding"), list(_cases()))
+def test_claim(
+    review: Review,
+    binding: Binding,
+    record_review: Callable[[Review], None],
+    pytestconfig: pytest.Config,
+) -> None:
+    cells = tuple(binding.cells.values())
+    review = with_findings(review, [binding], lambda it: decide(it.claim, it.values, cells=cells))
+    record_review(review)
+    if binding.claim.known and review.findings[-1].verdict == "holds":
+        pytest.fail("[XPASS(strict)] this erratum now holds; remove known=True", pytrace=False)
+    conclude(review.findings, strict=pytestconfig.getoption("lessons_strict"), lesson=review.lesson)

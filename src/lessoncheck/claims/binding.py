@@ -1,0 +1,197 @@
+"""Bind claims to the text: find each statement, and read the values that it states."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple
+
+from lessoncheck.claims.cells import cells_with, modelled_code
+from lessoncheck.claims.declare import Claim
+from lessoncheck.claims.locators import Locator, Sighting
+from lessoncheck.claims.passages import Span, passages_of, squeeze
+from lessoncheck.claims.stated import Written
+from lessoncheck.finding import Verdict
+from lessoncheck.lesson import Code, Lesson, Place, Prose
+
+
+@dataclass(frozen=True)
+class Seal:
+    """What a claim was written against. It stands in for the text, and tells when that changes."""
+
+    line: int
+    values: Mapping[str, Written]
+    wording: Sequence[Sequence[str]]  # for each locator, a digest of every place where it fits
+    code: str | None = None
+
+
+class Problem(NamedTuple):
+    """Why a claim cannot be decided as it stands."""
+
+    verdict: Verdict
+    why: str
+
+
+class Quote(NamedTuple):
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True)
+class Binding:
+    claim: Claim
+    statement: Quote | None = None
+    values: Mapping[str, Written] = field(default_factory=dict)
+    quotes: Mapping[tuple[str, int | None], Quote] = field(default_factory=dict)  # of the values
+    block: int | None = None  # where the statement stands; absent without the text
+    cells: Mapping[int, Code] = field(default_factory=dict)  # those that the claim names
+    seal: Seal | None = None  # of the text as it is now
+    edited: tuple[tuple[str, int], ...] = ()  # the values that differ from the recorded ones
+    problem: Problem | None = None
+
+
+class _Candidate(NamedTuple):
+    sighting: Sighting
+    digest: str
+
+
+def bind_to_seal(claim: Claim, seal: Seal) -> Binding:
+    return Binding(claim, Quote(Place(None, seal.line), ""), seal.values)
+
+
+def bind(
+    claims: Sequence[Claim], lesson: Lesson, seals: Mapping[str, Seal] | None = None
+) -> list[Binding]:
+    passages = passages_of(lesson)
+    sightings = [[list(locator.find(passages)) for locator in claim.locators] for claim in claims]
+    # Values that any claim reads are masked for all: one sentence often serves several claims,
+    # and a wrong value in it should be the fault of one. Any other number is wording.
+    masks: dict[int, set[Span]] = defaultdict(set)
+    for sighting in (one for per_claim in sightings for found in per_claim for one in found):
+        for reading in sighting.readings:
+            masks[sighting.passage.index].update(reading.spans)
+    return [
+        _bind(
+            claim,
+            lesson,
+            [
+                [_Candidate(s, _wording(s, masks[s.passage.index])) for s in found]
+                for found in all_found
+            ],
+            (seals or {}).get(claim.id),
+        )
+        for claim, all_found in zip(claims, sightings, strict=True)
+    ]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def _wording(sighting: Sighting, masks: set[Span]) -> str:
+    text, parts = sighting.passage.block.text, []
+    for at, end in sighting.wording:
+        for mask_start, mask_end in sorted(m for m in masks if at <= m[0] and m[1] <= end):
+            parts.append(text[at:mask_start])
+            at = max(at, mask_end)
+        parts.append(text[at:end])
+    # A list may grow or shrink, and that is a change of value, not of wording.
+    return _digest("\0".join(filter(lambda part: part not in ("", ","), map(squeeze, parts))))
+
+
+def _values(candidate: _Candidate) -> dict[str, Written]:
+    return {reading.name: reading.value for reading in candidate.sighting.readings}
+
+
+def _bind(
+    claim: Claim, lesson: Lesson, found: list[list[_Candidate]], recorded: Seal | None
+) -> Binding:
+    chosen: list[list[_Candidate]] = []
+    reworded: list[_Candidate] = []
+    for position, (locator, candidates) in enumerate(zip(claim.locators, found, strict=True)):
+        if recorded is None:
+            candidates = [
+                c for c in candidates if isinstance(c.sighting.passage.block, Prose)
+            ] or candidates
+            if len({(c.digest, repr(_values(c))) for c in candidates}) > 1:
+                return _lost(claim, _ambiguous(locator, candidates))
+        else:
+            digests = recorded.wording[position]
+            intact = [c for c in candidates if c.digest in digests]
+            if len(intact) < len(digests):
+                candidates = [c for c in candidates if c.digest not in digests]
+                reworded += candidates
+            else:
+                # Where a sentence is repeated, the copy that was edited is the one to check.
+                candidates = sorted(intact, key=lambda c: not _edited(_values(c), recorded))
+        if not candidates:
+            return _lost(claim, f"The lesson does not have {locator.description}.")
+        chosen.append(candidates)
+
+    named: list[int] = []
+    for words in (*claim.cells, *(it.cell for it in claim.locators if it.cell)):
+        if not (cells := cells_with(lesson, words)):
+            return _lost(claim, f'The lesson has no cell with "{words}".')
+        named += cells
+    # A claim that takes the cells themselves sees any edit to them, and needs no digest.
+    modelled = named and not claim.takes("cells")
+    code = _digest(modelled_code(lesson, named)) if modelled else None
+
+    sightings = [candidates[0].sighting for candidates in chosen]
+    values = {name: v for candidates in chosen for name, v in _values(candidates[0]).items()}
+    passage = reworded[0].sighting.passage if reworded else sightings[0].passage
+    problem = None
+    if recorded and claim.testable and (reworded or code != recorded.code):
+        what = "The statement was reworded" if reworded else "The code behind it was edited"
+        problem = Problem("suspect", f"{what} since this claim was written; review it.")
+    return Binding(
+        claim,
+        Quote(passage.place(), passage.text),
+        values,
+        {key: quote for sighting in sightings for key, quote in _quotes(sighting).items()},
+        passage.index,
+        {at: cell for at in sorted(named) if isinstance(cell := lesson.blocks[at], Code)},
+        Seal(passage.place().line, values, [[c.digest for c in each] for each in chosen], code),
+        _edited(values, recorded) if recorded else (),
+        problem,
+    )
+
+
+def _edited(values: Mapping[str, Written], recorded: Seal) -> tuple[tuple[str, int], ...]:
+    def items(value: Written) -> list[str]:
+        return [value] if isinstance(value, str) else value
+
+    return tuple(
+        (name, at)
+        for name, value in values.items()
+        for at, (now, then) in enumerate(
+            zip_longest(items(value), items(recorded.values.get(name, [])))
+        )
+        if now != then
+    )
+
+
+def _lost(claim: Claim, why: str) -> Binding:
+    return Binding(claim, problem=Problem("error", f"Claim {claim.id} is lost. {why}"))
+
+
+def _ambiguous(locator: Locator, candidates: Sequence[_Candidate]) -> str:
+    places = (candidate.sighting.passage.place() for candidate in candidates)
+    where = [f"cell {place.cell}" if place.cell else f"line {place.line}" for place in places]
+    return f"The lesson has {locator.description} at {', '.join(where)}; add words to pick one."
+
+
+def _quotes(sighting: Sighting) -> dict[tuple[str, int | None], Quote]:
+    block = sighting.passage.block
+
+    def quote(start: int, end: int) -> Quote:
+        return Quote(block.place(start), block.text[start:end])
+
+    quotes: dict[tuple[str, int | None], Quote] = {}
+    for reading in sighting.readings:
+        whole = reading.spans and quote(reading.spans[0][0], reading.spans[-1][1])
+        if whole and (len(reading.spans) == 1 or "\n" not in whole.text):
+            quotes[reading.name, None] = whole
+        quotes |= {(reading.name, at): quote(*span) for at, span in enumerate(reading.spans)}
+    return quotes

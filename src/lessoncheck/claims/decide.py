@@ -1,0 +1,91 @@
+"""Call a claim's function, and turn whatever happens into evidence."""
+
+import traceback
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lessoncheck.claims.declare import Claim, Foil
+from lessoncheck.claims.evidence import Evidence, combine, current_seed, expect, unchecked
+from lessoncheck.claims.stated import Stated, Written, as_values
+from lessoncheck.lesson import Code
+
+_ENGINE = str(Path(__file__).parent.parent)
+
+
+class Namespace:
+    """The lesson's variables and functions, as attributes."""
+
+    def __init__(self, names: Mapping[str, Any]) -> None:
+        vars(self).update(names)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"the lesson has not defined {name!r} at this point")
+
+
+def decide(
+    claim: Claim,
+    values: Mapping[str, Written],
+    *,
+    seed: int = 0,
+    cells: Sequence[Code] = (),
+    namespace: Mapping[str, Any] | None = None,
+    foil: Foil | None = None,
+) -> Evidence:
+    if claim.takes("cells") and not cells:
+        return unchecked("This is about the lesson's own code, and the text was not given.")
+    if claim.takes("lesson") and namespace is None:
+        return unchecked("This needs the lesson's variables, and the lesson was not run.")
+    fixtures: dict[str, Callable[[], Any]] = {
+        "lesson": lambda: Namespace(namespace or {}),
+        "cells": lambda: tuple(cells),
+        "rng": lambda: _generator(seed, claim.id),
+        "seed": lambda: seed,
+    }
+    arguments = {name: make() for name, make in fixtures.items() if claim.takes(name)}
+    arguments |= {**values, **(foil or {})}
+    for locator in claim.locators:
+        for hole in locator.holes:
+            printed = locator.cell is not None
+            arguments[hole] = Stated(hole, arguments[hole], None, printed, locator.spans_lines)
+    token = current_seed.set(seed)
+    try:
+        return _as_evidence(claim.function(**arguments))
+    except AssertionError as failure:
+        failed = traceback.extract_tb(failure.__traceback__)[-1].line
+        observed = str(failure) or f"failed: {failed}"
+        return Evidence("wrong", observed, snippet=getattr(failure, "snippet", None))
+    except (Exception, SystemExit) as error:
+        return crashed(f"Claim {claim.id}", error)
+    finally:
+        current_seed.reset(token)
+
+
+def flips(own: Evidence, foiled: Evidence) -> bool:
+    """A foil must make a true statement wrong. For a wrong statement, the foil is its repair."""
+    if own.verdict == "wrong":
+        return foiled.verdict in ("holds", "conditional")
+    return foiled.verdict == "wrong"
+
+
+def crashed(what: str, error: BaseException) -> Evidence:
+    report = traceback.TracebackException.from_exception(error)
+    report.stack[:] = [
+        frame for frame in report.stack if not frame.filename.startswith((_ENGINE, "<frozen"))
+    ]
+    method = f"{what} raised {type(error).__name__}: {error}"
+    return Evidence("error", method=method, detail="".join(report.format()))
+
+
+def _generator(seed: int, claim_id: str) -> Any:
+    import numpy as np
+
+    # Its own stream, so that a verdict does not depend on which claims ran before it.
+    return np.random.default_rng([abs(seed), zlib.crc32(claim_id.encode())])
+
+
+def _as_evidence(result: Any) -> Evidence:
+    if isinstance(result, bool) or hasattr(result, "dtype"):
+        return expect(result, str(all(as_values(result))))
+    return combine(result if isinstance(result, Iterable) else [result])

@@ -1,0 +1,158 @@
+"""What a claim returns: comparisons that were made, and how they came out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from lessoncheck.claims.stated import Stated, as_values, shown
+from lessoncheck.finding import MOST_URGENT_FIRST, Verdict
+from lessoncheck.picture import Picture
+
+# Laws are searched from the seed of the run without each claim having to pass it on.
+current_seed: ContextVar[int] = ContextVar("current_seed", default=0)
+
+
+class Correction(NamedTuple):
+    hole: str
+    position: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    verdict: Verdict
+    observed: str = ""
+    method: str = ""  # how it was checked, or why it was not
+    condition: str | None = None
+    hole: str | None = None  # the stated value that was compared
+    position: int | None = None
+    corrections: tuple[Correction, ...] = ()
+    detail: str | None = None
+    snippet: str | None = None
+    picture: Picture | None = None
+
+    def __bool__(self) -> bool:
+        """So that `assert equals(...)` and `equals(...) and equals(...)` mean what they say."""
+        return self.verdict == "holds"
+
+
+Evidences = Evidence | Iterable[Evidence]
+
+
+def equals(stated: Stated, computed: Any, *also: Any) -> Evidence:
+    """The stated value, or list, agrees with `computed`, and with any second opinions."""
+    if not isinstance(stated, Stated):
+        raise TypeError("equals() takes the stated value first; use expect() for anything else")
+    witnesses = (computed, *also)
+    dissent = [witness for witness in witnesses if stated != witness]
+    if not dissent:
+        return Evidence(
+            "holds", stated.beside(computed), hole=stated.hole, position=stated.position
+        )
+    items, values = list(stated), as_values(dissent[0])
+    if len(items) != len(values):
+        method = f"{len(items)} values are stated and {len(values)} computed."
+        return Evidence("wrong", shown(values), method, hole=stated.hole, position=stated.position)
+    differing = [(i, v) for i, v in zip(items, values, strict=True) if not i.matches(v)]
+    certain = len({shown(witness) for witness in witnesses}) == 1
+    corrections = tuple(
+        Correction(item.hole, item.position, item.like(value))
+        for item, value in differing
+        if certain and item.number and isinstance(value, int | float)
+    )
+    subject, value = differing[0] if stated.spans_lines else (stated, values)
+    return Evidence(
+        "wrong",
+        subject.beside(value),
+        hole=subject.hole,
+        position=subject.position,
+        corrections=corrections,
+    )
+
+
+def expect(
+    condition: Any, observed: str, *, picture: Picture | None = None, snippet: str | None = None
+) -> Evidence:
+    """`condition` is true. `observed` gives the values behind it, whichever way it goes."""
+    truths = as_values(condition)
+    if not truths or not all(isinstance(truth, bool) for truth in truths):
+        raise TypeError(f"expect() needs a comparison, or an array of them, not {condition!r}")
+    return Evidence("holds" if all(truths) else "wrong", observed, snippet=snippet, picture=picture)
+
+
+def unchecked(reason: str, observed: str = "") -> Evidence:
+    """There is nothing to compare with. `observed` gives any value that was computed."""
+    return Evidence("unchecked", observed, reason)
+
+
+def obeys(
+    law: Callable[..., Any],
+    implementation: Any,
+    *,
+    draw: Callable[[Mapping[str, Any]], Picture] | None = None,
+) -> Evidence:
+    """A search finds no case in which `implementation` breaks `law`; `draw` charts any."""
+    hashable = type(implementation).__hash__ is not None
+    search = _search if hashable else _search.__wrapped__
+    evidence, example = search(law, implementation, current_seed.get())
+    return replace(evidence, picture=draw(example)) if draw and example else evidence
+
+
+@lru_cache(maxsize=1024)  # many statements are one fact, and one search serves them all
+def _search(
+    law: Callable[..., Any], implementation: Any, seed: int
+) -> tuple[Evidence, Mapping[str, Any]]:
+    try:
+        passed = law(implementation, seed=seed)
+    except AssertionError as broken:
+        snippet = getattr(broken, "snippet", None)
+        return Evidence("wrong", str(broken), snippet=snippet), getattr(broken, "example", {})
+    return Evidence("holds", "no counterexample", f"{passed.examples} examples ran."), {}
+
+
+def conditional(condition: str, *, inside: Evidences, outside: Evidences) -> Evidence:
+    """The statement was tried where `condition` is met, and again where it is not."""
+    met, unmet = combine(inside), combine(outside)
+    if met.verdict != "holds":
+        return met
+    if unmet.verdict != "wrong":
+        return combine([met, unmet])
+    return replace(
+        unmet,
+        verdict="conditional",
+        condition=condition,
+        observed=f"With the condition: {met.observed}. Without it: {unmet.observed}",
+        method=_joined([f"True only if {condition}.", met.method, unmet.method], " "),
+        hole=None,
+        position=None,
+        corrections=(),
+    )
+
+
+def combine(evidences: Evidences) -> Evidence:
+    """The worst of several verdicts, with all the evidence that led to it."""
+    parts = [evidences] if isinstance(evidences, Evidence) else list(evidences)
+    if not parts or not all(isinstance(part, Evidence) for part in parts):
+        raise TypeError(
+            "the claim compared nothing: return or yield equals(), expect(), obeys() or the like"
+        )
+    worst = min((part.verdict for part in parts), key=MOST_URGENT_FIRST.index)
+    telling = [part for part in parts if part.verdict == worst]
+    first = telling[0]
+    if worst == "wrong" and first.hole:
+        telling = [first]  # so that what was observed answers what was stated
+    return replace(
+        first,
+        observed=_joined((part.observed for part in telling), "; "),
+        method=_joined((part.method for part in telling), " "),
+        hole=first.hole if len(telling) == 1 else None,
+        corrections=tuple(correction for part in parts for correction in part.corrections),
+        snippet=next((part.snippet for part in telling if part.snippet), None),
+        picture=next((part.picture for part in (*telling, *parts) if part.picture), None),
+    )
+
+
+def _joined(texts: Iterable[str], separator: str) -> str:
+    return separator.join(dict.fromkeys(filter(None, texts)))

@@ -1,0 +1,177 @@
+"""Ways to say where a statement stands, and what each of them reads from the text."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from lessoncheck.claims.passages import Passage, Span, squeeze
+from lessoncheck.claims.pattern import Pattern, compile_pattern
+from lessoncheck.claims.stated import Written
+from lessoncheck.lesson import Code, Entry, Output, Table
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one hole holds, with offsets into the text of the sighting's block."""
+
+    name: str
+    value: Written
+    spans: tuple[Span, ...]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One place where a locator fits."""
+
+    passage: Passage
+    wording: tuple[Span, ...]  # the stretches of the block that make the statement
+    readings: tuple[Reading, ...] = ()
+
+
+@dataclass(frozen=True)
+class Locator:
+    description: str
+    quotes: tuple[str, ...]  # the lesson's words that it relies on
+    holes: tuple[str, ...]
+    find: Callable[[Sequence[Passage]], Iterator[Sighting]]
+    cell: str | None = None  # words of the cell whose output it reads
+    spans_lines: bool = False
+
+
+def phrase(words: str) -> Locator:
+    pattern = compile_pattern(words)
+    return Locator(f'the words "{words}"', (words,), pattern.holes, partial(_phrases, pattern))
+
+
+def row(label: str, /, **columns: str) -> Locator:
+    """The entries of the table row that has `label`. Each keyword names a hole and its column."""
+    description = f'a table row "{label}" under {_quoted(columns)}'
+    find = partial(_entries, label, columns)
+    return Locator(description, (label, *columns.values()), tuple(columns), find)
+
+
+def column(**columns: str) -> Locator:
+    """Whole columns of one table. Each keyword names a hole and its column."""
+    description = f"a table with {_quoted(columns)}"
+    find = partial(_entries, None, columns)
+    return Locator(description, tuple(columns.values()), tuple(columns), find, spans_lines=True)
+
+
+def output(cell: str, /, *, words: Sequence[str] = (), name: str = "shown") -> Locator:
+    """The numbers, and any of `words`, in the output shown for the cell that contains `cell`."""
+    description = f'the output of a cell with "{cell}"'
+    find = partial(_outputs, cell, words, name)
+    return Locator(description, (cell,), (name,), find, cell, spans_lines=True)
+
+
+def _quoted(columns: dict[str, str]) -> str:
+    return " and ".join(f'"{header}"' for header in columns.values())
+
+
+def _whole(passage: Passage) -> Passage:
+    return Passage(passage.index, passage.block, 0, len(passage.block.text))
+
+
+def _blocks(passages: Sequence[Passage], kind: type) -> list[Passage]:
+    return list({p.index: _whole(p) for p in passages if isinstance(p.block, kind)}.values())
+
+
+def _value(passage: Passage, span: Span) -> str:
+    """The text of a value, with what its context adds: a hedge, or the word "percent"."""
+    text, number = passage.text[slice(*span)], passage.numbers.get(span[0])
+    if number is None or number.end != span[1]:
+        return text.strip()
+    return "~" * number.hedged + text + "%" * (number.percent and not text.endswith("%"))
+
+
+def _reading(name: str, passage: Passage, spans: Sequence[Span], *, listed: bool) -> Reading:
+    values = [_value(passage, span) for span in spans]
+    in_block = tuple((passage.start + start, passage.start + end) for start, end in spans)
+    return Reading(name, values if listed else values[0], in_block)
+
+
+def _phrases(pattern: Pattern, passages: Sequence[Passage]) -> Iterator[Sighting]:
+    for passage in passages:
+        if (filled := pattern.match(passage)) is not None:
+            readings = tuple(
+                _reading(hole.name, passage, spans, listed=hole.kind == "numbers")
+                for hole, spans in filled
+            )
+            yield Sighting(passage, ((passage.start, passage.end),), readings)
+
+
+def _span(entry: Entry) -> Span:
+    return entry.offset, entry.offset + len(entry.text)
+
+
+def _position(header: Sequence[Entry], label: str) -> int | None:
+    """The column headed exactly `label`, or else the only one whose header contains it."""
+    wanted, names = squeeze(label), [squeeze(entry.text) for entry in header]
+    fitting = [at for at, name in enumerate(names) if name == wanted] or [
+        at for at, name in enumerate(names) if wanted in name
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _entries(
+    label: str | None, columns: dict[str, str], passages: Sequence[Passage]
+) -> Iterator[Sighting]:
+    for table in _blocks(passages, Table):
+        assert isinstance(table.block, Table)
+        header, *body = table.block.rows
+        positions = {
+            name: at
+            for name, words in columns.items()
+            if (at := _position(header, words)) is not None
+        }
+        body = [entries for entries in body if len(entries) > max(positions.values(), default=0)]
+        if len(positions) < len(columns) or not body:
+            continue
+        if label is None:
+            yield _read_rows(table, header, body, positions, listed=True)
+            continue
+        for entries in body:
+            if squeeze(label) in (squeeze(entry.text) for entry in entries):
+                yield _read_rows(table, header, [entries], positions, listed=False)
+
+
+def _read_rows(
+    table: Passage,
+    header: Sequence[Entry],
+    body: Sequence[Sequence[Entry]],
+    positions: dict[str, int],
+    *,
+    listed: bool,
+) -> Sighting:
+    readings, wording = [], []
+    for name, at in positions.items():
+        spans: list[Span] = []
+        for entries in body:
+            # Read alone, so that a number cannot run on into the next entry.
+            entry = Passage(table.index, table.block, *_span(entries[at]))
+            inside = [(n.start, n.end) for n in entry.numbers.values()] or [(0, len(entry.text))]
+            spans += [(entry.start + start, entry.start + end) for start, end in inside]
+        readings.append(_reading(name, table, spans, listed=listed or len(spans) > 1))
+        wording += [_span(entries[at]) for entries in (header, *body)]
+    first = Passage(table.index, table.block, body[0][0].offset, _span(body[0][-1])[1])
+    return Sighting(first, tuple(wording), tuple(readings))
+
+
+def _outputs(
+    cell: str, words: Sequence[str], name: str, passages: Sequence[Passage]
+) -> Iterator[Sighting]:
+    cells = {p.index for p in _blocks(passages, Code) if squeeze(cell) in p.squeezed}
+    for shown in _blocks(passages, Output):
+        assert isinstance(shown.block, Output)
+        if shown.block.code not in cells:
+            continue
+        spans = [
+            (number.start, number.end)
+            for number in shown.numbers.values()
+            # A number in words, or the 1 of "1-NN", is part of a label.
+            if number.style and not re.match(r"-[^\W\d]", shown.text[number.end : number.end + 2])
+        ]
+        spans += [word.span() for word in re.finditer(r"\w+", shown.text) if word[0] in words]
+        reading = _reading(name, shown, sorted(spans), listed=True)
+        yield Sighting(shown, ((shown.start, shown.end),), (reading,))

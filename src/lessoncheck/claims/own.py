@@ -1,0 +1,215 @@
+"""An author's own claims: `DIR/NAME.py` is decided inside the process of the lesson NAME."""
+
+import ast
+import hashlib
+import inspect
+import shlex
+import sys
+import textwrap
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from lessoncheck.claims.binding import Binding, bind
+from lessoncheck.claims.decide import crashed, decide, flips
+from lessoncheck.claims.declare import Claim, claims_in
+from lessoncheck.claims.evidence import Correction, Evidence, unchecked
+from lessoncheck.claims.findings import claim_finding
+from lessoncheck.finding import Finding
+from lessoncheck.lesson import Code, Lesson
+from lessoncheck.names import names_in
+from lessoncheck.picture import Picture, Series
+from lessoncheck.run.records import Failure, Probe, Run
+from lessoncheck.settings import Settings
+
+# Called as a bare statement, these would be lost, and the claim would hold without them.
+_MUST_BE_USED = ("equals", "expect", "obeys", "on_average", "conditional", "untestable")
+
+
+def claim_probes(lesson: Lesson, settings: Settings) -> tuple[Probe, ...]:
+    path = _claims_file(lesson, settings)
+    if path is None or isinstance(bindings := _bindings(lesson, path), Evidence):
+        return ()
+    return tuple(
+        Probe(
+            _key(binding),
+            len(_cells_before(lesson, binding)),
+            f"{__name__}:answer",
+            _question(path, binding, settings),
+        )
+        for binding in bindings
+        if not binding.problem
+    )
+
+
+def claim_findings(lesson: Lesson, run: Run, settings: Settings) -> list[Finding]:
+    path = _claims_file(lesson, settings)
+    if path is None:
+        return []
+    bindings = _bindings(lesson, path)
+    if isinstance(bindings, Evidence):
+        message, detail = bindings.method, bindings.detail
+        return [
+            Finding(
+                lesson=lesson.name, kind="claim", verdict="error", message=message, detail=detail
+            )
+        ]
+    rerun = shlex.join(["lessoncheck", "check", lesson.name, "--claims", str(path.parent)])
+
+    def decided(binding: Binding) -> Evidence:
+        if run.executed:
+            evidence = _from_run(lesson, binding, run)
+        else:
+            evidence = _decide_and_foil(binding.claim, _question(path, binding, settings), None)
+        simulated = binding.claim.takes("rng") or binding.claim.takes("seed")
+        return replace(evidence, corrections=()) if simulated else evidence
+
+    return [claim_finding(lesson.name, it, partial(decided, it), rerun=rerun) for it in bindings]
+
+
+def answer(namespace: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str, Any]:
+    """The probe: runs in the lesson's process."""
+    claims = _load(Path(question["file"]), question["digest"])
+    claim = next(claim for claim in claims if claim.id == question["id"])
+    return asdict(_decide_and_foil(claim, question, namespace))
+
+
+def _decide_and_foil(
+    claim: Claim, question: Mapping[str, Any], namespace: Mapping[str, Any] | None
+) -> Evidence:
+    def attempt(foil: Mapping[str, Any] | None) -> Evidence:
+        cells = [Code(text=text, line=1) for text in question["cells"]]
+        return decide(
+            claim,
+            question["values"],
+            seed=question["seed"],
+            cells=cells,
+            namespace=namespace,
+            foil=foil,
+        )
+
+    evidence = attempt(None)
+    if evidence.verdict in ("holds", "conditional"):
+        for foil in claim.foils:
+            if not flips(evidence, attempt(foil)):
+                why = f"It does not reject its foil for {', '.join(foil)}, so it proves nothing."
+                return Evidence("error", method=why)
+    return evidence
+
+
+def _from_run(lesson: Lesson, binding: Binding, run: Run) -> Evidence:
+    if binding.claim.takes("lesson"):
+        for at, cell in _cells_before(lesson, binding).items():
+            if at in run.cells and run.cells[at].failure and not cell.may_raise:
+                return unchecked("An earlier cell failed, so the lesson's variables prove nothing.")
+    evidence = _revived(run.answers.get(_key(binding)))
+    again = _revived(run.repeat.answers.get(_key(binding))) if run.repeat else evidence
+    # The examples that a search tries vary from process to process, so those count as one result.
+    same_value = again.observed == evidence.observed or not evidence.hole
+    if {again.verdict, evidence.verdict} & {"unchecked", "error"} or (
+        again.verdict == evidence.verdict and same_value
+    ):
+        return evidence
+    method = "Two runs of the lesson gave different results, so it is not reproducible."
+    return replace(evidence, verdict="suspect", method=method, corrections=())
+
+
+def _revived(answered: Any) -> Evidence:
+    if answered is None:
+        return unchecked("The lesson stopped before this claim was decided.")
+    if isinstance(answered, Failure):
+        method = f"The claim ended with {answered.name}: {answered.message}"
+        return Evidence("error", method=method, detail=answered.traceback or None)
+    picture = answered["picture"]
+    if picture:
+        picture = Picture(**picture | {"series": tuple(Series(**it) for it in picture["series"])})
+    corrections = tuple(Correction(*correction) for correction in answered["corrections"])
+    return Evidence(**answered | {"picture": picture, "corrections": corrections})
+
+
+def _key(binding: Binding) -> str:
+    return f"claim:{binding.claim.id}"
+
+
+def _question(path: Path, binding: Binding, settings: Settings) -> dict[str, Any]:
+    """No line numbers, so that a cached answer outlives edits to other prose."""
+    return {
+        "file": str(path.resolve()),
+        "digest": _digest(path),
+        "id": binding.claim.id,
+        "values": binding.values,
+        "cells": [cell.text for cell in binding.cells.values()],
+        "seed": settings.seed,
+    }
+
+
+def _cells_before(lesson: Lesson, binding: Binding) -> dict[int, Code]:
+    """The cells that run before a claim: up to those it names, or else up to its sentence."""
+    cells = {at: block for at, block in enumerate(lesson.blocks) if isinstance(block, Code)}
+    end = max(binding.cells, default=binding.block or 0)
+    # A sentence may introduce a function that only the next cell defines.
+    for name in () if binding.cells else _lesson_attributes(binding.claim):
+        defining = (
+            at for at, it in cells.items() if not it.skip and name in names_in(it.text).bound
+        )
+        end = max(end, next(defining, 0))
+    return {at: cell for at, cell in cells.items() if at <= end}
+
+
+def _lesson_attributes(claim: Claim) -> set[str]:
+    if not claim.takes("lesson"):
+        return set()
+    tree = ast.parse(textwrap.dedent(inspect.getsource(claim.function)))
+    return {
+        node.attr
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "lesson"
+    }
+
+
+def _claims_file(lesson: Lesson, settings: Settings) -> Path | None:
+    def plain(path: Path) -> str:
+        return path.stem.casefold().replace("-", "_")
+
+    paths = sorted(settings.claims.glob("*.py")) if settings.claims else []
+    fitting = [p for p in paths if plain(p) == plain(lesson.path) and not p.samefile(lesson.path)]
+    return min(fitting, key=lambda path: path.stem != lesson.path.stem, default=None)
+
+
+def _bindings(lesson: Lesson, path: Path) -> list[Binding] | Evidence:
+    try:
+        claims = _load(path.resolve(), _digest(path))
+    except (Exception, SystemExit) as error:
+        return crashed(f"The claims file {path}", error)
+    if not claims:
+        return Evidence("error", method=f"The claims file {path} declares no claim.")
+    return bind(claims, lesson)
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+@lru_cache(maxsize=256)
+def _load(path: Path, digest: str) -> tuple[Claim, ...]:
+    tree = ast.parse(path.read_bytes(), path)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(value=ast.Call(func=ast.Name(id=call))) if call in _MUST_BE_USED:
+                raise ValueError(
+                    f"line {node.lineno} drops the result of {call}(); yield or keep it"
+                )
+    name = f"_lessoncheck_claims_{digest[:12]}"
+    module = ModuleType(name)
+    module.__file__ = str(path)
+    sys.modules[name] = module
+    # Last on the path: the file may import its neighbours, and none may hide a library.
+    sys.path.append(str(path.parent))
+    try:
+        exec(compile(tree, path, "exec"), vars(module))
+    finally:
+        sys.path.remove(str(path.parent))
+    return claims_in(module)

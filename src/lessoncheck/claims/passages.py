@@ -1,0 +1,69 @@
+"""The places where a statement can stand: a sentence, or one line of a table, cell or output."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from lessoncheck.lesson import Block, Lesson, Place, Prose
+from lessoncheck.numbers import Number, find_numbers
+from lessoncheck.sentences import sentence_spans
+
+Span = tuple[int, int]
+
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_TYPOGRAPHY = str.maketrans("‘’“”−–—*`", "''\"\"---  ")
+
+
+def flatten(text: str) -> str:
+    """Without comments, emphasis or typography. Every character keeps its offset."""
+    return _COMMENT.sub(lambda comment: " " * len(comment[0]), text).translate(_TYPOGRAPHY)
+
+
+def squeeze(text: str) -> str:
+    """The form in which wording is compared: spacing and letter case do not count."""
+    return "".join(flatten(text).split()).casefold()
+
+
+@dataclass(frozen=True)
+class Passage:
+    index: int  # of its block in the lesson
+    block: Block
+    start: int
+    end: int
+
+    @cached_property
+    def text(self) -> str:
+        return self.block.text[self.start : self.end]
+
+    @cached_property
+    def flat(self) -> str:
+        return flatten(self.text)
+
+    @cached_property
+    def squeezed(self) -> str:
+        return squeeze(self.text)
+
+    @cached_property
+    def numbers(self) -> dict[int, Number]:
+        """By offset. Those inside comments are left out."""
+        numbers = find_numbers(self.text, words=True)
+        return {number.start: number for number in numbers if self.flat[number.start].strip()}
+
+    def place(self, offset: int = 0) -> Place:
+        return self.block.place(self.start + offset)
+
+
+def passages_of(lesson: Lesson) -> tuple[Passage, ...]:
+    return tuple(
+        Passage(index, block, *span)
+        for index, block in enumerate(lesson.blocks)
+        for span in _spans(block)
+    )
+
+
+def _spans(block: Block) -> Iterator[Span]:
+    if isinstance(block, Prose):
+        yield from sentence_spans(_COMMENT.sub(lambda match: " " * len(match[0]), block.text))
+    else:
+        yield from (line.span() for line in re.finditer(r"\S.*", block.text))

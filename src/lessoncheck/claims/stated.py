@@ -1,0 +1,108 @@
+"""A value as a lesson states it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from lessoncheck.numbers import Number, find_numbers
+
+# Values travel as text, so that they can be recorded, and sent to the process of a lesson.
+Written = str | list[str]
+
+# Printed numbers follow the rule for shown outputs: fewer digits than this are no rounding.
+_DIGITS_OF_A_ROUNDING = 3
+_FLOAT_NOISE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Stated:
+    """A number, a word or a list of them. It equals whatever rounds to the digits written."""
+
+    hole: str
+    written: Written
+    position: int | None = None  # within the hole's list
+    printed: bool = False
+    spans_lines: bool = False
+
+    @cached_property
+    def number(self) -> Number | None:
+        if isinstance(self.written, list):
+            return None
+        numbers = find_numbers(self.written, words=True)
+        whole = len(numbers) == 1 and numbers[0].text.rstrip("%") == self.written.strip("~%")
+        return numbers[0] if whole else None
+
+    def __str__(self) -> str:
+        if isinstance(self.written, list):
+            return ", ".join(map(str, self))
+        return self.number.text if self.number else self.written
+
+    def __float__(self) -> float:
+        """A percent gives its fraction."""
+        if self.number is None:
+            raise AssertionError(f"{self} is not a number")
+        return float(self.number.value / (100 if self.number.percent else 1))
+
+    def __int__(self) -> int:
+        if not float(self).is_integer():
+            raise AssertionError(f"{self} is not a whole number")
+        return int(float(self))
+
+    def __iter__(self) -> Iterator["Stated"]:
+        if isinstance(self.written, str):
+            return iter([self])
+        return (Stated(self.hole, text, at, self.printed) for at, text in enumerate(self.written))
+
+    def __eq__(self, computed: object) -> bool:
+        items, values = list(self), as_values(computed)
+        return len(items) == len(values) and all(map(Stated.matches, items, values))
+
+    def matches(self, value: Any) -> bool:
+        """Whether one stated item agrees with one computed value."""
+        if isinstance(value, str | bool) or value is None:
+            return str(self).casefold() == str(value).casefold()
+        if self.number is None:
+            return False
+        if self.printed and self.number.digits < _DIGITS_OF_A_ROUNDING:
+            return math.isclose(float(self), value, rel_tol=_FLOAT_NOISE)
+        return self.number.agrees(float(value))
+
+    def beside(self, computed: Any) -> str:
+        """A computed value to show next to this one: with more digits, and on the same scale."""
+        values = as_values(computed)
+        if self.number and self.number.percent and [type(it) for it in values] == [float]:
+            return f"{shown(100 * values[0])}%"
+        return shown(values)
+
+    def like(self, value: Any) -> str:
+        """A computed value in the author's format, where that format can show it."""
+        if self.number is None or isinstance(value, str | bool) or value is None:
+            return shown(value)
+        text = self.number.rewrite(float(value))
+        misleads = self.printed and not Stated(self.hole, text, printed=True).matches(value)
+        return shown(value) if misleads else text
+
+
+def as_values(computed: Any) -> list[Any]:
+    """The values in a scalar, an array or nested sequences, in reading order."""
+    if hasattr(computed, "to_numpy"):
+        computed = computed.to_numpy()
+    if hasattr(computed, "tolist"):
+        computed = computed.tolist()
+    if isinstance(computed, Stated):
+        return [float(item) if item.number else str(item) for item in computed]
+    if isinstance(computed, Sequence | Iterator) and not isinstance(computed, str):
+        return [value for part in computed for value in as_values(part)]
+    return [computed]
+
+
+def shown(computed: Any) -> str:
+    return ", ".join(map(_shown, as_values(computed)))
+
+
+def _shown(value: Any) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:.6g}"
