@@ -1,0 +1,56 @@
+"""Highlight code with Pygments."""
+
+from functools import cache, lru_cache
+from html import escape
+
+from markupsafe import Markup
+from pygments.lexer import Lexer
+from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.util import ClassNotFound
+
+from lessoncheck.report.html.marks import Tags
+
+MAX_LINE = 2000  # characters; past this a line is data, on which some lexers take quadratic time
+# Few colours, so that the verdicts are what stands out.
+_CLASSES = (
+    (Comment, "c"),
+    (Keyword, "k"),
+    (Operator.Word, "k"),
+    (String, "s"),
+    (Number, "n"),
+    (Name.Function, "d"),
+    (Name.Class, "d"),
+)
+
+
+def highlighted(source: str, language: str, tags: Tags) -> str:
+    too_wide = any(len(line) > MAX_LINE for line in source.split("\n"))
+    tokens = list(_lexer("text" if too_wide else language).get_tokens_unprocessed(source + "\n"))
+    if "".join(text for _, _, text in tokens) != source + "\n":
+        return escape(tags.insert(source))
+    parts, offset = [], 0
+    for _, kind, text in tokens:
+        html = escape(tags.insert(text[: len(source) - offset], offset), quote=False)
+        name = _class_of(kind)
+        parts.append(f'<span class="{name}">{html}</span>' if name else html)
+        offset += len(text)
+    return "".join(parts)
+
+
+@lru_cache(maxsize=256)  # neighbouring findings often come from one cell
+def python_html(source: str) -> Markup:
+    return Markup(highlighted(source, "python", Tags(())))
+
+
+@cache
+def _class_of(kind: tuple[str, ...]) -> str | None:
+    return next((name for family, name in _CLASSES if kind[: len(family)] == family), None)
+
+
+@lru_cache(maxsize=64)
+def _lexer(language: str) -> Lexer:
+    try:
+        return get_lexer_by_name(language)
+    except ClassNotFound:
+        return TextLexer()

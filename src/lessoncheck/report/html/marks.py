@@ -1,0 +1,149 @@
+"""Carry marks through rendering, and turn them into links once the HTML has been cleaned.
+
+A mark travels as two tags, words that no lesson can guess, put around its text in the source.
+They pass through Markdown and the sanitiser like any word. So the sanitiser never has to let
+a class or an id through, and a lesson has no way to forge a verdict.
+"""
+
+import re
+import secrets
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from markupsafe import Markup
+
+from lessoncheck.report.html.places import Span
+
+_SECRET = f"mark{secrets.token_hex(8)}"
+OPENING = rf"{_SECRET}o\d+x"
+CLOSING = rf"{_SECRET}c\d+x"
+_TAG = re.compile(rf"({_SECRET}[oc]\d+x)")
+# Enough for HTML as nh3 and our own code write it: every attribute is in double quotes.
+ELEMENT = re.compile(r'(<(?:[^>"]|"[^"]*")*+>)')
+_FORMULA = re.compile(r"(<math\b.*?</math>)", re.DOTALL)
+_MARK = Markup('<a class="{}" href="#{}" data-findings="{}" title="{}">{}</a>')
+
+
+class Tags:
+    """Where the tags of a block's spans go, by offset in its text."""
+
+    def __init__(self, spans: Sequence[Span], *, exact_only: bool = False) -> None:
+        self._tags = sorted(
+            tag
+            for number, span in enumerate(spans)
+            if span.start < span.end and (span.exact or not exact_only)
+            for tag in (
+                (span.start, 1, f"{_SECRET}o{number}x"),
+                (span.end, 0, f"{_SECRET}c{number}x"),
+            )
+        )
+
+    def insert(self, text: str, offset: int = 0, *, claim: range | None = None) -> str:
+        """Tag a part of the block that starts at `offset`.
+
+        It also takes the tags in `claim`, a wider stretch, and puts them at its nearer end.
+        """
+        claim = claim or range(offset, offset + len(text))
+        first = bisect_left(self._tags, (claim.start, 1), key=lambda tag: tag[:2])
+        last = bisect_right(self._tags, (claim.stop, 0), key=lambda tag: tag[:2])
+        parts, done = [], 0
+        for position, _, tag in self._tags[first:last]:
+            cut = max(position - offset, 0)
+            parts += [text[done:cut], tag]
+            done = cut
+        return "".join([*parts, text[done:]])
+
+
+def untagged(text: str) -> str:
+    return _TAG.sub("", text)
+
+
+def words_of(html: str) -> str:
+    """The text alone, to tell whether tags have changed the way it was read."""
+    return "".join(untagged(ELEMENT.sub("", html)).split())
+
+
+@dataclass
+class _Piece:
+    html: str
+    link: str = ""  # the lesson's own link around it
+    spans: list[Span] = field(default_factory=list)
+    ends_span: bool = False
+
+
+def weave(html: str, spans: Sequence[Span]) -> tuple[Markup, list[Span]]:
+    """Turn the tags in clean HTML into marks. Also gives the spans that found no place in it."""
+    if _SECRET not in html:
+        return Markup(html), list(spans)
+    tokens = list(_tokens(html))
+    tags = [token for token in tokens if token.startswith(_SECRET)]
+    closed = {_number(tag) for tag in tags if not _opens(tag)}
+    pieces: list[_Piece] = []
+    active: dict[int, Span] = {}
+    last: dict[int, _Piece] = {}
+    link = ""
+    for token in tokens:
+        if token.startswith(_SECRET):
+            if _opens(token) and _number(token) in closed:
+                active[_number(token)] = spans[_number(token)]
+            else:
+                active.pop(_number(token), None)
+        elif token.startswith(("<a ", "<a>", "</a>")):  # links cannot nest, so each is put back
+            link = "" if token == "</a>" else token  # piece by piece, around what is not marked
+        elif _is_visible(token):
+            pieces.append(_Piece(token, link, list(active.values())))
+            last.update(dict.fromkeys(active, pieces[-1]))
+        else:
+            pieces.append(_Piece(token))
+    for piece in last.values():
+        piece.ends_span = True
+    unplaced = [span for number, span in enumerate(spans) if number not in last]
+    return Markup("".join(map(_written, pieces))), unplaced
+
+
+def _tokens(html: str) -> Iterator[str]:
+    """Elements, tags and text. A formula with no tag inside is one token, marked whole."""
+    for part in _FORMULA.split(html):
+        if part.startswith("<math") and _SECRET not in part:
+            yield part
+            continue
+        for token in ELEMENT.split(part):
+            yield from [untagged(token)] if token[:1] == "<" else filter(None, _TAG.split(token))
+
+
+def _is_visible(token: str) -> bool:
+    if token.startswith("<"):
+        return token.startswith("<img") or bool(_FORMULA.match(token))
+    return bool(token.strip("\n"))  # line breaks also stand between list items and table rows
+
+
+def _opens(tag: str) -> bool:
+    return tag[len(_SECRET)] == "o"
+
+
+def _number(tag: str) -> int:
+    return int(tag[len(_SECRET) + 1 : -1])
+
+
+def _written(piece: _Piece) -> str:
+    if not piece.spans:
+        return f"{piece.link}{piece.html}</a>" if piece.link else piece.html
+    notes = sorted((span.note for span in piece.spans), key=lambda note: note.urgency)
+    classes = {
+        "mark": True,
+        notes[0].finding.verdict: True,
+        "exact": any(span.exact for span in piece.spans),
+        "last": piece.ends_span,
+    }
+    return _MARK.format(
+        " ".join(name for name, applies in classes.items() if applies),
+        notes[0].id,
+        " ".join(note.id for note in notes),
+        _distinct(note.label for note in notes),
+        Markup(piece.html),
+    )
+
+
+def _distinct(labels: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(labels))

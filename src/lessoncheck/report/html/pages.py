@@ -1,0 +1,171 @@
+"""Fill the templates: an overview, a page for each lesson, and one on performance."""
+
+import base64
+import hashlib
+import platform
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import metadata, resources
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from lessoncheck.finding import Review, Verdict
+from lessoncheck.lesson import Lesson, Place
+from lessoncheck.report.html import chart
+from lessoncheck.report.html.blocks import shown_blocks
+from lessoncheck.report.html.clean import printable
+from lessoncheck.report.html.code import python_html
+from lessoncheck.report.html.folder import (
+    INDEX,
+    PERFORMANCE,
+    ReportRefusedError,
+    page_names,
+    write_pages,
+)
+from lessoncheck.report.html.notes import Note, notes_on, tally
+from lessoncheck.report.html.places import Places
+
+LIBRARIES = ("lessoncheck", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "hypothesis")
+EXCERPT_LINES, EXCERPT_WIDTH = 8, 200  # a reminder of the cell; the link leads to all of it
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A lesson within the report."""
+
+    review: Review
+    page: str
+    notes: list[Note]
+    problems: list[Note]
+    tally: dict[Verdict, int]
+
+
+@dataclass(frozen=True)
+class Origin:
+    block: int
+    excerpt: Markup
+
+
+def write_report(reviews: Sequence[Review], folder: Path, *, history: Path | None = None) -> Path:
+    """Write the report into `folder`, and give the path of its first page.
+
+    `history` is a folder of asv results. Raises `ReportRefusedError`, before anything is written,
+    if a file that lessoncheck did not make is in the way or the history cannot be read.
+    """
+    names = page_names(review.name for review in reviews)
+    chapters = [_chapter(review, page) for review, page in zip(reviews, names, strict=True)]
+    performance = _performance(history) if history else None
+    render = partial(_render, has_performance=performance is not None)
+    pages: dict[str, Callable[[], str]] = {
+        chapter.page: partial(_lesson_page, chapter, render) for chapter in chapters
+    }
+    if performance:
+        pages[PERFORMANCE] = partial(render, "performance.html", root="", performance=performance)
+    pages[INDEX] = partial(_overview, chapters, render)
+    write_pages(folder, pages)
+    return folder / INDEX
+
+
+def _chapter(review: Review, page: str) -> Chapter:
+    notes = notes_on(review.findings)
+    return Chapter(review, page, notes, [note for note in notes if note.is_problem], tally(notes))
+
+
+def _performance(folder: Path) -> object | None:
+    # These load pandas, which a report without a history should not wait for.
+    from lessoncheck.history import UnreadableHistoryError, load_history
+    from lessoncheck.report.html.performance import performance_of
+
+    try:
+        history = load_history(folder)
+    except UnreadableHistoryError as error:
+        raise ReportRefusedError(str(error)) from error
+    return None if history.empty else performance_of(history)
+
+
+def _overview(chapters: Sequence[Chapter], render: Callable[..., str]) -> str:
+    def urgency(chapter: Chapter) -> tuple[Any, ...]:
+        worst = min((note.urgency for note in chapter.problems), default=(True,))
+        return worst, -sum(note.urgency == worst for note in chapter.problems)
+
+    chapters = sorted(chapters, key=urgency)
+    problems = [(note, chapter) for chapter in chapters for note in chapter.problems]
+    return render(
+        "overview.html",
+        root="",
+        chapters=chapters,
+        problems=sorted(problems, key=lambda problem: problem[0].urgency),
+        new=tally(note for note, _ in problems if not note.finding.known),
+        tally=tally(note for chapter in chapters for note in chapter.notes),
+    )
+
+
+def _lesson_page(chapter: Chapter, render: Callable[..., str]) -> str:
+    lesson = chapter.review.lesson
+    if lesson is None:
+        return render("claims.html", root="../", chapter=chapter)
+    places = Places(lesson)
+    spans = places.spans(chapter.notes)
+    return render(
+        "lesson.html",
+        root="../",
+        chapter=chapter,
+        blocks=shown_blocks(lesson, chapter.review.run, spans),
+        unplaced=[span.note for span in spans.get(None, ())],
+        block_of={span.note.id: block for block, here in spans.items() for span in here},
+        origin_at=cache(partial(_origin, lesson, places, cache(lambda text: text.split("\n")))),
+    )
+
+
+def _origin(
+    lesson: Lesson, places: Places, lines_of: Callable[[str], list[str]], place: Place | None
+) -> Origin | None:
+    index = places.code_at(place.cell, place.line) if place else None
+    if place is None or index is None:
+        return None
+    code = lesson.blocks[index]
+    lines = lines_of(code.text)
+    start = max(0, min(place.line - code.line - EXCERPT_LINES // 2, len(lines) - EXCERPT_LINES))
+    excerpt = [line[:EXCERPT_WIDTH] for line in lines[start : start + EXCERPT_LINES]]
+    before, after = ["…"] * (start > 0), ["…"] * (start + EXCERPT_LINES < len(lines))
+    return Origin(index, python_html("\n".join([*before, *excerpt, *after])))
+
+
+def _render(template: str, **context: object) -> str:
+    return printable(_templates().get_template(template).render(context))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    static = resources.files(__package__) / "static"
+    sheets = sorted((file for file in static.iterdir() if file.name.endswith(".css")), key=str)
+    style = "".join(sheet.read_text("utf-8") for sheet in sheets)
+    script = (static / "report.js").read_text("utf-8")
+    templates.filters.update(python=python_html, number=chart.short_number)
+    templates.globals.update(
+        style=Markup(style),
+        script=Markup(script),
+        policy=(
+            f"default-src 'none'; img-src data:; style-src '{_hash(style)}'; "
+            f"script-src '{_hash(script)}'; base-uri 'none'; form-action 'none'"
+        ),
+        drawing=chart,
+        versions={"Python": platform.python_version()}
+        | {name: metadata.version(name) for name in LIBRARIES},
+    )
+    return templates
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

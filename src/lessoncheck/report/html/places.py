@@ -1,0 +1,113 @@
+"""Find the block, and the stretch of its text, that each finding is about."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from lessoncheck.finding import Finding
+from lessoncheck.lesson import Code, Lesson, Output, Prose
+from lessoncheck.report.html.notes import Note
+from lessoncheck.sentences import sentence_spans
+
+# A mark that took in a list marker or half of an emphasis would change how the text is read.
+_OPENING_MARKUP = re.compile(r"(?:[\s>#*_+•-]|\d{1,3}[.)](?=\s))*")
+
+
+@dataclass(frozen=True)
+class Span:
+    note: Note
+    start: int = 0  # within the block's text; an empty span is about the whole block
+    end: int = 0
+    exact: bool = False  # the stated text itself, rather than its sentence or line
+
+
+class Row(NamedTuple):
+    """One line of a block."""
+
+    block: int
+    start: int
+    end: int
+    margin: int
+
+
+class Places:
+    """A lesson's lines, looked up by cell and line."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self._blocks = lesson.blocks
+        self._sentences = cache(sentence_spans)
+        self._rows: dict[tuple[int, int], list[Row]] = defaultdict(list)
+        for index, block in enumerate(lesson.blocks):
+            start = 0
+            for row, line in enumerate(block.text.split("\n")):
+                margin = block.margins[row] if row < len(block.margins) else 0
+                key = block.cell or 0, block.line + row
+                self._rows[key].append(Row(index, start, start + len(line), margin))
+                start += len(line) + 1
+        self._lines = sorted(self._rows)
+
+    def spans(self, notes: Iterable[Note]) -> dict[int | None, list[Span]]:
+        """Every note, by the index of its block; under None where it is about the whole file."""
+        spans: dict[int | None, list[Span]] = defaultdict(list)
+        for note in notes:
+            block, span = self._locate(note)
+            spans[block].append(span)
+        return spans
+
+    def code_at(self, cell: int | None, line: int) -> int | None:
+        rows = self._rows.get((cell or 0, line), ())
+        return next((row.block for row in rows if isinstance(self._blocks[row.block], Code)), None)
+
+    def _locate(self, note: Note) -> tuple[int | None, Span]:
+        finding = note.finding
+        # In a notebook, a cell's source and its output both count their lines from 1.
+        rows = sorted(
+            self._rows.get((finding.cell or 0, finding.line or 0), ()),
+            key=lambda row: self._is_output(row) != (finding.kind == "output"),
+        )
+        if not rows:
+            return self._nearest_block(finding), Span(note)
+        first = rows[0]
+        if finding.kind in ("code", "output") and not note.is_problem:
+            return first.block, Span(note)
+        if finding.kind == "output" and not self._is_output(first):
+            return first.block, Span(note)
+        if finding.stated and finding.column is not None:
+            for row in rows:
+                start = row.start + finding.column - row.margin
+                text = self._blocks[row.block].text
+                if row.start <= start < row.end and text.startswith(finding.stated, start):
+                    return row.block, Span(note, start, start + len(finding.stated), exact=True)
+        return first.block, Span(note, *self._surroundings(finding, first))
+
+    def _surroundings(self, finding: Finding, row: Row) -> tuple[int, int]:
+        """The sentence of a claim, or else the line."""
+        block = self._blocks[row.block]
+        start, end = row.start, row.end
+        if not isinstance(block, Prose):
+            return start, end
+        if finding.claim and finding.column is not None:
+            sentences = self._sentences(block.text)
+            offset = row.start + finding.column - row.margin
+            if found := bisect_right(sentences, offset, key=lambda sentence: sentence[0]):
+                start, end = sentences[found - 1]
+        opening = _OPENING_MARKUP.match(block.text, start, end)
+        start = opening.end() if opening else start
+        return start, start + len(block.text[start:end].rstrip(" \t\n*_\\"))
+
+    def _nearest_block(self, finding: Finding) -> int | None:
+        if finding.cell is None and finding.line is None:
+            return None
+        after = bisect_left(self._lines, (finding.cell or 0, finding.line or 0))
+        for cell, line in self._lines[after : after + 1] + self._lines[after - 1 : after]:
+            if cell == (finding.cell or 0):
+                rows = self._rows[cell, line]
+                return rows[-1 if finding.kind == "output" else 0].block
+        return None
+
+    def _is_output(self, row: Row) -> bool:
+        return isinstance(self._blocks[row.block], Output)
