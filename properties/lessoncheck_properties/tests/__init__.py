@@ -1,0 +1,1 @@
+"""Run with `pytest properties`, or `pytest --pyargs lessoncheck_properties` once installed."""
