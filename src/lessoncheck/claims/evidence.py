@@ -52,7 +52,7 @@ def equals(stated: Stated, computed: Any, *also: Any) -> Evidence:
             "holds", stated.beside(computed), hole=stated.hole, position=stated.position
         )
     items, values = list(stated), as_values(dissent[0])
-    if len(items) != len(values):
+    if len(items) != len(values) or not items:
         method = f"{len(items)} values are stated and {len(values)} computed."
         return Evidence("wrong", shown(values), method, hole=stated.hole, position=stated.position)
     differing = [(i, v) for i, v in zip(items, values, strict=True) if not i.matches(v)]

@@ -1,22 +1,20 @@
 """An author's own claims: `DIR/NAME.py` is decided inside the process of the lesson NAME."""
 
 import ast
-import hashlib
 import inspect
 import shlex
-import sys
 import textwrap
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from lessoncheck.claims.binding import Binding, bind
 from lessoncheck.claims.decide import crashed, decide, flips
-from lessoncheck.claims.declare import Claim, claims_in
+from lessoncheck.claims.declare import Claim
 from lessoncheck.claims.evidence import Correction, Evidence, unchecked
+from lessoncheck.claims.files import claims_file, digest_of, load_claims
 from lessoncheck.claims.findings import claim_finding
 from lessoncheck.finding import Finding
 from lessoncheck.lesson import Code, Lesson
@@ -25,12 +23,9 @@ from lessoncheck.picture import Picture, Series
 from lessoncheck.run.records import Failure, Probe, Run
 from lessoncheck.settings import Settings
 
-# Called as a bare statement, these would be lost, and the claim would hold without them.
-_MUST_BE_USED = ("equals", "expect", "obeys", "on_average", "conditional", "untestable")
-
 
 def claim_probes(lesson: Lesson, settings: Settings) -> tuple[Probe, ...]:
-    path = _claims_file(lesson, settings)
+    path = claims_file(lesson, settings)
     if path is None or isinstance(bindings := _bindings(lesson, path), Evidence):
         return ()
     return tuple(
@@ -46,7 +41,7 @@ def claim_probes(lesson: Lesson, settings: Settings) -> tuple[Probe, ...]:
 
 
 def claim_findings(lesson: Lesson, run: Run, settings: Settings) -> list[Finding]:
-    path = _claims_file(lesson, settings)
+    path = claims_file(lesson, settings)
     if path is None:
         return []
     bindings = _bindings(lesson, path)
@@ -72,7 +67,7 @@ def claim_findings(lesson: Lesson, run: Run, settings: Settings) -> list[Finding
 
 def answer(namespace: Mapping[str, Any], question: Mapping[str, Any]) -> dict[str, Any]:
     """The probe: runs in the lesson's process."""
-    claims = _load(Path(question["file"]), question["digest"])
+    claims = load_claims(Path(question["file"]), question["digest"])
     claim = next(claim for claim in claims if claim.id == question["id"])
     return asdict(_decide_and_foil(claim, question, namespace))
 
@@ -138,7 +133,7 @@ def _question(path: Path, binding: Binding, settings: Settings) -> dict[str, Any
     """No line numbers, so that a cached answer outlives edits to other prose."""
     return {
         "file": str(path.resolve()),
-        "digest": _digest(path),
+        "digest": digest_of(path),
         "id": binding.claim.id,
         "values": binding.values,
         "cells": [cell.text for cell in binding.cells.values()],
@@ -170,46 +165,11 @@ def _lesson_attributes(claim: Claim) -> set[str]:
     }
 
 
-def _claims_file(lesson: Lesson, settings: Settings) -> Path | None:
-    def plain(path: Path) -> str:
-        return path.stem.casefold().replace("-", "_")
-
-    paths = sorted(settings.claims.glob("*.py")) if settings.claims else []
-    fitting = [p for p in paths if plain(p) == plain(lesson.path) and not p.samefile(lesson.path)]
-    return min(fitting, key=lambda path: path.stem != lesson.path.stem, default=None)
-
-
 def _bindings(lesson: Lesson, path: Path) -> list[Binding] | Evidence:
     try:
-        claims = _load(path.resolve(), _digest(path))
+        claims = load_claims(path.resolve(), digest_of(path))
     except (Exception, SystemExit) as error:
         return crashed(f"The claims file {path}", error)
     if not claims:
         return Evidence("error", method=f"The claims file {path} declares no claim.")
     return bind(claims, lesson)
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
-@lru_cache(maxsize=256)
-def _load(path: Path, digest: str) -> tuple[Claim, ...]:
-    tree = ast.parse(path.read_bytes(), path)
-    for node in ast.walk(tree):
-        match node:
-            case ast.Expr(value=ast.Call(func=ast.Name(id=call))) if call in _MUST_BE_USED:
-                raise ValueError(
-                    f"line {node.lineno} drops the result of {call}(); yield or keep it"
-                )
-    name = f"_lessoncheck_claims_{digest[:12]}"
-    module = ModuleType(name)
-    module.__file__ = str(path)
-    sys.modules[name] = module
-    # Last on the path: the file may import its neighbours, and none may hide a library.
-    sys.path.append(str(path.parent))
-    try:
-        exec(compile(tree, path, "exec"), vars(module))
-    finally:
-        sys.path.remove(str(path.parent))
-    return claims_in(module)

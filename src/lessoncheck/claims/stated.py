@@ -57,7 +57,7 @@ class Stated:
 
     def __eq__(self, computed: object) -> bool:
         items, values = list(self), as_values(computed)
-        return len(items) == len(values) and all(map(Stated.matches, items, values))
+        return 0 < len(items) == len(values) and all(map(Stated.matches, items, values))
 
     def matches(self, value: Any) -> bool:
         """Whether one stated item agrees with one computed value."""

@@ -1,0 +1,115 @@
+"""The bundled claims follow the five lessons through the edits that an author might make."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from lessoncheck.audit import prepare, with_findings
+from lessoncheck.claims.binding import bind
+from lessoncheck.claims.bundle import lesson_names, load_bundle, read_named
+from lessoncheck.claims.decide import decide
+from lessoncheck.claims.foils import altered
+from lessoncheck.lesson import Prose
+
+NAMES = lesson_names()
+
+
+@pytest.fixture
+def edited(five_lessons, tmp_path):
+    def edited(name, edit):
+        """The lesson's review and bindings, once `edit` has had its text."""
+        text = (five_lessons / f"{name}.txt").read_text(encoding="utf-8")
+        (tmp_path / f"{name}.txt").write_bytes(edit(text).encode())
+        return prepare(load_bundle(name), tmp_path)
+
+    return edited
+
+
+def finding(review, bindings, claim_id):
+    chosen = [binding for binding in bindings if binding.claim.id == claim_id]
+    return with_findings(review, chosen, lambda it: decide(it.claim, it.values)).findings[-1]
+
+
+def swap(quote, new):
+    def edit(text):
+        lines = text.split("\n")
+        _, line, start = quote.place
+        old = lines[line - 1]
+        lines[line - 1] = old[:start] + new + old[start + len(quote.text) :]
+        return "\n".join(lines)
+
+    return edit
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_changed_value_is_wrong_at_its_line(name, edited):
+    """The last value of each claim, through the text. The foil tests try all the others."""
+    outcomes = []
+    for binding in edited(name, str)[1]:
+        claim = binding.claim
+        free = [key for key in binding.quotes if not any(key[0] in foil for foil in claim.foils)]
+        if not free or claim.known or claim.takes("cells"):
+            continue
+        hole, position = free[-1]
+        value, quote = binding.values[hole], binding.quotes[hole, position]
+        new = altered(value if isinstance(value, str) else value[position]).lstrip("~")
+        result = finding(*edited(name, swap(quote, new)), claim.id)
+        outcomes.append((claim.id, result.verdict, result.line - quote.place.line, result.known))
+    assert outcomes
+    assert [it for it in outcomes if it[1:] != ("wrong", 0, False)] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_new_paragraphs_and_windows_line_ends_change_nothing(name, edited, five_lessons):
+    blocks = read_named(five_lessons, name).blocks
+
+    def edit(text):
+        lines = text.split("\n")
+        for block in blocks:
+            if isinstance(block, Prose) and (block.line == 1 or not lines[block.line - 2].strip()):
+                lines[block.line - 1] = "We add 12 words of our own.\n\n" + lines[block.line - 1]
+        return "\ufeff" + "\n".join(lines).replace("\n", "\r\n")
+
+    assert [it.claim.id for it in edited(name, edit)[1] if it.problem or it.edited] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_negated_sentence_is_never_decided_as_before(name, five_lessons):
+    bundle, lesson = load_bundle(name), read_named(five_lessons, name)
+    survivors = []
+    for binding in bind(bundle.claims, lesson, bundle.seals):
+        block, sentence = lesson.blocks[binding.block], binding.statement.text
+        if binding.claim.testable and isinstance(block, Prose):
+            blocks = list(lesson.blocks)
+            blocks[binding.block] = replace(
+                block, text=block.text.replace(sentence, f"Not {sentence}")
+            )
+            again = bind(bundle.claims, replace(lesson, blocks=tuple(blocks)), bundle.seals)
+            survivors += [
+                it.claim.id for it in again if it.claim is binding.claim and not it.problem
+            ]
+    assert survivors == []
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "behind"),
+    [
+        ("apartments", r"(?<=0\.3, random_state=)4", "table-line-mse table-seed-4 ratio-2-6"),
+        ("apartments", r"(?<=in \[)8", "table-seed-8 line-score-range"),
+        ("produce", r"(?<=80, seed=)4", "stump-output new-data-output learned-rule-percentages"),
+        ("houses", r"(?<=seed\()42", "size-range line-captures-market-rate"),
+    ],
+)
+def test_a_changed_seed_makes_its_results_suspect(name, seed, behind, edited):
+    review, bindings = edited(name, lambda text: re.sub(seed, "5", text, count=1))
+    verdicts = {finding(review, bindings, f"{name}.{key}").verdict for key in behind.split()}
+    assert verdicts == {"suspect"}
+
+
+def test_the_corrected_hint_of_exercise_13_holds(edited):
+    claim_id = "spam-svm.exercise-13-hint-labels"
+    published = finding(*edited("spam-svm", str), claim_id)
+    assert (published.verdict, published.known, published.line) == ("wrong", True, 275)
+    corrected = edited("spam-svm", lambda text: text.replace(published.stated, "-1,1,-1,1"))
+    assert finding(*corrected, claim_id).verdict == "holds"

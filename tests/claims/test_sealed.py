@@ -1,0 +1,173 @@
+"""The audit, on a lesson and a package of claims of our own."""
+
+import sys
+
+import pytest
+
+from lessoncheck.audit import audit
+from lessoncheck.claims.bundle import load_bundle, read_named, seal_bundle
+from lessoncheck.report.errata import errata
+
+LESSON = """\
+# Dice
+
+```python
+sides = 6
+```
+
+```python
+unrelated = 1
+```
+
+```python
+faces = range(1, sides + 1)  # every face
+print("mean", sum(faces) / sides)
+print("top", max(faces))
+```
+
+```output
+mean 3.5
+top 6
+```
+
+A die shows 3.5 on average and 6 at most, in 1 throw. Its faces sum to 20.
+
+Doubling a number makes it larger.
+
+Dice are ancient. Doubling a number makes it larger.
+"""
+
+CLAIMS = """\
+from lessoncheck import claim, conditional, equals, expect, output, untestable
+
+FACES = range(1, 7)
+
+@claim("dice.output", "What is printed.", at=output("max(faces)"))
+def printed(shown):
+    return equals(shown, [sum(FACES) / 6, max(FACES)])
+
+@claim("dice.mean", "The mean.", at="shows {mean} on average", cells="max(faces)")
+def mean(mean):
+    return equals(mean, sum(FACES) / 6)
+
+@claim("dice.top", "The top face.", at="{top} at most")
+def top(top):
+    return equals(top, max(FACES))
+
+@claim("dice.sum", "The <sum>.", at="sum to {total}", known=True, correction="Say 21.")
+def total(total):
+    return equals(total, sum(FACES))
+
+@claim("dice.doubling", "Twice is more.", at="doubling a number", correction="Say positive.")
+def doubling():
+    return conditional("it is positive", inside=expect(4 > 2, "4"), outside=expect(-4 > -2, "-4"))
+
+AGE = untestable("dice.age", "Their age.", at="are ancient", reason="History.")
+"""
+
+AS_WRITTEN = {
+    "dice.output": "holds",
+    "dice.mean": "holds",
+    "dice.top": "holds",
+    "dice.sum": "wrong",
+    "dice.doubling": "conditional",
+    "dice.age": "unchecked",
+}
+
+
+@pytest.fixture
+def audited(tmp_path, monkeypatch):
+    folder = tmp_path / "dice_claims" / "dice"
+    folder.mkdir(parents=True)
+    (folder / "throws.py").write_text(CLAIMS)
+    (folder / "seal.json").write_text("{}")
+    (tmp_path / "dice.md").write_text(LESSON)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert seal_bundle(load_bundle("dice", "dice_claims"), read_named(tmp_path, "dice")) == []
+
+    def audited(old="", new="", *, lessons=tmp_path):
+        assert old in LESSON
+        (tmp_path / "dice.md").write_text(LESSON.replace(old, new, 1), encoding="utf-8")
+        return audit(lessons, jobs=1, package="dice_claims")
+
+    yield audited
+    for name in [name for name in sys.modules if name.startswith("dice_claims")]:
+        del sys.modules[name]
+
+
+def by_claim(reviews):
+    return {finding.claim: finding for review in reviews for finding in review.findings}
+
+
+def changed(reviews):
+    return {
+        key: f.verdict for key, f in by_claim(reviews).items() if f.verdict != AS_WRITTEN.get(key)
+    }
+
+
+def test_recorded_values_stand_in_for_the_text(audited):
+    findings = by_claim(audited(lessons=None))
+    assert {key: finding.verdict for key, finding in findings.items()} == AS_WRITTEN
+    total = findings["dice.sum"]
+    assert (total.line, total.stated, total.observed, total.known) == (22, "20", "21", True)
+    assert not any(finding.fails() for finding in findings.values())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdicts"),
+    [
+        ("", "", {}),
+        ("# Dice", "# Dice\n\nA coin shows 0.5 on average. Doubling a number is easy.", {}),
+        ("on average and", "on\n*average*  AND", {}),
+        ("# every face", "# all of them", {}),
+        ("unrelated = 1", "unrelated = 2", {}),
+        ("Dice are ancient", "Cards and dice are ancient", {}),
+        ("shows 3.5", "shows 3.6", {"dice.mean": "wrong"}),
+        ("top 6", "top 5", {"dice.output": "wrong"}),
+        ("sum to 20", "sum to 21", {"dice.sum": "holds"}),
+        ("A die shows", "No die shows", {"dice.mean": "suspect", "dice.top": "suspect"}),
+        ("in 1 throw", "in 2 throw", {"dice.mean": "suspect", "dice.top": "suspect"}),
+        ("makes it larger", "never makes it larger", {"dice.doubling": "suspect"}),
+        ("mean 3.5", "median 3.5", {"dice.output": "suspect"}),
+        ("sides = 6", "sides = 8", {"dice.mean": "suspect", "dice.output": "suspect"}),
+        ("unrelated = 1", "sides += 1", {"dice.mean": "suspect", "dice.output": "suspect"}),
+        (" Its faces sum to 20.", "", {"dice.sum": "error"}),
+        ("Dice are ancient. ", "", {"dice.age": "error"}),
+    ],
+)
+def test_an_edit_changes_just_the_verdicts_that_it_should(audited, old, new, verdicts):
+    assert changed(audited(old, new)) == verdicts
+
+
+def test_a_wrong_value_is_reported_on_its_own_line(audited):
+    finding = by_claim(audited("top 6", "top 5"))["dice.output"]
+    assert (finding.line, finding.column, finding.stated, finding.observed) == (19, 4, "5", "6")
+    assert finding.snippet.endswith("-k dice.output")
+
+
+@pytest.mark.parametrize("new", ["sum to 19", "total 20"])
+def test_only_the_recorded_fault_is_known(audited, new):
+    assert by_claim(audited("sum to 20", new))["dice.sum"].fails()
+
+
+def test_a_missing_lesson_is_an_error_that_names_it(audited, tmp_path):
+    findings = by_claim(audited(lessons=tmp_path / "dice_claims"))
+    assert findings.pop(None).message.startswith("the lesson dice is missing")
+    assert {finding.verdict for finding in findings.values()} == {"unchecked"}
+
+
+def test_two_files_for_one_lesson_are_an_error(audited, tmp_path):
+    (tmp_path / "Dice.txt").write_text(LESSON)
+    assert "Dice.txt and dice.md" in by_claim(audited())[None].message
+
+
+def test_errata_list_wrong_statements_first_and_quote_no_sentence(audited):
+    assert errata(audited()).split("\n\n", 2)[2] == (
+        "## Wrong (1)\n\n### `dice.sum`\n\n"
+        "- **Where:** dice, line 22\n- **Statement:** The \\<sum>.\n- **Stated:** 20\n"
+        "- **Evidence:** 21\n- **Correction:** Say 21.\n\n"
+        "## True only under a condition (1)\n\n### `dice.doubling`\n\n"
+        "- **Where:** dice, line 24\n- **Statement:** Twice is more.\n"
+        "- **Condition:** it is positive\n"
+        "- **Evidence:** With the condition: 4. Without it: -4\n- **Correction:** Say positive.\n"
+    )
