@@ -66,6 +66,12 @@ class Code(Located):
     ignore_output: str | None = None  # why its shown output is not compared
     options: frozenset[str] = frozenset()  # doctest flags, such as "IGNORE_EXCEPTION_DETAIL"
     fresh_namespace: bool = False  # earlier names are cleared first
+    stands_for: str | None = None  # code that the text only refers to, as an include does
+
+    @property
+    def source(self) -> str:
+        """What is run."""
+        return self.text if self.stands_for is None else self.stands_for
 
 
 @dataclass(frozen=True, kw_only=True)
