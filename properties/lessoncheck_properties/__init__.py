@@ -65,6 +65,7 @@ from .laws.stumps import (
 from .laws.svm import (
     svm_has_no_duality_gap,
     svm_margin_is_the_widest_gap,
+    svm_moves_with_its_data,
     svm_needs_only_its_support_vectors,
     svm_predicts_by_side,
     svm_satisfies_kkt,
@@ -139,6 +140,7 @@ __all__ = [
     "stump_survives_a_constant_feature",
     "svm_has_no_duality_gap",
     "svm_margin_is_the_widest_gap",
+    "svm_moves_with_its_data",
     "svm_needs_only_its_support_vectors",
     "svm_predicts_by_side",
     "svm_satisfies_kkt",

@@ -141,7 +141,7 @@ def mse_gradient(X: Floats, y: Floats, w: Floats, b: float) -> tuple[Floats, flo
 
 def fit_svm(X: Floats, y: Labels, *, C: float = 1.0) -> Any:
     # The default tolerance of 1e-3 stops too early to certify an optimum.
-    svc = SVC(kernel="linear", C=C, tol=1e-7).fit(X, y)
+    svc = SVC(kernel="linear", C=C, tol=1e-5).fit(X, y)
     alpha = np.zeros(len(X))
     alpha[svc.support_] = np.abs(svc.dual_coef_[0])
     length = math.hypot(*svc.coef_[0])

@@ -79,8 +79,13 @@ def _imported(value: Any, header: set[str]) -> str | None:
     if module is None or not all(part.isidentifier() for part in module.__name__.split(".")):
         return None
     name = next((name for name, each in vars(module).items() if each is value), None)
-    if name is not None:
-        header.add(f"from {module.__name__} import {name}")
+    if name is None:
+        return None
+    line = f"from {module.__name__} import {name}"
+    if any(other != line and other.endswith(f" import {name}") for other in header):
+        header.add(f"import {module.__name__}")  # Two libraries may use the same name.
+        return f"{module.__name__}.{name}"
+    header.add(line)
     return name
 
 

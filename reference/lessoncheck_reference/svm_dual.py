@@ -21,7 +21,8 @@ def solve_dual(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]:
     low, high = np.minimum(0, C * y), np.maximum(0, C * y)
     beta, w = np.zeros(len(y)), np.zeros(X.shape[1])
     # Under a tiny C no score comes near 1, and the tolerance has to shrink with them.
-    usual_score = min(1.0, C * float(np.abs(X).max()) ** 2)
+    reach = float(np.abs(X).max()) ** 2
+    usual_score = min(1.0, C * reach)
 
     # Each round lowers the objective, so it ends; a few rounds for each support vector is usual.
     for _ in range(100 * len(y)):
@@ -32,6 +33,8 @@ def solve_dual(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]:
         j = np.where(can_fall, on_margin, np.inf).argmin()  # and at most this one's
         conflict = (y[i] - y[j]) - (scores[i] - scores[j])
         if conflict <= TOLERANCE * max(usual_score, abs(scores[i]), abs(scores[j])):
+            # A row that is on its margin but bears no weight can keep a trace of rounding error.
+            beta[np.abs(beta) * reach < TOLERANCE * usual_score] = 0
             return np.abs(beta), w, float(on_margin[i] + on_margin[j]) / 2
 
         free = np.flatnonzero(can_rise & can_fall)

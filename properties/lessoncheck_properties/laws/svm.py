@@ -14,10 +14,12 @@ from ..search import law
 from ..strategies import (
     SIGNS,
     Separable,
+    angles,
     awkward,
     dataset,
     datasets,
     powers_of_ten,
+    rotated,
     separable_datasets,
 )
 
@@ -98,6 +100,17 @@ def svm_trades_scale_for_penalty(fit: Fit, data: Dataset, C: float) -> None:
     """Rows twice as large, under a quarter of the C, give half the w."""
     doubled = fitted(fit, 2 * data.X, data.y, C=C / 4)
     assert_close("2w", 2 * np.asarray(doubled.w), fitted(fit, *data, C=C).w, within=SOLVER)
+
+
+@law(data=_OVERLAPPING, degrees=angles(), examples=[{"data": _PINNED[0]["data"], "degrees": 0.0}])
+def svm_moves_with_its_data(fit: Fit, data: Dataset, degrees: float) -> None:
+    """Reordering and shifting the rows leave w alone; turning them turns it; new signs flip it.
+
+    This is about w alone, because without a free support vector a whole range of b is optimal.
+    """
+    moved = fitted(fit, rotated(data.X - 3, degrees)[::-1], -data.y[::-1], C=1.0)
+    required = -rotated(np.array([fitted(fit, *data, C=1.0).w]), degrees)[0]
+    assert_close("w", moved.w, required, within=SOLVER)
 
 
 @law(data=_OVERLAPPING, C=_PENALTIES, examples=_PINNED)
