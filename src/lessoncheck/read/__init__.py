@@ -1,12 +1,13 @@
 """Read a lesson of any format into located blocks."""
 
 import hashlib
-from importlib import import_module
+import os
 from pathlib import Path
 
-from lessoncheck.lesson import Format, Lesson
+from lessoncheck.lesson import Lesson
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.files import decode, format_of, read_bytes
+from lessoncheck.read.files import decode, read_bytes
+from lessoncheck.read.formats import read_into
 
 
 def read_lesson(path: Path | str) -> Lesson:
@@ -17,10 +18,7 @@ def read_lesson(path: Path | str) -> Lesson:
 
 def lesson_from(path: Path, data: bytes) -> Lesson:
     """The lesson that `path` would hold if these were its bytes."""
-    text = decode(data)
-    format_: Format = format_of(path, text)
-    draft = Draft(path)
-    # Each format has a module of its name, loaded on demand to keep start-up short.
-    import_module(f"{__name__}.{format_}").read(text, draft)
+    draft = Draft(path, included={Path(os.path.realpath(path))})
+    format_ = read_into(draft, decode(data))
     digest = hashlib.sha256(data).hexdigest()
     return Lesson(path, format_, tuple(draft.blocks), digest, draft.timeout)

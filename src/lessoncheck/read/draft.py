@@ -1,11 +1,16 @@
-"""The blocks of a lesson while it is being read."""
+"""The blocks of a lesson while it is being read, and what its markers have said so far."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from lessoncheck.lesson import Block, Code, Output, Prose
+from lessoncheck.lesson import Block, Code, Output, Prose, Table, UnreadableLessonError
 from lessoncheck.read.lines import Lines, position, trimmed
 from lessoncheck.read.marks import Marks
+from lessoncheck.read.printing import Printing
+
+MAX_NESTING = 40  # real lessons reach about 5; each level reads its lines once more
 
 
 @dataclass
@@ -14,26 +19,45 @@ class Draft:
     blocks: list[Block] = field(default_factory=list)
     timeout: float | None = None
     cell: int | None = None  # the notebook cell being read
+    language: str = "python"  # of cells that name none
+    literal_language: str = ""  # of reST's `::` blocks
+    has_cells: bool = False  # it says which blocks are run, so other listings only illustrate
+
     everywhere: Marks = field(default_factory=Marks)  # from the lesson's own metadata
     region: Marks = field(default_factory=Marks)  # between `skip: start` and `skip: end`
-    upcoming: Marks = field(default_factory=Marks)  # for the next code block alone
+    upcoming: Marks = field(default_factory=Marks)  # for the next block of Python alone
+    output_is_next: bool = False  # a marker has announced it
+
+    awaiting_output: int | None = None  # the code that an output would now belong to
+    test_code: int | None = None  # the code that a `testoutput` would belong to
+    printers: dict[str, Printing] = field(default_factory=dict)  # by function name
+    printers_known: int = 0  # how many blocks `printers` covers
+    asides: list[range] = field(default_factory=list)  # see `asides.py`
+    included: set[Path] = field(default_factory=set)
+    depth: int = 0
 
     def add_prose(self, lines: Lines, *, heading: bool = False) -> None:
         if lines := trimmed(lines):
             self.blocks.append(Prose(**position(lines, self.cell), heading=heading))
 
-    def take_marks(self) -> Marks:
-        """What the text so far has said about the next code block."""
-        marks = self.everywhere | self.region | self.upcoming
-        self.upcoming = Marks()
-        return marks
+    def add_table(self, table: Table) -> None:
+        if table.rows:
+            self.blocks.append(table)
 
     def add_code(self, lines: Lines, marks: Marks, language: str = "python") -> int:
         self.blocks.append(Code(**position(lines, self.cell), language=language, **marks))
+        self.awaiting_output = None
         return len(self.blocks) - 1
 
     def add_output(self, lines: Lines, code: int) -> None:
         self.blocks.append(Output(**position(lines, self.cell), code=code))
+        self.awaiting_output = None
+
+    def take_marks(self) -> Marks:
+        """What the text so far has said about the next block of Python."""
+        marks = self.everywhere | self.region | self.upcoming
+        self.upcoming = Marks()
+        return marks
 
     def code_at(self, index: int) -> Code:
         block = self.blocks[index]
@@ -41,5 +65,15 @@ class Draft:
         return block
 
     def mark(self, index: int, marks: Marks) -> None:
-        """Apply what is only learnt after a code block, from its output."""
+        """Apply what is only learnt after a code block, such as a flag on its output."""
         self.blocks[index] = replace(self.code_at(index), **marks)
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        if self.depth >= MAX_NESTING:
+            raise UnreadableLessonError(
+                f"its blocks are nested more than {MAX_NESTING} deep; flatten them"
+            )
+        self.depth += 1
+        yield
+        self.depth -= 1

@@ -1,26 +1,14 @@
-"""From a path to its text and its format."""
+"""From a path to its text."""
 
-import re
 import stat
 from pathlib import Path
 
-from lessoncheck.lesson import Format, UnreadableLessonError
+from lessoncheck.lesson import UnreadableLessonError
 
 MIB = 1024 * 1024
 # Notebooks are large because of their figures; a book's worth of text is about 2 MiB.
 MAX_NOTEBOOK_BYTES = 100 * MIB
 MAX_TEXT_BYTES = 10 * MIB
-
-FORMATS: dict[str, Format] = {
-    ".ipynb": "notebook",
-    **dict.fromkeys((".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd"), "markdown"),
-    ".py": "percent",
-    ".rst": "rest",
-    ".rest": "rest",
-}
-
-_FENCE = re.compile(r"(?:^|(?<=\r))[ \t>]*(?:```|~~~+[ \t]*[{\w])", re.MULTILINE)
-_DIRECTIVE = re.compile(r"(?:^|(?<=\r))\.\. [\w-]+::", re.MULTILINE)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -57,12 +45,3 @@ def decode(data: bytes) -> str:
             "the file is binary (it holds NUL bytes); if it is a lesson, save it as UTF-8"
         )
     return text
-
-
-def format_of(path: Path, text: str) -> Format:
-    """Go by the suffix; where that says nothing, by the markup."""
-    if named := FORMATS.get(path.suffix.lower()):
-        return named
-    if _DIRECTIVE.search(text):
-        return "rest"
-    return "markdown" if _FENCE.search(text) else "plain"

@@ -2,14 +2,15 @@
 
 import re
 
+from lessoncheck.names import names_in
+
 _NUMBER = re.compile(r"(?<![\w.])[-+]?\d[\d.,]*+(?:e[-+]?\d+)?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _BULLET = re.compile(r"\s*(?:[•◦▪‣*–-]|\d{1,3}[.)])\s+(?=\S)")
 _NUMBERED_TITLE = re.compile(
-    r"(?:\d{1,2}(?:\.\d{1,2})*[.):]?\s+[^\W\d_a-z]"
-    r"|(?:step|part|chapter|section|exercise|example|question|problem|task|level|lesson|figure"
-    r"|fig\.|table|listing)\s+\d+(?:\.\d+)*\s*(?:$|[.:)—–-]\s*(?:$|[^\W\d_])))",
-    re.IGNORECASE,
+    r"\d{1,2}(?:\.\d{1,2})*[.):]?\s+[A-ZÀ-ÞΑ-ΩА-Я]"
+    r"|(?i:step|part|chapter|section|exercise|example|question|problem|task|level|lesson|figure"
+    r"|fig\.|table|listing)\s+\d+(?:\.\d+)*\s*(?:$|[.:)—–-]\s*(?:$|[^\W\d_]))"
 )
 _VALUE = re.compile(
     r"""[\[({<'"]|b['"]|[-+]?\.?\d|(?:True|False|None|nan|inf)$|[\w.]++\(|[-=_*]{4,}|dtype:"""
@@ -18,9 +19,24 @@ _LABELLED = re.compile(r"[^:=]{1,60}+[:=]\s*+(?:[-+$€£]?\.?\d|[\[({]|True|Fal
 _DIAGNOSTIC = re.compile(
     r"\S.{0,300}?:\d+: \w*Warning: |Traceback \(most recent|[A-Z]\w*(?:Error|Exception)(?::|\s{3})"
 )
+_REPR = re.compile(r"(?:[A-Z]\w*|array|tensor|matrix|dtype|dict_\w+|np\.[a-z]+\d*_?)\(")
+_REPR_NAME = re.compile(
+    r"[A-Z]\w*[a-z]\w*|[A-Z]{3,}|array|tensor|matrix|dtype|dict_\w+|np|nan|inf|object|torch|u?int\d+|float\d+"
+)
+_SAYS_OUTPUT = re.compile(
+    r"\b(?:outputs?|prints?|printed|gives|giving|returns|produces|yields|displays|results?"
+    r"|resulting|(?:we|you)(?:'ll| will| should)? (?:get|see|obtain))\b",
+    re.IGNORECASE,
+)
+_SAYS_OTHERWISE = re.compile(
+    r"\b(?:files?|folders?|director(?:y|ies)|commands?|terminal|shell|install\w*|if|would|instead"
+    r"|without|format|formula|equation)\b",
+    re.IGNORECASE,
+)
 _OUTPUT_LABEL = re.compile(
-    r"(?:(?:the |expected |sample |example |cell |console )?(?:outputs?|results?|prints)|out)"
-    r"(?: is)?\s*:?|out\s*\[\d*\]:?",
+    r"(?:(?:the |expected |sample |example |cell |console )?(?:outputs?|results?|prints)|out|stdout"
+    r"|ausgabe|salida|sortie|saída|вывод|输出|出力|출력)"
+    r"(?: is)?\s*[:：]?|out\s*\[\d*\]:?",
     re.IGNORECASE,
 )
 
@@ -48,12 +64,7 @@ def is_heading(text: str) -> bool:
         return len(text) <= 100
     short = len(text) <= 70 and not text.endswith((".", ":", ",", "!", ";"))
     formula = any(sign in text for sign in "=\\$|→")
-    return short and not formula and (_is_numbered_title(text) or text[:1].isupper())
-
-
-def _is_numbered_title(text: str) -> bool:
-    title = _NUMBERED_TITLE.match(text)
-    return bool(title) and not (text[0].isdigit() and text[title.end() - 1].islower())  # type: ignore[union-attr]
+    return short and not formula and (text[:1].isupper() or bool(_NUMBERED_TITLE.match(text)))
 
 
 def is_data(text: str) -> bool:
@@ -63,11 +74,16 @@ def is_data(text: str) -> bool:
         return False
     if "  " in text or "\t" in text:
         return not is_item(text) or not _WORD.search(text)
-    if _is_numbered_title(text) or (is_item(text) and _WORD.search(text)):
+    if _NUMBERED_TITLE.match(text) or (is_item(text) and _WORD.search(text)):
         return False
     if _VALUE.match(text) or _LABELLED.match(text):
         return True
     return len(_NUMBER.findall(text)) >= max(len(_WORD.findall(text)), 1) and not is_heading(text)
+
+
+def is_repr(source: str) -> bool:
+    """`LinearRegression()` and `array([1, 2])` parse as calls, but are how values are shown."""
+    return bool(_REPR.match(source)) and all(map(_REPR_NAME.fullmatch, names_in(source).read))
 
 
 def is_diagnostic(text: str) -> bool:
@@ -75,4 +91,13 @@ def is_diagnostic(text: str) -> bool:
 
 
 def is_output_label(text: str) -> bool:
-    return bool(_OUTPUT_LABEL.fullmatch(text.strip(" \t*_#>")))
+    return bool(_OUTPUT_LABEL.fullmatch(text.strip(" \t*_#>\"'")))
+
+
+def speaks_of_output(sentence: str) -> bool:
+    return bool(_SAYS_OUTPUT.search(sentence)) and not _SAYS_OTHERWISE.search(sentence)
+
+
+def announces_output(text: str) -> bool:
+    """A short line such as "This prints:"."""
+    return len(text) < 80 and text.endswith(":") and speaks_of_output(text)

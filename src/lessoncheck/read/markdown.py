@@ -1,43 +1,198 @@
-"""Markdown."""
+"""Markdown, with the conventions of MyST, Quarto, MkDocs, pandoc, kramdown and R Markdown."""
 
-from markdown_it import MarkdownIt
+import re
+from dataclasses import replace
 
-from lessoncheck.read.cells import add_cell
+from lessoncheck.read import looks, rest
+from lessoncheck.read.comments import obey
+from lessoncheck.read.directives import OPTION, VERBATIM, add_directive, directive_of
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import Lines, joined, split_lines
+from lessoncheck.read.fences import Fenced, find_fenced, label_of
+from lessoncheck.read.includes import add_include
+from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, split_lines
+from lessoncheck.read.listings import Label, add_listing, names_output
 from lessoncheck.read.marks import Marks
-from lessoncheck.read.tables import pipe_table
+from lessoncheck.read.metadata import after_front_matter
+from lessoncheck.read.paragraphs import add_paragraphs, html_end, unindented
+from lessoncheck.read.sessions import session_end
 
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+_ENGINES = r"(?:python|pyodide|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
+_CELL = re.compile(r"(?:```|~~~|:::) ?\{(?:code-cell|python)[\s,}]", re.IGNORECASE)
+_DIRECTIVE = re.compile(rf"\s*+\{{(?!{_ENGINES}\}})([\w:-]++)\}}", re.IGNORECASE)
+_HTML = re.compile(
+    r"</?(?:div|p|img|a|span|fig\w+|center|t[rdh]\w*|li|[uo]l|br|iframe|h\d|su\w+)\b"
+)
+
+# What a line can open, once its indentation is gone.
+_OPENING = re.compile(
+    r"""
+      (?P<session>>>>\ (?!>))
+    | (?P<quote>>(?!>>>))
+    | (?P<fence>```++[^`]*+$|~~~++\ ?[{\w])
+    | (?P<box>(?:!!!|\?\?\?\+?|===[!+]?)(?=\ *+[\w"]))
+    | (?P<colons>:::++|///)
+    | (?P<html>(?i:<!--|<(?:pre|script|style|table)\b))
+    | (?P<percent>%(?:\ |$))
+    | (?P<jsx>\{/\*)
+    | \{\{<\ *+include\ ++["']?(?P<include>[^"'>]+?)["']?\ *+>\}\}
+    | (?P<markup>\+\+\+|\{:|\{%.*%\}\s*$|\([\w:.-]++\)=\s*$|\[[^]^]++\]:\ ++\S++\s*$)
+    """,
+    re.VERBOSE,
+)
 
 
 def read(text: str, draft: Draft) -> None:
-    _read(split_lines(text), draft, runs=True)
+    draft.has_cells |= draft.path.suffix.lower() in (".qmd", ".rmd") or _declares_cells(text)
+    read_markdown(after_front_matter(split_lines(text), draft), draft)
 
 
-def read_narrative(lines: Lines, draft: Draft) -> None:
-    _read(lines, draft, runs=False)
+def _declares_cells(text: str) -> bool:
+    """Whether some fence is a cell, and not merely an example of one in a longer fence."""
+    if not _CELL.search(text):
+        return False
+    lines = split_lines(text)
+    examples = {
+        index
+        for start, (end, info, _) in find_fenced(lines).items()
+        if not (info and info.text.lstrip().startswith("{"))
+        for index in range(start, end)
+    }
+    return any(
+        _CELL.match(line.text.lstrip(" \t>`~:").join(("```", "\n"))) and index not in examples
+        for index, line in enumerate(lines)
+    )
 
 
-def _read(lines: Lines, draft: Draft, *, runs: bool) -> None:
-    code = None
-    for token in _PARSER.parse(joined(lines)):
-        if not token.map:
-            continue
-        span = lines[token.map[0] : token.map[1]]
-        if token.type in ("paragraph_open", "heading_open"):
-            draft.add_prose(span, heading=token.type == "heading_open")
-        elif token.type == "table_open":
-            draft.blocks.append(pipe_table(span, draft.cell))
-        elif token.type == "fence":
-            texts = token.content.split("\n")[:-1]
-            body = [
-                a.drop(max(0, len(a.text) - len(b))) for a, b in zip(span[1:], texts, strict=False)
-            ]
-            if "py" in token.info.lower():
-                notest = not runs or "notest" in token.info
-                code = add_cell(draft, body, Marks(skip="an illustration") if notest else Marks())
-            elif body and code == len(draft.blocks) - 1 and token.info in ("", "text", "output"):
-                draft.add_output(body, code)
+def read_markdown(lines: Lines, draft: Draft) -> None:
+    with draft.nested():
+        fenced = find_fenced(lines)
+        index = text_start = 0
+        while index < len(lines):
+            opening = _OPENING.match(lines[index].text.lstrip(" \t"))
+            in_paragraph = index > text_start and not lines[index - 1].blank
+            if opening and opening.lastgroup == "html" and opening[0].lower() == "<table":
+                index = html_end(lines, index, "</table")  # its rows may be indented like code
+            elif (opening or index in fenced) and not (in_paragraph and _is_inline(lines[index])):
+                add_paragraphs(draft, lines[text_start:index])
+                text_start = index = _add_block(draft, lines, index, opening, fenced.get(index))
             else:
-                add_cell(draft, body, Marks(), token.info or "text")
+                index += 1
+        add_paragraphs(draft, lines[text_start:])
+
+
+def _is_inline(line: Line) -> bool:
+    """A pin or a percent sign that wrapping has moved to the start of a line."""
+    return bool(re.match(r"\s*+(?:<!--\s*+=|% (?!skip:|invisible-|clear-))", line.text))
+
+
+def _add_block(
+    draft: Draft, lines: Lines, index: int, opening: re.Match[str] | None, fenced: Fenced | None
+) -> int:
+    """Add what starts on a line, and say where it ends."""
+    kind = opening.lastgroup if opening else None
+    line = unindented(lines[index])
+    if fenced and kind != "quote" and (fenced.info or kind != "box"):
+        return _add_fenced(draft, lines, fenced)
+    assert opening is not None
+    end = index + 1
+    if kind == "session":
+        end = session_end(lines, index)
+        add_listing(draft, lines[index:end], Label("python"))
+    elif kind == "quote":
+        end = _run_end(lines, index, ">")
+        read_markdown([_unprefixed(line) for line in lines[index:end]], draft)
+    elif kind == "fence" and lines[index].indent:  # too deep for CommonMark, but not for MkDocs
+        end = indented_end(lines, index, lines[index].indent - 1)
+        read_markdown(dedented(lines[index:end]), draft)
+    elif kind == "box":
+        end = indented_end(lines, end, lines[index].indent)
+        draft.add_prose([line.drop(line.text.find('"') % (len(line.text) + 1))])
+        read_markdown(dedented(lines[index + 1 : end]), draft)
+    elif kind == "colons":
+        end = _add_colon_fence(draft, lines, index, opening[0])
+    elif kind == "html":
+        end = _add_html(draft, lines, index, opening[0].lower())
+    elif kind == "percent":
+        end = _run_end(lines, index, "%")
+        comment = [_unprefixed(line) for line in lines[index:end]]
+        while comment and obey(draft, comment) and "invisible" not in comment[0].text.lower():
+            comment = comment[1:]
+    elif kind == "jsx":
+        obey(draft, [line.drop(opening.end())], end="*/}")
+    elif kind == "include":
+        add_include(draft, line, opening["include"])
+    return end
+
+
+def _run_end(lines: Lines, index: int, prefix: str) -> int:
+    while index < len(lines) and lines[index].text.lstrip(" \t").startswith(prefix):
+        index += 1
+    return index
+
+
+def _unprefixed(line: Line) -> Line:
+    line = unindented(line).drop(1)
+    return line.drop(line.text.startswith((" ", "\t")))
+
+
+def _add_fenced(draft: Draft, lines: Lines, fenced: Fenced) -> int:
+    end, info, body = fenced
+    if info is None:
+        first = body[0].text.lstrip()
+        opening = _OPENING.match(first)
+        markup = _HTML.match(first) or (opening and opening.lastgroup != "session")
+        words = looks.is_sentence(first) or (looks.is_item(first) and not looks.is_data(first))
+        follows_code = draft.awaiting_output == len(draft.blocks) - 1
+        if markup or "```" in joined(body) or (words and not follows_code and first[0] != "#"):
+            read_markdown(dedented(body), draft)
+            return end
+    if info and (directive := _DIRECTIVE.match(info.text)):
+        _add_directive(draft, directive[1], info.drop(directive.end()), body)
+        return end
+    label = label_of(info.text if info else "")
+    if end < len(lines) and lines[end].text.lstrip().startswith("{:"):  # kramdown
+        classes = label_of(lines[end].text.replace(":", " ", 1).replace(".source", ".python"))
+        label = replace(classes, language=label.language or classes.language, cell=False)
+        end += 1
+    if info and info.text.lstrip().startswith("{{"):  # how Quarto shows a cell without running it
+        label = Label(label.language, marks=Marks(skip="an illustration of a cell"))
+    add_listing(draft, body, label)
+    return end
+
+
+def _add_directive(draft: Draft, name: str, argument: Line, body: Lines) -> None:
+    if name.lower() == "eval-rst":
+        rest.read_rest(body, draft)
+    else:
+        add_directive(draft, directive_of(name, argument, body), read_markdown)
+
+
+def _add_colon_fence(draft: Draft, lines: Lines, index: int, colons: str) -> int:
+    """Containers are read as if they were not there, so nothing depends on their nesting."""
+    info = unindented(lines[index]).drop(len(colons))
+    end = index + 1
+    if not (directive := _DIRECTIVE.match(info.text)):
+        draft.output_is_next = any(map(names_output, re.findall(r"[\w-]+", info.text)))
+        return end
+    if directive[1].lower() in VERBATIM:
+        while end < len(lines) and not lines[end].text.lstrip().startswith(colons):
+            end += 1
+        body = [line.outdent(lines[index].indent) for line in lines[index + 1 : end]]
+        _add_directive(draft, directive[1], info.drop(directive.end()), body)
+        return end + 1
+    while end < len(lines) and OPTION.match(lines[end].text):
+        end += 1
+    _add_directive(draft, directive[1], info.drop(directive.end()), [])
+    return end
+
+
+def _add_html(draft: Draft, lines: Lines, index: int, tag: str) -> int:
+    end = html_end(lines, index, "-->" if tag == "<!--" else f"</{tag[1:]}")
+    block = [unindented(lines[index]), *lines[index + 1 : end]]
+    if tag == "<pre":
+        draft.add_code(block, Marks(skip="a listing written in HTML"), "html")
+    elif tag == "<!--":
+        inner = block[0].drop(len(block[0].text) - len(block[0].text.lstrip("<!-")))
+        if not obey(draft, [inner, *block[1:]], end="-->"):
+            draft.add_prose(block)
+    return end

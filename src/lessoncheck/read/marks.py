@@ -15,16 +15,16 @@ class Marks(TypedDict, total=False):
     ignore_output: str | None
     options: frozenset[str]
     fresh_namespace: bool
+    stands_for: str
 
 
-_SKIPPING = {"nbval-skip", "skip-execution", "skip", "notest", "no-execute", "skipblock"}
+_SKIPPING = {"nbval-skip", "skip-execution", "skip", "notest", "no-execute", "verbatim"}
 _IGNORING = {"nbval-ignore-output", "pytest-validate-ignore-output"}
-_RAISING = {"nbval-raises-exception", "raises-exception", "okexcept"}
-_HIDING = {"remove-cell", "remove-input", "suppress"}
+_RAISING = {"nbval-raises-exception", "raises-exception", "okexcept", "raises"}
+_HIDING = {"remove-cell", "remove-input", "suppress", "hide", "hide-code"}
 
 _NBVAL_COMMENT = re.compile(r"^[ \t]*#[ \t]*((?:NBVAL|PYTEST_VALIDATE)_\w+)[ \t]*$", re.M | re.I)
 _DOCTEST_COMMENT = re.compile(r"#[ \t]*x?doctest:([^\n'\"]*)$", re.M | re.I)
-_VARIES = re.compile(r"#[ \t]*(may vary|random|uninitialized)[ \t]*$", re.M | re.I)
 _OPTION_COMMENT = re.compile(r"^#[ ]?\|[ \t]*([\w.-]+)[ \t]*[:=](.*)$", re.MULTILINE)
 
 
@@ -35,6 +35,8 @@ def tag_marks(tags: Iterable[str]) -> Marks:
         tag, reason = written.lower().replace("_", "-"), f"marked {written}"
         if tag in _SKIPPING:
             marks["skip"] = reason
+        elif tag.startswith("fixture:"):
+            marks["skip"] = f"needs a pytest fixture ({written})"
         elif tag in _IGNORING:
             marks["ignore_output"] = reason
         elif tag == "nbval-check-output":
@@ -47,7 +49,7 @@ def tag_marks(tags: Iterable[str]) -> Marks:
 
 
 def option_marks(options: Mapping[str, object]) -> Marks:
-    """The cell options of Quarto, R Markdown and MyST."""
+    """The cell options of Quarto, R Markdown, MyST and Sphinx."""
     values = {
         str(key).lower(): str(value).partition("#")[0].strip(" \t'\",")
         for key, value in options.items()
@@ -65,14 +67,16 @@ def option_marks(options: Mapping[str, object]) -> Marks:
         marks["hidden"] = any(value in no for value in shown)
     if said.get("test", "").startswith("skip"):
         marks["skip"] = "marked test=skip"
-    return marks
+    if "skipif" in values:
+        marks["skip"] = f"marked skipif: {values['skipif']}"
+    return marks | doctest_marks(values.get("options", ""))
 
 
 def doctest_marks(flags: str) -> Marks:
     """From a list such as `+SKIP, -ELLIPSIS`."""
     options = frozenset(re.findall(r"\+[ \t]*(\w+)", flags.upper()))
     marks = Marks(options=options) if options else Marks()
-    for flag in sorted(options & {"SKIP", "REMOTE_DATA"}):
+    for flag in sorted(options & {"SKIP", "SKIPBLOCK", "REMOTE_DATA"}):
         marks["skip"] = f"marked doctest: +{flag}"
     if "IGNORE_OUTPUT" in options:
         marks["ignore_output"] = "marked doctest: +IGNORE_OUTPUT"
@@ -84,6 +88,10 @@ def comment_marks(source: str) -> Marks:
     marks = option_marks(dict(_OPTION_COMMENT.findall(source)))
     marks |= tag_marks(_NBVAL_COMMENT.findall(source))
     marks |= doctest_marks(" ".join(_DOCTEST_COMMENT.findall(source)))
-    if varies := _VARIES.search(source):
-        marks["ignore_output"] = f"marked # {varies[1]}"
     return marks
+
+
+def language_marks(language: str) -> Marks:
+    if language == "python":
+        return Marks()
+    return Marks(skip="not code" if language == "text" else f"not Python ({language})")

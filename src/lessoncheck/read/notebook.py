@@ -7,47 +7,123 @@ from typing import Any
 from lessoncheck.lesson import Emission, Output, UnreadableLessonError
 from lessoncheck.read.cells import add_cell
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import split_lines
-from lessoncheck.read.marks import tag_marks
+from lessoncheck.read.fragments import is_install
+from lessoncheck.read.lines import Lines, split_lines, trimmed
+from lessoncheck.read.listings import Label, add_listing
+from lessoncheck.read.markdown import read_markdown
+from lessoncheck.read.marks import Marks, tag_marks
+from lessoncheck.read.metadata import after_front_matter, apply_metadata, nbreg_marks, section
+from lessoncheck.read.sessions import is_session
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_REPAIR = "open and save it in Jupyter, or restore it from version control"
+# pytest-notebook's paths that cover the text of a cell's outputs, and not only an image or a count.
+_OUTPUT_PATH = r"/outputs(?:/[\d*]+(?:/text|/data(?:/text/plain)?)?)?/?"
 
 
 def read(text: str, draft: Draft) -> None:
-    from lessoncheck.read.markdown import read_narrative
+    notebook = _parse(text)
+    metadata = section(notebook, "metadata")
+    apply_metadata(draft, metadata)
+    draft.has_cells = True
+    for number, cell in enumerate(notebook["cells"], 1):
+        draft.cell, draft.awaiting_output = number, None
+        try:
+            lines = split_lines(_text(cell["source"]))
+            if cell["cell_type"] == "code":
+                _add_code(draft, cell, lines, _ignoring(metadata, rf"/cells/(?:\*|{number - 1})"))
+            elif cell["cell_type"] == "markdown":
+                read_markdown(after_front_matter(lines, draft) if number == 1 else lines, draft)
+            elif cell["cell_type"] != "raw":
+                raise TypeError(f"unknown cell type {cell['cell_type']!r}")
+            elif number == 1:
+                after_front_matter(lines, draft)
+        except (KeyError, TypeError, AttributeError) as error:
+            cause = f"it has no {error}" if isinstance(error, KeyError) else error
+            raise UnreadableLessonError(
+                f"cell {number} of the notebook is malformed ({cause}); {_REPAIR}"
+            ) from error
 
+
+def _parse(text: str) -> dict[str, Any]:
     try:
         notebook = json.loads(text)
-    except ValueError as error:
-        raise UnreadableLessonError(f"the notebook is not valid JSON: {error}") from error
-    for draft.cell, cell in enumerate(notebook["cells"], 1):
-        lines = split_lines(_text(cell["source"]))
-        if cell["cell_type"] == "markdown":
-            read_narrative(lines, draft)
-        elif cell["cell_type"] == "code":
-            code = add_cell(draft, lines, tag_marks(cell.get("metadata", {}).get("tags", [])))
-            if code is not None and (cell.get("outputs") or cell.get("execution_count")):
-                stored = tuple(map(_emission, cell.get("outputs", [])))
-                shown = "\n".join(part.text.removesuffix("\n") for part in stored)
-                draft.blocks.append(
-                    Output(text=shown, line=1, cell=draft.cell, code=code, stored=stored)
-                )
+    except (ValueError, RecursionError) as error:
+        cause = f"is not valid JSON ({error})"
+        if not text.strip():
+            cause = "is empty"
+        elif re.search(r"^<{7} ", text, re.MULTILINE):
+            cause = "has an unresolved merge conflict"
+        elif text.startswith("version https://git-lfs"):
+            cause = "is only a Git LFS pointer"
+        raise UnreadableLessonError(f"the notebook {cause}; {_REPAIR}") from error
+    if isinstance(notebook, dict) and isinstance(notebook.get("cells"), list):
+        return notebook
+    if isinstance(notebook, dict) and "worksheets" in notebook:
+        raise UnreadableLessonError(f"the notebook is in the old format 3; {_REPAIR}")
+    raise UnreadableLessonError(f"the file is JSON but has no list of cells; {_REPAIR}")
+
+
+def _add_code(draft: Draft, cell: dict[str, Any], lines: Lines, marks: Marks) -> None:
+    metadata = section(cell, "metadata")
+    marks |= tag_marks(metadata.get("tags") or ()) | nbreg_marks(metadata) | _ignoring(metadata, "")
+    stored = tuple(map(emission_of, cell.get("outputs") or ()))
+    if not trimmed(lines):
+        return
+    if is_session(lines) and not stored:
+        add_listing(draft, lines, Label(draft.language, cell=True, marks=marks))
+        return
+    if stored and any(is_install(line.text) for line in lines):
+        marks["ignore_output"] = "it includes the output of a package install"
+    add_cell(draft, lines, marks, draft.language)
+    code = len(draft.blocks) - 1 if draft.awaiting_output is None else draft.awaiting_output
+    if stored or cell.get("execution_count") is not None:
+        shown = "\n".join(part.text.removesuffix("\n") for part in stored)
+        draft.blocks.append(Output(text=shown, line=1, cell=draft.cell, code=code, stored=stored))
+    _add_nbmake_code(draft, section(metadata, "nbmake"), lines, code)
+
+
+def _add_nbmake_code(draft: Draft, nbmake: dict[str, Any], lines: Lines, code: int) -> None:
+    """nbmake runs these after the cell, which is where they are located."""
+    extra = [f"{name} = {value!r}" for name, value in section(nbmake, "mock").items()]
+    extra += nbmake.get("post_cell_execute") or ()
+    if extra and draft.code_at(code).skip is None:
+        last = trimmed(lines)[-1]
+        draft.add_code([last.drop(len(last.text))], Marks(hidden=True, stands_for="\n".join(extra)))
+
+
+def _ignoring(metadata: dict[str, Any], cell_path: str) -> Marks:
+    nbreg = section(metadata, "nbreg")
+    if not nbreg:
+        return Marks()
+    paths = {
+        "diff_ignore": nbreg.get("diff_ignore") or (),
+        "diff_replace": [rule[0] for rule in nbreg.get("diff_replace") or () if rule],
+    }
+    for key, listed in paths.items():
+        if any(re.fullmatch(cell_path + _OUTPUT_PATH, path) for path in listed):
+            return Marks(ignore_output=f"marked nbreg {key}")
+    return Marks()
 
 
 def _text(value: Any) -> str:
-    return "".join(value)
+    if not isinstance(value, str | list):
+        raise TypeError(f"{type(value).__name__} where text belongs")
+    # JSON can spell half of a character, which nothing downstream could print or hash.
+    return "".join(value).encode(errors="replace").decode()
 
 
-def _emission(output: dict[str, Any]) -> Emission:
-    if output["output_type"] == "stream":
-        return Emission("stderr" if output["name"] == "stderr" else "stdout", _text(output["text"]))
-    if output["output_type"] == "error":
-        return Emission("error", f"{output['ename']}: {output['evalue']}")
+def emission_of(output: dict[str, Any]) -> Emission:
+    kind = output["output_type"]
+    if kind == "stream":
+        stderr = output.get("name") == "stderr"
+        return Emission("stderr" if stderr else "stdout", _text(output["text"]))
+    if kind == "error":
+        return Emission("error", _text(f"{output['ename']}: {output['evalue']}"))
     rich = {
-        kind: json.dumps(value) if kind.endswith("json") else _text(value)
-        for kind, value in output["data"].items()
+        mime: json.dumps(value)
+        if mime.endswith("json") or isinstance(value, dict)
+        else _text(value)
+        for mime, value in section(output, "data").items()
     }
     plain = rich.pop("text/plain", "")
-    return Emission(
-        "result" if output["output_type"] == "execute_result" else "display", plain, rich
-    )
+    return Emission("result" if kind == "execute_result" else "display", plain, rich)

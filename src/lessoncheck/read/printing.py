@@ -28,6 +28,9 @@ class Printing:
         text = " ".join(text.split())
         return sum(len(phrase) for phrase in self.phrases if phrase in text)
 
+    def words_most_of(self, text: str) -> bool:
+        return 0 < len(" ".join(text.split())) <= 2 * self.wording_in(text)
+
     def include(self, other: "Printing") -> None:
         self.phrases |= other.phrases
         self.prints |= other.prints

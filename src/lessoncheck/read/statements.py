@@ -66,9 +66,31 @@ def statement_at(lines: Lines, start: int) -> Statement:
     return Statement("text", start, start + 1, first)
 
 
+def is_program(source: str) -> bool:
+    """Whether a whole listing is Python that does something."""
+    tree = parse_cell(source)
+    return tree is not None and _does_something(tree) and not source.startswith(("%", "!"))
+
+
 def without_strings(source: str) -> str:
     """Code with its strings and comments blanked, so that only syntax and names are left."""
     return _NOT_CODE.sub(lambda match: "" if match[0].startswith("#") else '""', source)
+
+
+def scan(text: str, quote: str) -> tuple[int, str]:
+    """How many brackets a line opens, and which long string is open after it."""
+    opened = at = 0
+    while True:
+        if quote:
+            if (close := text.find(quote, at)) < 0:
+                return opened, quote
+            at, quote = close + len(quote), ""
+        if not (token := _TOKEN.search(text, at)):
+            return opened, quote
+        at = token.end()
+        if token[0] in ("'''", '"""'):
+            quote = token[0]
+        opened += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
 
 
 def _statement_end(lines: Lines, index: int) -> int:
@@ -93,20 +115,11 @@ def _logical_end(lines: Lines, start: int) -> int:
     """Past the brackets, long strings and backslashes that a line leaves open."""
     depth, quote = 0, ""
     for index in range(start, len(lines)):
-        text, at = lines[index].text, 0
+        text = lines[index].text
         if index > start and depth > 0 and not quote and _abandons_bracket(lines, index):
             return indented_end(lines[start:index], 1, -1) + start
-        while True:
-            if quote:
-                if (close := text.find(quote, at)) < 0:
-                    break
-                at, quote = close + 3, ""
-            if not (token := _TOKEN.search(text, at)):
-                break
-            at = token.end()
-            if token[0] in ("'''", '"""'):
-                quote = token[0]
-            depth += (token[0] in ("(", "[", "{")) - (token[0] in (")", "]", "}"))
+        opened, quote = scan(text, quote)
+        depth += opened
         if depth <= 0 and not quote and not text.endswith("\\"):
             return index + 1
     return start + 1 if quote else indented_end(lines, start + 1, -1)

@@ -1,16 +1,19 @@
 """Cut tables into entries that know their offsets."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 
 from lessoncheck.lesson import Entry, Table
-from lessoncheck.read.lines import Lines, position
+from lessoncheck.read.lines import Lines, joined, position
 
 Span = tuple[int, int]
 
 # A pin may hold a `|` or a tab, so comments are stepped over.
 _PIPE = re.compile(r"<!--.{0,500}?-->|\\.|(?P<cut>\|)")
 _TAB = re.compile(r"<!--.{0,500}?-->|(?P<cut>\t)")
+_COMMA = re.compile(r'"[^"]*+"|(?P<cut>,)')
+_HTML_PART = re.compile(r"<!--.{0,500}?-->|<(?P<end>/?)(?P<tag>t[dhr]|table)\b[^<>]*+>", re.I)
 _RULE = re.compile(r"[\s|:+=-]*")
 
 
@@ -54,6 +57,97 @@ def is_pipe_rule(text: str) -> bool:
 
 def pipe_table(lines: Lines, cell: int | None) -> Table:
     return table_of(lines, cell, lambda row: [] if row == 1 else pipe_spans(lines[row].text))
+
+
+def grid_table(lines: Lines, cell: int | None) -> Table:
+    def spans(row: int) -> list[Span]:
+        text = lines[row].text
+        return [] if _RULE.fullmatch(text) else pipe_spans(text)
+
+    return table_of(lines, cell, spans)
+
+
+def is_column_rule(text: str) -> bool:
+    """`=====  =====` in reST, `-----  -----` in pandoc."""
+    return bool(re.fullmatch(r"\s*+([=-])\1++(?:\s++\1++)++\s*+", text))
+
+
+def column_table(lines: Lines, cell: int | None) -> Table:
+    """A table whose columns stand under the runs of its first rule."""
+    rule = next(line.text for line in lines if is_column_rule(line.text))
+    columns = [run.start() for run in re.finditer(r"\S+", rule.expandtabs())][1:]
+
+    def spans(row: int) -> list[Span]:
+        text = lines[row].text
+        if _RULE.fullmatch(text):
+            return []
+        cuts = _indices_of(text, columns)
+        return list(zip([0, *cuts], [*cuts, len(text)], strict=True))
+
+    return table_of(lines, cell, spans)
+
+
+def _indices_of(text: str, columns: list[int]) -> list[int]:
+    """Columns count what is seen: a tab jumps, and a Chinese character is two wide."""
+    indices: list[int] = []
+    width = word = 0
+    for index, character in enumerate(text):
+        word = index + 1 if character.isspace() else word
+        while len(indices) < len(columns) and width >= columns[len(indices)]:
+            indices.append(max([min(index, word), *indices[-1:]]))  # never inside a value
+        if character == "\t":
+            width += 8 - width % 8
+        elif not unicodedata.combining(character):
+            width += 1 + (unicodedata.east_asian_width(character) in "WF")
+    return indices + [len(text)] * (len(columns) - len(indices))
+
+
+def list_table(lines: Lines, cell: int | None) -> Table:
+    """`* - a` opens a row, and `  - b` adds to it."""
+    where = position(lines, cell)
+    text = where["text"]
+    marks = list(re.finditer(r"^(?P<row>[*+-][ \t]++|[ \t]++)[*+-](?=\s|$)", text, re.MULTILINE))
+    rows: list[list[Entry]] = []
+    for index, mark in enumerate(marks):
+        if mark["row"].strip() or not rows:
+            rows.append([])
+        end = marks[index + 1].start() if index + 1 < len(marks) else len(text)
+        rows[-1].append(entry(text, mark.end(), end))
+    return Table(**where, rows=tuple(map(tuple, rows)))
+
+
+def csv_table(lines: Lines, cell: int | None) -> Table:
+    return table_of(
+        lines, cell, lambda row: [] if lines[row].blank else _cut(lines[row].text, _COMMA)
+    )
+
+
+def html_table(lines: Lines, cell: int | None) -> Table:
+    """Cells that span others are padded with empty entries, so that columns stay aligned."""
+    text = joined(lines)
+    rows: list[list[Entry]] = []
+    covered: dict[int, int] = {}  # by column, the last row that a cell above reaches
+    opened: re.Match[str] | None = None
+    for part in _HTML_PART.finditer(text):
+        if not part["tag"]:
+            continue
+        if opened:
+            row, gap = rows[-1], Entry("", opened.end())
+            while covered.get(len(row), 0) >= len(rows):
+                row.append(gap)
+            for extra in range(_span(opened[0], "colspan")):
+                covered[len(row)] = len(rows) + _span(opened[0], "rowspan") - 1
+                row.append(gap if extra else entry(text, opened.end(), part.start()))
+        tag = "" if part["end"] else part["tag"].lower()
+        opened = part if tag in ("td", "th") else None
+        if tag == "tr" or (opened and not rows):
+            rows.append([])
+    return Table(**position(lines, cell), rows=tuple(tuple(row) for row in rows if row))
+
+
+def _span(tag: str, attribute: str) -> int:
+    count = re.search(rf"""{attribute}=["']?([1-9]\d?)""", tag, re.IGNORECASE)
+    return int(count[1]) if count else 1
 
 
 def is_tab_row(text: str) -> bool:

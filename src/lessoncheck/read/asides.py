@@ -1,0 +1,97 @@
+"""Listings that nothing marks as part of the lesson's program.
+
+A block with no language, or a transcript between the cells of a notebook, is worth checking. But
+it may be a sketch, so it runs only if it stands on its own feet and disturbs no real cell.
+"""
+
+import ast
+import builtins
+import re
+import sys
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+from lessoncheck.lesson import Code
+from lessoncheck.names import names_in, parse_cell
+from lessoncheck.read.draft import Draft
+from lessoncheck.read.marks import Marks
+
+_BUILTINS = {*dir(builtins), "display"}
+_IMPORTED = re.compile(r"^[ \t]*+(?:import|from) ++(\w++)", re.MULTILINE)
+
+
+def skip_unsafe_asides(draft: Draft) -> None:
+    if not draft.asides:
+        return
+    cells = {
+        index: block.source
+        for index, block in enumerate(draft.blocks)
+        if isinstance(block, Code) and block.skip is None
+    }
+    starts = {aside.start: aside for aside in draft.asides}
+    aside_indices = {index for aside in draft.asides for index in aside}
+    last_read = {
+        name: index
+        for index, source in cells.items()
+        if index not in aside_indices
+        for name in names_in(source).read
+    }
+    defined: set[str] = set()
+    for index in range(len(draft.blocks)):
+        members = [member for member in starts.get(index, ()) if member in cells]
+        if members:
+            sources = [cells[member] for member in members]
+            reason = _gap(sources, defined, draft.path) or _clash(
+                sources, defined, last_read, index
+            )
+            for member in members if reason else ():
+                draft.mark(member, Marks(skip=f"an illustration: {reason}"))
+                del cells[member]
+        if index in cells:
+            defined |= names_in(cells[index]).bound
+
+
+def missing_module(names: Iterable[str]) -> str | None:
+    """The first of these top-level modules that is not installed. Nothing is imported."""
+    return next((name for name in names if name not in sys.modules and not find_spec(name)), None)
+
+
+def free_names(source: str) -> set[str]:
+    """The names that code reads without binding them anywhere, in any scope."""
+    free = names_in(source).read - names_in(source).bound - _BUILTINS
+    for node in ast.walk(parse_cell(source) or ast.Pass()):
+        match node:
+            case (
+                ast.arg(arg=name)
+                | ast.Name(id=name, ctx=ast.Store())
+                | ast.FunctionDef(name=name)
+                | ast.ExceptHandler(name=str(name))
+            ) if name in free:
+                free -= {name}
+    return set(free)
+
+
+def _gap(sources: list[str], defined: set[str], path: Path) -> str | None:
+    whole = "\n".join(sources)
+    if parse_cell(whole) is None or re.search(r"^[ \t]*+(?:!|%(?!time|matplotlib))", whole, re.M):
+        return "it is not plain Python"
+    if unknown := sorted(name for name in free_names(whole) if name not in defined):
+        return f"it uses `{unknown[0]}`, which the lesson has not defined"
+    foreign = (name for name in _IMPORTED.findall(whole) if not any(path.parent.glob(f"{name}*")))
+    if module := missing_module(foreign):
+        return f"it imports `{module}`, which is not installed"
+    return None
+
+
+def _clash(
+    sources: list[str], defined: set[str], last_read: dict[str, int], index: int
+) -> str | None:
+    for source in sources:
+        if _IMPORTED.match(source) and "\n" not in source:
+            continue
+        names = names_in(source)
+        for name in sorted(names.bound | names.changed):
+            if name in defined and last_read.get(name, -1) > index:
+                return f"it could change `{name}`, which later cells use"
+    return None

@@ -1,0 +1,140 @@
+"""Find the lessons in the files and folders that a user names."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lessoncheck.lesson import Code, UnreadableLessonError
+from lessoncheck.read import read_lesson
+from lessoncheck.read.files import decode, read_bytes
+from lessoncheck.read.formats import FORMATS
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_GENERATED = re.compile(
+    r"_?(?:build|site|book)|dist|_freeze|jupyter_execute|node_modules|__pycache__|site-packages"
+    r"|.*\.egg-info"
+)
+_SOURCE_FOLDERS = {"book", "site"}  # generated only if they hold a finished web site
+_NOT_LESSONS = re.compile(
+    r"(?:requirements|constraints|licen[cs]e|copying|notice|authors|cmakelists|robots)\b", re.I
+)
+
+Rules = tuple[tuple[str, "GitIgnoreSpec"], ...]  # each with its folder's real path, outermost first
+
+
+def find_lessons(paths: Iterable[Path | str]) -> list[Path]:
+    """Each lesson once, in the order named. A named file is returned whatever it is."""
+    found: dict[str, Path] = {}
+    visited: set[str] = set()
+    for path in map(Path, paths):
+        lessons = _walk(path, _inherited_rules(path), visited) if os.path.isdir(path) else [path]  # noqa: PTH112
+        for lesson in lessons:
+            found.setdefault(os.path.realpath(lesson), lesson)
+    return list(found.values())
+
+
+def _walk(folder: Path, rules: Rules, visited: set[str]) -> Iterator[Path]:
+    real = os.path.realpath(folder)
+    if real in visited:
+        return
+    visited.add(real)
+    try:
+        with os.scandir(folder) as listing:
+            # Links come last, so that a lesson goes by its own name where it has two.
+            entries = sorted(listing, key=lambda entry: (entry.is_symlink(), entry.name))
+    except OSError:
+        yield folder  # reading it will say why, where leaving it out would say nothing
+        return
+    rules += _rules_in(Path(real), ".gitignore")
+    for entry in entries:
+        path = folder / entry.name
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (unlike Path.is_dir, it never raises)
+        if entry.name.startswith(".") or _is_ignored(f"{real}/{entry.name}", is_folder, rules):
+            continue
+        if is_folder:
+            if not _is_generated(path):
+                yield from _walk(path, rules, visited)
+        elif _is_lesson(path):
+            yield path
+
+
+def _is_generated(folder: Path) -> bool:
+    name = folder.name.lower()
+    if name in _SOURCE_FOLDERS:
+        return os.path.lexists(folder / "index.html")
+    environment = any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
+    return environment or bool(_GENERATED.fullmatch(name))
+
+
+def _is_lesson(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    try:
+        if suffix == ".py":
+            return _is_lesson_script(path)
+        if suffix == ".txt":
+            return not _NOT_LESSONS.match(path.name) and _is_lesson_text(path)
+    except UnreadableLessonError:
+        return False
+    return suffix in FORMATS
+
+
+def _is_lesson_script(path: Path) -> bool:
+    from lessoncheck.read.percent import is_lesson
+
+    return is_lesson(path.name, decode(read_bytes(path)))
+
+
+def _is_lesson_text(path: Path) -> bool:
+    """A page has code, or headings between its sentences. Data, logs and lists have neither."""
+    from lessoncheck.read.looks import is_heading, is_sentence
+
+    paragraphs = re.split(r"\n\s*\n|\r\r", decode(read_bytes(path)))
+    lines = [text for paragraph in paragraphs if "\n" not in (text := paragraph.strip())]
+    sentences = sum(is_sentence(" ".join(text[:2000].split())) for text in paragraphs[:500])
+    if sentences >= 3 and sum(map(is_heading, lines)) >= 2:
+        return True
+    if not any(re.search(r"import |print\(|def |>>> |```", text) for text in paragraphs):
+        return False
+    blocks = read_lesson(path).blocks
+    return any(isinstance(block, Code) and block.language == "python" for block in blocks)
+
+
+def _inherited_rules(folder: Path) -> Rules:
+    """The rules of the repository around a folder, unless they ignore that very folder."""
+    real = folder.resolve()
+    chain = [real, *real.parents]
+    root = next((at for at, above in enumerate(chain) if os.path.lexists(above / ".git")), None)
+    if root is None:
+        return ()
+    rules = _rules_in(chain[root], ".git/info/exclude")
+    for above in reversed(chain[1 : root + 1]):
+        rules += _rules_in(above, ".gitignore")
+    return () if _is_ignored(str(real), True, rules) else rules
+
+
+def _rules_in(folder: Path, name: str) -> Rules:
+    try:
+        lines = decode(read_bytes(folder / name)).splitlines()
+    except UnreadableLessonError:
+        return ()
+    from pathspec import GitIgnoreSpec
+
+    patterns = []
+    for line in lines:
+        with suppress(ValueError):  # Git passes over a pattern that it cannot read, too
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+    return ((str(folder), GitIgnoreSpec(patterns)),)
+
+
+def _is_ignored(path: str, is_folder: bool, rules: Rules) -> bool:
+    for folder, spec in reversed(rules):
+        if path.startswith(folder) and len(path) > len(folder):
+            relative = path[len(folder) :].lstrip("/\\") + "/" * is_folder
+            if (ignored := spec.check_file(relative).include) is not None:
+                return ignored
+    return False

@@ -1,0 +1,47 @@
+"""Choose the reader for a file."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+from lessoncheck.lesson import Format
+from lessoncheck.read.asides import skip_unsafe_asides
+from lessoncheck.read.draft import Draft
+
+FORMATS: dict[str, Format] = {
+    ".ipynb": "notebook",
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".myst", ".qmd", ".rmd"), "markdown"),
+    ".py": "percent",
+    ".rst": "rest",
+    ".rest": "rest",
+}
+
+_START = r"(?<![^\r\n])"  # of a line, whatever ends the one before
+_MARKED_CODE = re.compile(
+    rf"{_START}[ \t>]*+(?:```|~~~++[ \t]*+[{{\w]|:::++\{{code)|invisible-code-block|<pre\b", re.I
+)
+_DIRECTIVE = re.compile(rf"{_START}\.\. [\w-]++::")
+_UNMARKED_CODE = re.compile(
+    rf"{_START}(?:(?:from [\w.]++ )?import [\w.]++(?: as \w++|, [\w, ]++)? *+(?![^\r\n#])"
+    r"|def \w++\(|print\()"
+)
+
+
+def read_into(draft: Draft, text: str) -> Format:
+    format_ = format_of(draft.path, text)
+    # Each format has a module of its name, loaded on demand to keep start-up short.
+    import_module(f"{__package__}.{format_}").read(text, draft)
+    skip_unsafe_asides(draft)
+    return format_
+
+
+def format_of(path: Path, text: str) -> Format:
+    """Go by the suffix. Where it says nothing, or `.md` holds a pasted page, go by the text."""
+    named = FORMATS.get(path.suffix.lower())
+    if named not in (None, "markdown"):
+        return named
+    if named is None and _DIRECTIVE.search(text):
+        return "rest"
+    if _MARKED_CODE.search(text):
+        return "markdown"
+    return "plain" if named is None or _UNMARKED_CODE.search(text) else "markdown"

@@ -1,0 +1,112 @@
+"""Listings that were never meant to run, as opposed to code with a mistake in it."""
+
+import ast
+import re
+import warnings
+
+from lessoncheck.names import parse_cell
+from lessoncheck.read.statements import without_strings
+
+INSTALL_REASON = "installs packages"
+
+_INSTALLER = (
+    r"(?:sudo +)?(?:(?:python[\d.]*|py|\{sys\.executable\}) +-m +)?"
+    r"(?:pip[3x]?|uv(?: +pip)?|conda|mamba|micromamba|poetry|apt(?:-get)?|brew|npm)"
+    r"(?: +-[\w-]+)* +(?:install|uninstall|add|update|upgrade|sync)\b"
+)
+_INSTALL = re.compile(rf"[!%]? ?{_INSTALLER}")
+_COMMAND = re.compile(
+    rf"\$ ++[\w.~/]|(?:PS )?[A-Z]:\\[^>]*+>|{_INSTALLER}"
+    r"|(?:python[\d.]*|pip3?|uv|conda|jupyter|git|cd|ls|mkdir|curl|wget|pytest|docker|quarto"
+    r"|source|export|sudo|streamlit|cat|make|lessoncheck) ++(?![=:(]|[-+*/%]=?\s|\d)[-\w.~/\"'$]"
+)
+_BLANK = re.compile(r"<[^\W\d][\w -]*+>|\b_{3,}\b|\?\?+|…|\.\.\.")
+_SIGNATURE = re.compile(
+    r"(?:class |def )?[\w.]++\((?:.*(?:\[,|[(, ][*/] ?[,)]|\w: \w).*\)|.*\) ?->.*)", re.DOTALL
+)
+_CONTINUATION = re.compile(r"\s*(?:(?:elif|else|except|finally)\b|\.[^\W\d])")
+_ABSTRACT = re.compile(r"\b(?:Protocol|abstractmethod|overload|Field|Query|Exception)\b")
+
+
+def is_install(line: str) -> bool:
+    return bool(_INSTALL.match(line))
+
+
+def is_command(text: str) -> bool:
+    """Whether a listing opens with a shell command."""
+    lines = (line.strip() for line in text.split("\n"))
+    first = next((line for line in lines if line and not line.startswith("#")), "")
+    return bool(_COMMAND.match(first))
+
+
+def fragment_reason(source: str) -> str | None:
+    """Why a listing cannot be expected to run. None for a typo, which must be reported."""
+    syntax = without_strings(source).strip("\n")
+    tree = parse_cell(source)
+    if tree is not None:
+        if _has_placeholder(tree, syntax):
+            return "a fragment: it has a placeholder to fill in"
+        return "a fragment: part of a function or loop" if _needs_a_home(tree) else None
+    if any(map(is_install, source.split("\n"))):
+        return None  # only that line is left out
+    if is_command(source):
+        return "a shell command"
+    if _BLANK.search(re.sub(r"\[[^][]*+\]", "", syntax)) or "..." in syntax.split():
+        return "a fragment: it has a placeholder to fill in"
+    if _is_signature(syntax.strip()):
+        return "a fragment: a signature"
+    if _CONTINUATION.match(syntax) or _lacks_only_a_body(source) or _is_bracket_content(source):
+        return "a fragment: part of a longer statement"
+    return None
+
+
+def _has_placeholder(tree: ast.Module, syntax: str) -> bool:
+    if re.search(r"\b_{3,}\b", syntax):
+        return True
+    if "..." not in syntax or _ABSTRACT.search(syntax):
+        return False
+    pending: list[ast.AST] = [tree]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Constant) and node.value is Ellipsis:
+            return True
+        if isinstance(node, ast.Subscript):
+            pending.append(node.value)  # `x[..., 0]` and `tuple[int, ...]` are real
+        elif not isinstance(node, ast.Compare):
+            pending += ast.iter_child_nodes(node)
+    return False
+
+
+def _needs_a_home(tree: ast.Module) -> bool:
+    """`return`, `break` or `self` with nothing around it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+            code = compile(tree, "<lesson>", "exec", flags, dont_inherit=True)
+    except SyntaxError as error:
+        return bool(re.search(r"outside (?:function|loop)|properly in loop|nonlocal", error.msg))
+    except (RecursionError, ValueError):
+        return False
+    return "self" in code.co_names
+
+
+def _is_signature(syntax: str) -> bool:
+    if syntax.startswith("def ") and parse_cell(f"{syntax}: pass"):
+        return True
+    one_call = len(syntax) < 2000 and not re.search(r"\n[^\s)]|:\s*\n", syntax)
+    return one_call and bool(_SIGNATURE.fullmatch(syntax))
+
+
+def _lacks_only_a_body(source: str) -> bool:
+    """A header or decorator at the end, or a body that is only a comment: `# your code here`."""
+    filled = re.sub(r"(?m)^([ \t]++)#.*$", r"\1pass", source)
+    last = filled.rpartition("\n")[2]
+    indent = last[: len(last) - len(last.lstrip())]
+    endings = ("", f"\n{indent} pass", f"\n{indent}def f(): pass", "\nfinally: pass")
+    return any(parse_cell(filled + ending) for ending in endings)
+
+
+def _is_bracket_content(source: str) -> bool:
+    """`"depth": 3,` or `depth=3, seed=0,` out of the dictionary or call around them."""
+    listed = without_strings(source).rstrip().endswith(",") or source.startswith(("'", '"'))
+    return listed and any(parse_cell(form % source) for form in ("f(%s\n)", "{%s\n}"))

@@ -1,0 +1,106 @@
+"""Cut running text into headings, paragraphs, list items and tables."""
+
+import re
+from collections.abc import Callable
+
+from lessoncheck.lesson import Table
+from lessoncheck.read import looks, tables
+from lessoncheck.read.draft import Draft
+from lessoncheck.read.lines import Line, Lines, next_filled
+
+_HEADING = re.compile(r"\s*+#{1,6}+(?:\s|$)")
+_UNDERLINE = re.compile(r"\s*+([-=~^*_+#`'\":.])\1{2,}+\s*+")
+_GRID_RULE = re.compile(r"\s*+\+[-=:]{2}[-=:+]*+\s*+")
+_HTML_TABLE = re.compile(r"\s*+(?:<\w[^<>]*+>\s*+)*?<table\b", re.IGNORECASE)
+
+
+def add_paragraphs(draft: Draft, lines: Lines, *, bare_headings: bool = False) -> None:
+    """With `bare_headings`, a short line on its own is a heading although nothing marks it."""
+    index = 0
+    while (index := next_filled(lines, index)) < len(lines):
+        text = lines[index].text
+        if end := add_table(draft, lines, index):
+            index = end
+        elif is_rule(text):
+            index += 1
+        else:
+            end = index + 1
+            while end < len(lines) and not _HEADING.match(text) and _continues(lines, end):
+                end += 1
+            alone = end == index + 1
+            after = lines[end].text if end < len(lines) else ""
+            bare = bare_headings and not after.strip() and looks.is_heading(text)
+            heading = alone and (bare or is_rule(after) or bool(_HEADING.match(text)))
+            draft.add_prose([unindented(line) for line in lines[index:end]], heading=heading)
+            index = end
+
+
+def is_rule(text: str) -> bool:
+    return bool(_UNDERLINE.fullmatch(text))
+
+
+def unindented(line: Line) -> Line:
+    return line.drop(len(line.text) - len(line.text.lstrip(" \t")))
+
+
+def add_table(draft: Draft, lines: Lines, index: int) -> int | None:
+    """Add the table that starts on a line, if one does, and say where it ends."""
+    if not (found := _table_at(lines, index)):
+        return None
+    end, cut = found
+    draft.add_table(cut(lines[index:end], draft.cell))
+    return end
+
+
+def _continues(lines: Lines, index: int) -> bool:
+    text = lines[index].text
+    # A wrapped sentence may well go on with "2024." or "- 3", but seldom with "1." or "- word".
+    item = looks.is_item(text) and (
+        looks.is_item(lines[index - 1].text)
+        or lines[index - 1].indent > lines[index].indent
+        or not re.match(r"\s*+(?:[2-9]|\d\d)", text)
+    )
+    if lines[index].blank or item or is_rule(text) or _HEADING.match(text):
+        return False
+    return not _table_at(lines, index)
+
+
+def _table_at(lines: Lines, index: int) -> tuple[int, Callable[[Lines, int | None], Table]] | None:
+    def run(belongs: Callable[[str], object]) -> int:
+        ends = (at for at in range(index + 1, len(lines)) if not belongs(lines[at].text))
+        return next(ends, len(lines))
+
+    first = lines[index].text
+    second = lines[index + 1].text if index + 1 < len(lines) else ""
+    if _HTML_TABLE.match(first):
+        return html_end(lines, index, "</table"), tables.html_table
+    if "|" in first and tables.is_pipe_rule(second):
+        return run(lambda text: "|" in text), tables.pipe_table
+    if _GRID_RULE.fullmatch(first) and second.lstrip().startswith("|"):
+        return run(lambda text: text.lstrip().startswith(("|", "+"))), tables.grid_table
+    if second.strip() and (tables.is_column_rule(first) or tables.is_column_rule(second)):
+        return _ruled_end(lines, index, run(str.strip)), tables.column_table
+    if (
+        "\t" in first
+        and tables.is_tab_row(second)
+        and (tables.is_tab_row(first) or second.count("\t") == first.count("\t") == 1)
+    ):
+        return run(tables.is_tab_row), tables.tab_table
+    return None
+
+
+def _ruled_end(lines: Lines, start: int, end: int) -> int:
+    """A table that opens with a rule may have blank lines before the rule that closes it."""
+    if not tables.is_column_rule(lines[start].text) or lines[end - 1].text == lines[start].text:
+        return end
+    for at in range(end, min(end + 200, len(lines))):
+        if lines[at].text == lines[start].text:
+            closes = at + 1 == len(lines) or lines[at + 1].blank
+            return at + 1 if closes and not lines[at - 1].blank else end
+    return end
+
+
+def html_end(lines: Lines, index: int, closing: str) -> int:
+    """Just past the line that closes an element or comment; the end if none does."""
+    ends = (at + 1 for at in range(index, len(lines)) if closing in lines[at].text.lower())
+    return next(ends, len(lines))

@@ -1,0 +1,121 @@
+"""Python scripts cut into cells by `# %%`, and the examples of Sphinx-Gallery."""
+
+import re
+from collections.abc import Iterator
+
+from lessoncheck.read.cells import add_commented_cell
+from lessoncheck.read.draft import Draft
+from lessoncheck.read.lines import Line, Lines, joined, next_filled, split_lines, trimmed
+from lessoncheck.read.listings import Label, add_listing, language_of
+from lessoncheck.read.markdown import read_markdown
+from lessoncheck.read.marks import tag_marks
+from lessoncheck.read.metadata import after_front_matter
+from lessoncheck.read.paragraphs import is_rule
+from lessoncheck.read.rest import read_rest
+from lessoncheck.read.sessions import is_session
+from lessoncheck.read.statements import scan
+
+_MARKER = re.compile(r"#[ \t]?%%++(?:\s|$|(?=\[))|# ?In ?\[[\d ]*+\]:|# <\w+cell>")
+_GALLERY_MARKER = re.compile(r"#{20,}+\s*+$")
+_QUOTE = re.compile(r"""[rRuU]?('''|\"\"\")""")
+_ANY_MAGIC = re.compile(r"\s*+# ?(?=%%?[a-z]\w*+(?:\s|$)|![a-z])")
+# Outside Jupytext, a magic behind a `#` may be one that the author has turned off.
+_HARMLESS_MAGIC = re.compile(r"# ?(?=%%?(?:time|timeit|matplotlib|config|capture)\b)")
+
+
+def is_lesson(name: str, text: str) -> bool:
+    """Whether a script has cells. A titled docstring is not enough: libraries have those too."""
+    if "%%" not in text and "In[" not in text and '"""' not in text and "cell>" not in text:
+        return False
+    lines = split_lines(text)
+    if len(list(_cells(lines, _MARKER))) > 1:
+        return True
+    sections = any(_GALLERY_MARKER.match(line.text) for line in lines)
+    return (sections or name.startswith("plot")) and _gallery_title(lines) is not None
+
+
+def read(text: str, draft: Draft) -> None:
+    lines: Lines = split_lines(text)
+    draft.has_cells = True
+    header = [_uncommented(line) for line in _leading_comments(lines)]
+    preamble = next((at for at, line in enumerate(header) if line.text.rstrip() == "---"), 0)
+    header_size = len(header) - preamble - len(after_front_matter(header[preamble:], draft))
+    magic = _ANY_MAGIC if header_size and "jupyter" in joined(header) else _HARMLESS_MAGIC
+    lines = lines[preamble + header_size :] if header_size else lines
+    markers = _MARKER
+    if gallery := _gallery_title(lines):
+        title, end = gallery
+        read_rest(title, draft)
+        lines = lines[end:]
+        markers = re.compile(f"{_MARKER.pattern}|{_GALLERY_MARKER.pattern}")
+    for marker, body in _cells(lines, markers):
+        if re.search(r"\[(?:markdown|md)\]|<markdowncell>", marker, re.IGNORECASE):
+            quoted = _docstring(body)
+            read_markdown(quoted[0] if quoted else [_uncommented(line) for line in body], draft)
+        elif language := re.search(r"""\[(raw)\]|language=["'](\w+)""", marker, re.IGNORECASE):
+            listing = [_uncommented(line) for line in body] if language[1] else body
+            add_listing(draft, listing, Label(language_of(language[1] or language[2]), cell=True))
+        else:
+            if gallery and marker:
+                comments = _leading_comments(body)
+                read_rest([_uncommented(line) for line in comments], draft)
+                body = body[len(comments) :]
+            _add_code(draft, marker, body, magic)
+
+
+def _add_code(draft: Draft, marker: str, body: Lines, magic: re.Pattern[str]) -> None:
+    tags = re.search(r"""tags["']? ?[=:] ?\[([^]]*)""", marker)
+    marks = tag_marks(re.findall(r"[\w-]+", tags[1] if tags else ""))
+    body = [
+        line.drop(found.end()) if not line.indent and (found := magic.match(line.text)) else line
+        for line in trimmed(body)
+    ]
+    if draft.language != "python" or is_session(body):
+        add_listing(draft, body, Label(draft.language, cell=True, marks=marks))
+    else:
+        add_commented_cell(draft, body, marks)
+
+
+def _cells(lines: Lines, markers: re.Pattern[str]) -> Iterator[tuple[str, Lines]]:
+    """Each marker with the lines under it. A marker inside a long string is only text."""
+    marker, start, quote = "", 0, ""
+    for index, line in enumerate(lines):
+        if not quote and markers.match(line.text):
+            yield marker, lines[start:index]
+            marker, start = line.text, index + 1
+        _, quote = scan(line.text, quote)
+    yield marker, lines[start:]
+
+
+def _leading_comments(lines: Lines) -> Lines:
+    ends = (at for at, line in enumerate(lines) if not line.text.startswith("#"))
+    return lines[: next(ends, len(lines))]
+
+
+def _uncommented(line: Line) -> Line:
+    return line.drop(2 if line.text.startswith(("# ", "#\t")) else line.text.startswith("#"))
+
+
+def _docstring(lines: Lines) -> tuple[Lines, int] | None:
+    """The text of the long string that the lines open with, and where it ends."""
+    start = next_filled(lines, 0)
+    if start == len(lines) or not (quote := _QUOTE.match(lines[start].text)):
+        return None
+    text = [lines[start].drop(quote.end()), *lines[start + 1 :]]
+    for index, line in enumerate(text):
+        if quote[1] in line.text:
+            return text[: index + (line.text.strip() != quote[1])], start + index + 1
+    return None
+
+
+def _gallery_title(lines: Lines) -> tuple[Lines, int] | None:
+    starts = (at for at, line in enumerate(lines) if not line.blank and line.text[0] != "#")
+    start = next(starts, len(lines))
+    if any(_MARKER.match(line.text) for line in lines[:start]):
+        return None
+    if not (docstring := _docstring(lines[start:])):
+        return None
+    text = trimmed(docstring[0])
+    opening = text[2:] if text and text[0].text.startswith(".. _") else text
+    titled = any(is_rule(line.text) for line in opening[:2])
+    return (text, start + docstring[1]) if titled else None

@@ -1,0 +1,112 @@
+"""reStructuredText, as Sphinx reads it.
+
+docutils is not used: it keeps no columns, and its line numbers are only approximate.
+"""
+
+import re
+
+from lessoncheck.read.comments import obey
+from lessoncheck.read.directives import add_directive, directive_of
+from lessoncheck.read.draft import Draft
+from lessoncheck.read.lines import (
+    Lines,
+    dedented,
+    indented_end,
+    next_filled,
+    paragraph_end,
+    split_lines,
+)
+from lessoncheck.read.listings import Label, add_listing
+from lessoncheck.read.marks import Marks
+from lessoncheck.read.paragraphs import add_paragraphs, add_table, unindented
+from lessoncheck.read.sessions import add_session, is_prompt, session_end
+
+_EXPLICIT = re.compile(r"\.\.(?:\s++|$)")
+_DIRECTIVE = re.compile(r"([\w:+.-]+?) ?::(?=\s|$)")
+_ITEM = re.compile(r"\s*+(?:[-*+•]|(?:\d++|#)[.)]|:[\w ]++:)\s++")
+
+
+def read(text: str, draft: Draft) -> None:
+    read_rest(split_lines(text), draft)
+
+
+def read_rest(lines: Lines, draft: Draft) -> None:
+    with draft.nested():
+        index = 0
+        while (index := next_filled(lines, index)) < len(lines):
+            text = lines[index].text.lstrip(" \t")
+            if _EXPLICIT.match(text):
+                index = _add_explicit(draft, lines, index)
+            elif text.startswith(">>>") and is_prompt(text):
+                end = _same_depth_end(lines, index, session_end(lines, index))
+                add_listing(draft, lines[index:end], Label("python"))
+                index = end
+            else:
+                index = add_table(draft, lines, index) or _add_paragraph(draft, lines, index)
+
+
+def _same_depth_end(lines: Lines, start: int, end: int) -> int:
+    depth = lines[start].indent
+    shallower = (at for at in range(start, end) if not lines[at].blank and lines[at].indent < depth)
+    return next(shallower, end)
+
+
+def _add_paragraph(draft: Draft, lines: Lines, start: int) -> int:
+    """A paragraph, and the literal block that a closing `::` announces."""
+    end = start + 1
+    while end < len(lines) and not lines[end].blank and not _interrupts(lines, end):
+        end += 1
+    last = lines[end - 1]
+    if end > start + 1 or last.text.strip() != "::":
+        add_paragraphs(draft, lines[start:end])
+    if not last.text.rstrip().endswith("::"):
+        return end
+    item = _ITEM.match(last.text)
+    depth = len(item[0].expandtabs(4)) if item else last.indent
+    first = next_filled(lines, end)
+    if first < len(lines) and last.indent < lines[first].indent <= depth:
+        depth = last.indent  # indented from the bullet, not from its text
+    literal_end = indented_end(lines, end, depth)
+    add_listing(draft, dedented(lines[end:literal_end]), Label(draft.literal_language))
+    return literal_end
+
+
+def _interrupts(lines: Lines, index: int) -> bool:
+    """Authors leave out the blank line before a prompt, a directive or a pin."""
+    text = lines[index].text.lstrip(" \t")
+    literal = lines[index - 1].text.rstrip().endswith("::")
+    return literal or text.startswith((">>> ", ".. "))
+
+
+def _add_explicit(draft: Draft, lines: Lines, index: int) -> int:
+    """A directive, a footnote or a comment: whatever starts with two dots."""
+    whole = unindented(lines[index])
+    rest = unindented(whole.drop(2))
+    end = indented_end(lines, index + 1, lines[index].indent)
+    if rest.blank and next_filled(lines, index + 1) > index + 1:
+        return index + 1  # an empty comment only ends what came before it
+    body = dedented(lines[index + 1 : end])
+    directive = _DIRECTIVE.match(rest.text)
+    if rest.text.startswith("="):  # a pin
+        draft.add_prose([whole, *body])
+    elif rest.text.startswith("["):  # a footnote
+        read_rest([rest, *body], draft)
+    elif not (directive and directive[1].startswith("doctest-")) and obey(draft, [rest, *body]):
+        pass
+    elif directive:
+        argument = rest.drop(directive.end())
+        add_directive(draft, directive_of(directive[1], argument, body), read_rest)
+    else:
+        _add_hidden_sessions(draft, [rest, *body])
+    return end
+
+
+def _add_hidden_sessions(draft: Draft, comment: Lines) -> None:
+    """Doctest does not know comments, so authors keep set-up code in them."""
+    index = 0
+    while index < len(comment):
+        end = index + 1
+        if is_prompt(comment[index].text):
+            end = paragraph_end(comment, index)
+            add_session(draft, comment[index:end], Marks(hidden=True))
+        index = end

@@ -1,0 +1,121 @@
+"""Transcripts with `>>>` or `In [1]:` prompts: one code block a statement, and its output."""
+
+import re
+from collections.abc import Iterator
+
+from lessoncheck.read import looks
+from lessoncheck.read.draft import Draft
+from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason, is_install
+from lessoncheck.read.lines import Line, Lines, joined, next_filled, paragraph_end, trimmed
+from lessoncheck.read.marks import Marks, comment_marks, tag_marks
+from lessoncheck.read.statements import without_strings
+
+_PROMPT = re.compile(r"[ \t]*+(?:>>>|In ?\[[\d ]*+\]:)(?:[ \t]|$)")
+_MORE = re.compile(r"[ \t]*+\.\.\.(?:[ \t]|$)")
+_IPYTHON_MORE = re.compile(r"[ \t]*+\.{3,}+:(?: |$)")
+RESULT_PROMPT = re.compile(r"Out ?\[\d*+\]: ?")
+_DECORATOR = re.compile(r"\s*@(suppress|verbatim|doctest|savefig|okexcept|okwarning)\b")
+_VARIES = re.compile(r"#[ \t]*+(may vary|random|uninitialized)[ \t]*+$", re.M | re.I)
+
+
+def is_prompt(text: str) -> bool:
+    return bool(_PROMPT.match(text))
+
+
+def is_session(lines: Lines) -> bool:
+    """Whether a listing opens with a prompt, after any comments or the interpreter's banner."""
+    for line in lines:
+        lead = line.text.lstrip().startswith(("#", "$ python", "$ ipython", "Python 3", 'Type "'))
+        if not (line.blank or lead or _DECORATOR.match(line.text)):
+            return is_prompt(line.text)
+    return False
+
+
+def session_end(lines: Lines, index: int) -> int:
+    """Where a transcript that stands in running text ends."""
+    while True:
+        end = paragraph_end(lines, index)
+        following = next_filled(lines, end)
+        if following == len(lines) or not is_prompt(lines[following].text):
+            return end
+        index = following
+
+
+def add_session(draft: Draft, lines: Lines, marks: Marks) -> None:
+    marks = draft.take_marks() | marks | Marks(session=True)
+    for source, output, decorators in _exchanges(lines):
+        text = joined(source)
+        if not without_strings(text).strip():
+            continue
+        own = tag_marks(decorators) | comment_marks(text)
+        if "doctest" in decorators:
+            own["ignore_output"] = None
+        if varies := _VARIES.search(f"{text}\n{joined(output)}"):
+            own["ignore_output"] = f"marked # {varies[1]}"
+        own["options"] = marks.get("options", frozenset()) | own.get("options", frozenset())
+        if "SKIPBLOCK" in own["options"]:
+            marks["skip"] = own.get("skip")
+        reason = INSTALL_REASON if is_install(text) else fragment_reason(text)
+        if reason and "SyntaxError" not in joined(output):
+            own.setdefault("skip", reason)
+        code = draft.add_code(source, marks | own)
+        marks["fresh_namespace"] = False
+        if output:
+            draft.add_output(output, code)
+
+
+def _exchanges(lines: Lines) -> Iterator[tuple[Lines, Lines, list[str]]]:
+    index = 0
+    decorators: list[str] = []
+    while index < len(lines):
+        first = lines[index]
+        index += 1
+        if decorator := _DECORATOR.match(first.text):
+            decorators.append(decorator[1])
+        if not (prompt := _PROMPT.match(first.text)):
+            continue
+        doctest = ">>>" in prompt[0]
+        source = [first.drop(prompt.end())]
+        while index < len(lines) and (more := _continued(lines[index], source, doctest)):
+            source.append(more)
+            index += 1
+        start, index = index, _output_end(lines, index, doctest)
+        output = [line.outdent(first.indent) for line in lines[start:index]]
+        output = [
+            line.drop(result.end()) if (result := RESULT_PROMPT.match(line.text)) else line
+            for line in output
+        ]
+        yield trimmed(source), trimmed(output), decorators
+        decorators = []
+
+
+def _continued(line: Line, source: Lines, doctest: bool) -> Line | None:
+    more = (_MORE if doctest else _IPYTHON_MORE).match(line.text)
+    if not more:
+        return None
+    # A lone `...` under a whole statement stands for output that was left out.
+    elided = doctest and len(source) == 1 and line.text.strip() == "..."
+    if elided and not re.search(
+        r'''[:(\[{\\]\s*$|"""|^(?:for|if|while|with|def|class) ''', source[0].text
+    ):
+        return None
+    return line.drop(more.end())
+
+
+def _output_end(lines: Lines, index: int, doctest: bool) -> int:
+    """Doctest stops at a blank line. A pasted array or report goes on past it, and so do we."""
+    start = index
+    while index < len(lines):
+        if lines[index].blank:
+            following = next_filled(lines, index)
+            if following == len(lines) or (doctest and index == start):
+                break
+            if lines[following].text.lstrip().startswith("#"):
+                break
+            if doctest and looks.is_sentence(lines[following].text):
+                break
+            index = following
+        if is_prompt(lines[index].text) or _DECORATOR.match(lines[index].text):
+            break
+        index += 1
+    return index
