@@ -12,10 +12,11 @@ from lessoncheck.lesson import Block, Code, Emission, Lesson, Output, Prose, Tab
 from lessoncheck.report.html.clean import clean_html
 from lessoncheck.report.html.code import highlighted
 from lessoncheck.report.html.images import figure_of, image_at
+from lessoncheck.report.html.markdown import markdown_html
 from lessoncheck.report.html.marks import Tags, untagged, weave, words_of
 from lessoncheck.report.html.notes import Note
 from lessoncheck.report.html.places import Span
-from lessoncheck.report.html.prose import inline_html, prose_html
+from lessoncheck.report.html.prose import Dialect, dialect_of
 from lessoncheck.run.records import Run
 
 MAX_UNSHOWN_OUTPUT = 10_000  # characters of what a run printed where the lesson shows nothing
@@ -37,6 +38,7 @@ def shown_blocks(
     lesson: Lesson, run: Run | None, spans: Mapping[int | None, Sequence[Span]]
 ) -> Iterator[Shown]:
     clean = partial(clean_html, embed=cache(partial(image_at, lesson=lesson.path)))
+    dialect = dialect_of(lesson)
     cells = run.cells if run and run.executed else {}
     outputs = {block.code for block in lesson.blocks if isinstance(block, Output)}
     for index, block in enumerate(lesson.blocks):
@@ -46,9 +48,9 @@ def shown_blocks(
         figures = [emission for emission in emissions if _is_figure(emission)]
         match block:
             case Prose():
-                html = _prose(block, here, lesson, clean)
+                html = _prose(block, here, dialect, clean)
             case Table():
-                html = _table(block, here, lesson, clean)
+                html = _table(block, here, dialect, clean)
             case Code():
                 html = f"<pre>{highlighted(block.text, block.language, Tags(here))}</pre>"
             case Output():
@@ -76,9 +78,9 @@ def _caption(block: Block) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _prose(block: Prose, spans: Sequence[Span], lesson: Lesson, clean: Clean) -> str:
+def _prose(block: Prose, spans: Sequence[Span], dialect: Dialect, clean: Clean) -> str:
     def render(text: str) -> str:
-        return clean(prose_html(text, lesson.format, heading=block.heading))
+        return clean(dialect.block(text, heading=block.heading))
 
     return _unchanged_by_tags(render, Tags(spans).insert(block.text), block.text, spans)
 
@@ -95,9 +97,9 @@ def _unchanged_by_tags(
     return bare
 
 
-def _table(block: Table, spans: Sequence[Span], lesson: Lesson, clean: Clean) -> str:
+def _table(block: Table, spans: Sequence[Span], dialect: Dialect, clean: Clean) -> str:
     def render(text: str) -> str:
-        return clean(inline_html(text, lesson.format))
+        return clean(dialect.inline(text))
 
     # A mark on a whole row starts and ends between entries, so each entry takes the tags near it.
     starts = sorted(entry.offset for row in block.rows for entry in row)
@@ -149,7 +151,7 @@ def _emission(emission: Emission, text: str, clean: Clean) -> str:
         ):
             return f'<div class="rich">{clean(html)}</div>'
         if source := emission.rich.get("text/markdown") or emission.rich.get("text/latex"):
-            return f'<div class="rich">{clean(prose_html(source, "markdown"))}</div>'
+            return f'<div class="rich">{clean(markdown_html(source, {}))}</div>'
     return _text(text)
 
 

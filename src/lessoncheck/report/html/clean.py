@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from html import escape, unescape
 
 import nh3
 
@@ -30,6 +31,7 @@ _ATTRIBUTES = {
     "mtd": {"columnalign"},
 }
 _WEB_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_REFUSED_IMAGE = re.compile(r'<img(?: alt="(?P<alt>[^"]*)"| width="[^"]*")*>')
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 
@@ -43,13 +45,19 @@ def clean_html(html: str, embed: Callable[[str], str | None]) -> str:
         # A relative link would lead nowhere from the report, or to one of its findings.
         return None if attribute == "href" and not _WEB_LINK.match(value) else value
 
-    return nh3.clean(
+    cleaned = nh3.clean(
         printable(html),
         tags=_TAGS,
         attributes=_ATTRIBUTES,
         attribute_filter=allowed,
         url_schemes={"http", "https", "mailto", "data"},
     )
+    return _REFUSED_IMAGE.sub(_named, cleaned)
+
+
+def _named(image: re.Match[str]) -> str:
+    name = f": {escape(unescape(image['alt']))}" if image["alt"] else ""
+    return f'<span class="absent">Image not embedded{name}</span>'
 
 
 def printable(text: str) -> str:

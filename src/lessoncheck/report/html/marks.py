@@ -20,7 +20,7 @@ OPENING = rf"{_SECRET}o\d+x"
 CLOSING = rf"{_SECRET}c\d+x"
 _TAG = re.compile(rf"({_SECRET}[oc]\d+x)")
 # Enough for HTML as nh3 and our own code write it: every attribute is in double quotes.
-ELEMENT = re.compile(r'(<(?:[^>"]|"[^"]*")*+>)')
+_ELEMENT = re.compile(r'(<(?:[^>"]|"[^"]*")*+>)')
 _FORMULA = re.compile(r"(<math\b.*?</math>)", re.DOTALL)
 _MARK = Markup('<a class="{}" href="#{}" data-findings="{}" title="{}">{}</a>')
 
@@ -61,7 +61,7 @@ def untagged(text: str) -> str:
 
 def words_of(html: str) -> str:
     """The text alone, to tell whether tags have changed the way it was read."""
-    return "".join(untagged(ELEMENT.sub("", html)).split())
+    return "".join(_ELEMENT.sub("", untagged(html)).split())
 
 
 @dataclass
@@ -108,7 +108,7 @@ def _tokens(html: str) -> Iterator[str]:
         if part.startswith("<math") and _SECRET not in part:
             yield part
             continue
-        for token in ELEMENT.split(part):
+        for token in _ELEMENT.split(part):
             yield from [untagged(token)] if token[:1] == "<" else filter(None, _TAG.split(token))
 
 

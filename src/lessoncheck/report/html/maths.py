@@ -15,7 +15,9 @@ _MARKED_NUMBER = re.compile(rf"((?:{OPENING})++)([-+]?)([\d.,]++)(\\%)?((?:{CLOS
 def typeset(tex: str, *, display: bool) -> str:
     """A marked number keeps its place in the formula. Any other mark takes in all of it."""
     bare = untagged(tex)
-    formula = _mathml(bare, display) or f"<code>{escape(bare)}</code>"
+    formula = _mathml(bare, display)
+    if formula is None:
+        return f"<code>{escape(tex)}</code>"
     if tex == bare:
         return formula
     # Tags stay whole only in \text, which is where the second attempt expects them already.

@@ -43,8 +43,8 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function open(card) {
     if (card.hidden) filter(() => false);
-    showInLesson(card);
     select([card]);
+    showInLesson(card);
   }
 
   function showPosition() {
@@ -99,6 +99,7 @@ document.addEventListener("DOMContentLoaded", () => {
     } else if (target.dataset.findings) {
       if (cardsOf(target).every((each) => each.hidden)) filter(() => false);
       select(cardsOf(target).filter((each) => !each.hidden));
+      target.scrollIntoView({ block: "nearest" }); // from under the sheet, on a phone
     } else if (target.matches(".close") || (target.matches(".summary") && card === current)) {
       close();
     } else if (target.matches(".summary")) {

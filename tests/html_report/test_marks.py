@@ -1,0 +1,162 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from html_report.building import (
+    finding,
+    lesson_page,
+    marked,
+    on,
+    parsed,
+    review,
+    text_of,
+    with_class,
+)
+from lessoncheck.lesson import Code, Emission, Entry, Output, Prose, Table
+
+
+def page_of(folder, blocks, findings, **options):
+    return parsed(lesson_page(folder, review(blocks, findings, **options)))
+
+
+def shown(root):
+    return [text_of(content) for content in with_class(root, "content")]
+
+
+def flagged(root):
+    return [flag.get("data-findings") for flag in with_class(root, "flag")]
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("markdown", "It was 0.84, and is 0.84."),
+        ("markdown", "It is **0.84**<!-- = score --> now."),
+        ("markdown", "得分是**0.84**左右"),
+        ("markdown", "- It is `score=0.84`."),
+        ("markdown", "## Why 0.84"),
+        ("markdown", "See [the 0.84 *result*](https://example.org/)."),
+        ("markdown", r"So $R^2 = \frac{0.84}{1}$ here."),
+        ("markdown", r"So \(x^{0.84}\) here."),
+        ("markdown", "$$\na = \\text{about 0.84}\n$$"),
+        ("markdown", r"So {math}`p = -0.84` here."),
+        ("markdown", r"So $\nosuch{ 0.84 \left($ here."),
+        ("markdown", "<table><tr><td>0.84</td></tr></table>"),
+        ("rest", "It is ``0.84`` now."),
+        ("rest", r"It is :math:`\alpha = 0.84`."),
+        ("rest", ".. note:: It is\n   0.84 now."),
+        ("plain", "  • It is <0.84> *now*."),
+    ],
+)
+def test_a_number_is_marked_where_it_stands_and_the_text_reads_the_same(tmp_path, format, text):
+    block = Prose(text=text, line=3)
+    bare = page_of(tmp_path, [block], [], format=format)
+    root = page_of(tmp_path, [block], [on(block, "0.84", last=True)], format=format)
+    assert list(marked(root).values()) == ["0.84"]
+    assert shown(root) == shown(bare)
+    assert len(root.findall(".//math")) == len(bare.findall(".//math"))
+    assert not root.findall(".//a//a")
+
+
+def test_the_column_tells_equal_numbers_apart_despite_a_margin(tmp_path):
+    block = Prose(text="Old 0.5\nfrom 0.5 to 0.5 now", line=7, margins=(2, 2))
+    root = page_of(tmp_path, [block], [finding(line=8, column=14, stated="0.5")])
+    (mark,) = with_class(root, "mark")
+    assert mark.tail == " now"
+
+
+def test_the_rest_of_a_marked_link_still_leads_on(tmp_path):
+    block = Prose(text="[score 0.84](https://example.org/)", line=1)
+    root = page_of(tmp_path, [block], [on(block, "0.84")])
+    assert text_of(root.find(".//a[@href='https://example.org/']")) == "score"
+
+
+def test_part_of_a_formula_that_cannot_be_singled_out_marks_all_of_it(tmp_path):
+    block = Prose(text=r"About $2 \times 10^{-3}$ a step.", line=1)
+    root = page_of(tmp_path, [block], [on(block, r"2 \times 10^{-3}")])
+    assert with_class(root, "mark")[0][0].tag == "math"
+
+
+def test_findings_that_share_a_place_show_the_most_urgent_verdict(tmp_path):
+    block = Prose(text="It is 3 of 4.", line=1)
+    findings = [on(block, "3", "holds"), on(block, "3", "wrong"), on(block, "3 of 4", "unchecked")]
+    root = page_of(tmp_path, [block], findings)
+    assert sorted(marked(root).values()) == ["3", "3", "3 of 4"]
+    assert [mark.get("class").split()[1] for mark in with_class(root, "mark")] == [
+        "wrong",
+        "unchecked",
+    ]
+
+
+def test_other_text_at_the_place_marks_the_line(tmp_path):
+    block = Prose(text="- It is **0.9**\n  and more.", line=1)
+    root = page_of(tmp_path, [block], [finding(line=1, column=2, stated="0.84")])
+    assert list(marked(root).values()) == ["It is 0.9"]
+    assert root.find(".//li//strong") is not None
+
+
+def test_a_claim_without_a_value_marks_its_sentence(tmp_path):
+    block = Prose(text="Pears ripen. The mean is\nalways best. Plums too.", line=1)
+    root = page_of(tmp_path, [block], [finding(kind="claim", claim="a.b", line=1, column=17)])
+    assert marked(root) == {"claim-a.b": "The mean is\nalways best."}
+
+
+def test_marks_in_code_cross_tokens_and_keep_the_highlighting(tmp_path):
+    block = Code(text="for k in [1, 25]:  # try\n    print(k)", line=4)
+    findings = [on(block, "1, 2"), finding("error", kind="code", line=5)]
+    root = page_of(tmp_path, [block], findings)
+    assert marked(root) == {"number-line4": "1, 2", "code-line5": "    print(k)"}
+    assert [text_of(word) for word in with_class(root, "k")] == ["for", "in"]
+
+
+def test_an_entry_or_a_row_of_a_table_is_marked(tmp_path):
+    text = "| k | score |\n|---|---|\n| 1 | 0.7 |\n| 3 | 0.8 |"
+    rows = [("k", "score"), ("1", "0.7"), ("3", "0.8")]
+    entries = tuple(tuple(Entry(word, text.index(word)) for word in row) for row in rows)
+    block = Table(text=text, line=1, rows=entries)
+    root = page_of(tmp_path, [block], [on(block, "0.7"), finding(kind="table", line=4)])
+    assert marked(root) == {"number-line3": "0.7", "table-line4": "30.8"}
+
+
+def test_a_notebook_cell_and_its_output_count_lines_apart(tmp_path):
+    code = Code(text="17 + 1", line=1, cell=2)
+    table = Emission("result", "17", {"text/html": "<table><tr><td>17</td></tr></table>"})
+    output = Output(text="17", line=1, cell=2, code=0, stored=(table,))
+    root = page_of(tmp_path, [code, output], [on(output, "17", kind="output")], format="notebook")
+    assert marked(with_class(root, "code")[0]) == {}
+    assert marked(with_class(root, "output")[0]) == {"output-cell2-line1": "17"}
+
+
+def test_a_finding_with_no_visible_place_is_flagged(tmp_path):
+    block = Prose(text="See [this](https://example.org/0.5) <!-- 0.7 -->", line=2)
+    findings = [
+        on(block, "0.5"),
+        on(block, "0.7"),
+        finding(line=99),
+        finding(cell=9, line=1),
+        finding("error", kind="file"),
+    ]
+    root = page_of(tmp_path, [block], findings)
+    assert sorted(flagged(root)) == sorted(card.get("id") for card in with_class(root, "finding"))
+    assert len(flagged(root)) == 5
+    assert root.find(".//a[@href='https://example.org/0.5']") is not None
+
+
+PIECES = [*"*_`$[]()<>|\\{}&#\n ", "0.5", "word", "$$", "<b>", "<!--", "-->", "](x)", ":math:", "^"]
+
+
+@settings(max_examples=120, derandomize=True, deadline=None, database=None)
+@given(
+    text=st.lists(st.sampled_from(PIECES), min_size=1, max_size=25).map("".join),
+    cuts=st.lists(st.tuples(st.integers(0, 60), st.integers(0, 6)), min_size=1, max_size=4),
+    format=st.sampled_from(["markdown", "rest", "plain"]),
+)
+def test_no_finding_is_lost_and_no_mark_changes_the_text(tmp_path_factory, text, cuts, format):
+    block, folder, findings = Prose(text=text, line=1), tmp_path_factory.mktemp("marks"), []
+    for start, length in cuts:
+        _, line, column = block.place(start := start % len(text))
+        findings.append(finding(line=line, column=column, stated=text[start : start + length]))
+    bare = page_of(folder, [block], [], format=format)
+    root = page_of(folder, [block], findings, format=format)
+    assert len({*marked(root), *flagged(root)}) == len(with_class(root, "finding")) == len(cuts)
+    assert "".join(shown(root)).replace(" ", "") == "".join(shown(bare)).replace(" ", "")
