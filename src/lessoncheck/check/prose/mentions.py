@@ -1,0 +1,230 @@
+"""The numbers of a lesson's prose and tables, each with the words that describe it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from lessoncheck.check.prose.labels import Words, stems, words_of
+from lessoncheck.check.prose.markup import code_spans, is_rest_pin, visible
+from lessoncheck.check.prose.roles import Role, role_of, supposes
+from lessoncheck.lesson import Lesson, Prose, Table
+from lessoncheck.numbers import Number, find_numbers
+from lessoncheck.sentences import sentence_spans
+
+_BOUNDARY = re.compile(
+    r"[,;](?!\d)|\s[-–—]\s|—|\b(?:and|but|while|whereas|against|versus|vs|than|compared|to"
+    r"|und|aber|während|et|mais|contre)\b"
+)
+_AND = re.compile(r",?\s+(?:and|und|et)\s+|,\s+")
+_JOINED = re.compile(r"[\W_]*(?:(?:and|und|et)[\W_]*)?")
+_SCALE = re.compile(r"\$?\s?(thousand|million|billion|Mio\b)|([kKM]|bn)\b")
+_SCALES = {"t": 1e3, "k": 1e3, "m": 1e6, "b": 1e9}
+_ENGLISH = re.compile(r"\b(?:the|and|of|is|with|we|are|has)\b", re.IGNORECASE)
+_CONTINENTAL = re.compile(
+    r"\b(?:der|die|das|und|ist|wir|le|la|les|et|est|el|los|del|una?|il|het|een|que)\b",
+    re.IGNORECASE,
+)
+_REACH = 200  # characters either side: a long sentence, and a bound on the work for each number
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mention:
+    block: int  # index in `Lesson.blocks`
+    number: Number  # with offsets in the block's text
+    other: Number | None = None  # the less likely reading of "1,234"
+    settled: bool = True  # whether the lesson shows which of the two readings it uses
+    role: Role = "result"
+    scale: float = 1  # 1e6 for "1.2 million"
+    sentence: str = ""
+    sentence_start: int = 0
+    clause: str = ""  # the part of the sentence that is about this number
+    lead: str = ""  # the sentence up to the end of that part
+    beside: Words = frozenset()  # the telling words that touch it
+    listed: bool = False  # one of "0.9 and 0.8", which share their description
+    entry: tuple[int, int] | None = None  # row and column, in a table
+
+    @property
+    def measured(self) -> bool:
+        return is_measured(self.number)
+
+
+def is_measured(number: Number) -> bool:
+    """Decimals and percents are mostly results; whole numbers mostly are not."""
+    return number.percent or bool(number.style and (number.style.decimals or number.style.power))
+
+
+def mentions_in(lesson: Lesson) -> list[Mention]:
+    mentions: list[Mention] = []
+    texts = []
+    for index, block in enumerate(lesson.blocks):
+        if isinstance(block, Table):
+            mentions += _in_table(index, block)
+        elif isinstance(block, Prose) and not is_rest_pin(block.text):
+            texts.append(block.text)
+            mentions += _in_prose(index, block)
+    return _with_readings(mentions, "\n".join(texts))
+
+
+def scale_after(text: str, number: Number) -> float:
+    word = _SCALE.match(text, number.end)
+    return _SCALES[(word[1] or word[2])[0].lower()] if word else 1
+
+
+def _written(raw: str, text: str) -> list[Number]:
+    """The numbers of a block, without those in code spans that hold more than a number."""
+    numbers = find_numbers(text)
+    spans = code_spans(raw) if numbers else []
+    starts = [start for start, _ in spans]
+
+    def in_code(number: Number) -> bool:
+        at = bisect_right(starts, number.start) - 1
+        if at < 0 or number.start >= spans[at][1]:
+            return False
+        start, end = spans[at]
+        return text[start:end].strip(" $~") != number.text and not raw.endswith(
+            (":math:`", "{math}`"), 0, start
+        )
+
+    return [number for number in numbers if not in_code(number)]
+
+
+def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
+    text = visible(block.text)
+    numbers = _written(block.text, text)
+    starts = [number.start for number in numbers]
+    for start, end in sentence_spans(text) if numbers else ():
+        inside = numbers[bisect_right(starts, start - 1) : bisect_right(starts, end - 1)]
+        supposed = bool(inside) and supposes(text[start:end])
+        roles = {
+            n.start: role_of(n, text, heading=block.heading, supposed=supposed) for n in inside
+        }
+        # A whole number or a setting is part of the description: "for k = 5 it is 0.83".
+        figures = [
+            n for n in inside if is_measured(n) and roles[n.start] not in ("name", "setting")
+        ]
+        clauses = _clauses(text, start, end, figures)
+        for number in inside:
+            if roles[number.start] == "name":
+                continue
+            left, right = max(start, number.start - _REACH), min(end, number.end + _REACH)
+            before, after = text[left : number.start], text[number.end : right]
+            clause, listed = clauses.get(number.start) or (_clause(before, after), False)
+            yield Mention(
+                block=index,
+                number=number,
+                role=roles[number.start],
+                scale=scale_after(text, number),
+                sentence=text[left:right],
+                sentence_start=left,
+                clause=clause,
+                lead=f"{before} {clause}",
+                beside=_beside(before, after),
+                listed=listed,
+            )
+
+
+def _clause(before: str, after: str) -> str:
+    """From the boundary before a number to the one after it. "Drops to 0.8" is one clause."""
+    before = re.sub(r"\bto(?=\W*(?:\w+\W+)?\Z)", "", before)
+    return f"{_BOUNDARY.split(before)[-1]} {_BOUNDARY.split(after, maxsplit=1)[0]}"
+
+
+def _beside(before: str, after: str) -> Words:
+    before, after = _BOUNDARY.split(before[-40:])[-1], _BOUNDARY.split(after[:30])[0]
+    return frozenset(stems(before)[-2:] + stems(after)[:2])
+
+
+def _clauses(
+    text: str, start: int, end: int, figures: Sequence[Number]
+) -> dict[int, tuple[str, bool]]:
+    """Share out the words of a sentence among its figures. Keyed by where a figure starts."""
+    edges = [start, *(edge for n in figures for edge in (n.start, n.end)), end]
+    gaps = [text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
+    joined = [bool(_JOINED.fullmatch(gap) and _AND.search(gap)) for gap in gaps]
+    breaks = [0, *(at for at in range(1, len(figures)) if not joined[at]), len(figures)]
+    clauses = {}
+    for first, stop in pairwise(breaks if figures else []):
+        before, after = gaps[first][-_REACH:], gaps[stop][:_REACH]
+        if first and (boundary := _BOUNDARY.search(before)):
+            before = before[boundary.end() :]
+        count = stop - first
+        parts = [_clause(before, after)] if count == 1 else _in_turn(before, after, count)
+        for figure, part in zip(figures[first:stop], parts, strict=True):
+            clauses[figure.start] = part, count > 1
+    return clauses
+
+
+def _in_turn(before: str, after: str, count: int) -> list[str]:
+    """The descriptions of listed figures: "precision and recall are 0.9 and 0.8"."""
+    if "between" not in before:
+        if len(parts := _AND.split(before)) >= count and " and " in before:
+            return parts[-count:]
+        if len(parts := _AND.split(after)) >= count and words_of(parts[0]):
+            return parts[:count]
+    return [""] * count
+
+
+def _in_table(index: int, table: Table) -> Iterator[Mention]:
+    header = table.rows[0] if table.rows else ()
+    for r, row in enumerate(table.rows[1:], 1):
+        for c, entry in enumerate(row):
+            text = visible(entry.text)
+            numbers = _written(entry.text, text)
+            title = visible(header[c].text) if c < len(header) else ""
+            label = f"{visible(row[0].text) if c else ''} | {title}"
+            for number in numbers:
+                role = role_of(number, f"{text}", heading=False, supposed=False)
+                if role == "name" or len(_letters(text)) > _UNIT_LETTERS:
+                    continue
+                yield Mention(
+                    block=index,
+                    number=_moved(number, entry.offset),
+                    role=role,
+                    scale=scale_after(text, number),
+                    sentence=label,
+                    sentence_start=entry.offset,
+                    clause=label,
+                    lead=label,
+                    beside=words_of(title),
+                    entry=(r, c),
+                )
+
+
+_UNIT_LETTERS = 12  # an entry with more letters than a unit or a hedge has is text
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\\[A-Za-z]+|[\W\d_]", "", text)
+
+
+def _moved(number: Number, by: int) -> Number:
+    other = number.continental and _moved(number.continental, by)
+    return replace(number, start=number.start + by, end=number.end + by, continental=other)
+
+
+def _with_readings(mentions: list[Mention], prose: str) -> list[Mention]:
+    """Read "1,234" and "1.234" as the lesson's other numbers, or else its language, suggest."""
+    if not any(mention.number.continental for mention in mentions):
+        return mentions
+    points = [
+        style.point
+        for mention in mentions
+        if (style := mention.number.style) and style.decimals and not mention.number.continental
+    ]
+    dots, commas = points.count("."), len(points) - points.count(".")
+    english = len(_ENGLISH.findall(prose)) >= len(_CONTINENTAL.findall(prose))
+
+    def read(mention: Mention) -> Mention:
+        number, other = mention.number, mention.number.continental
+        if other is None:
+            return mention
+        if commas > dots:
+            return replace(mention, number=other, other=number, settled=False)
+        if english or dots:
+            return replace(mention, other=other if "," in number.text else None)
+        decimal, whole = (number, other) if "." in number.text else (other, number)
+        return replace(mention, number=decimal, other=whole, settled=False)
+
+    return list(map(read, mentions))

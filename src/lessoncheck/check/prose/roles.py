@@ -1,0 +1,93 @@
+"""What a number does in its sentence: name something, state a result, or something in between."""
+
+import re
+from typing import Literal
+
+from lessoncheck.numbers import Number
+
+# A name is a version, year, reference or the like. The others after "result" may happen to equal
+# a result, but do not claim to, so they are never accused.
+Role = Literal["name", "result", "bound", "setting", "timing", "supposition"]
+
+_LOOK = 48  # characters either side: a few words
+_MARKS = r"[\s*_`$€£\\(~≈]*"
+_ABOUT = r"(?:(?:about|around|roughly|approximately|just|only|the|an?)\s+)?"
+
+
+def _ending(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{pattern}){_MARKS}\Z", re.IGNORECASE)
+
+
+_NAMED_BY = _ending(
+    r"\b(?:section|chapter|ch|fig|figure|table|eq|equation|exercise|question|step|part|page|pp?"
+    r"|lesson|lecture|level|week|lab|example|problem|theorem|appendix|listing|notebook|version"
+    r"|release|python|numpy|pandas|scipy|scikit-learn|sklearn|matplotlib|tensorflow|tf|keras"
+    r"|pytorch|torch|cuda|ubuntu|cc[ -]by(?:-\w\w)*|abschnitt|kapitel|abbildung|chapitre)s?\.?\s"
+    r"|[§#]"
+)
+_GLUED_TO = re.compile(r"(?:[\^_][{(]?|[A-Za-z][-/.]|[0-9]:|[0-9]{4}-(?:[0-9]{2}-)?|<sup>)\Z")
+_NAMES_NEXT = re.compile(r"(?:st|nd|rd|th|[dD]|-(?:NN|[dD]))\b|:[0-9]|-[0-9]{2}-|[._][A-Za-z]{2}")
+_LINE_START = re.compile(r"(?:\A|\n)[\s#*_>(•-]*\Z")
+_BOUND = _ending(
+    r"\b(?:over|above|below|under|than|least|most|up\s+to|within|beyond|exceed\w*|near"
+    rf"|über|unter|als|plus\s+de|moins\s+de)\s+{_ABOUT}|(?<![-=])[<>≤≥]=?|\\[lg]eq?|&[lg]t;"
+)
+_BOUND_NEXT = re.compile(
+    r"[$*]*(?:\+(?!/?-)|\s+or\s+(?:more|less|higher|lower|better|above|below))"
+)
+_SETTING = _ending(
+    r"\b(?:alpha|lambda|gamma|epsilon|learning[ _]rate|test_size|dropout|momentum|seed"
+    r"|random_state|significance\s+level|cut-?off|hold(?:s|ing)?\s+out)\W{0,3}(?:of|to|is|=)?"
+    r"|\bset(?:s|ting)?\s[^.,;]{1,30}\sto|\b(?:top|bottom|first|last|middle)"
+)
+_SETTING_NEXT = re.compile(
+    r"[$*]*[\s-]+(?:confidence|credible|CI\b|significance|level|prediction\s+int|interval"
+    r"|quantile|percentile|threshold|(?:train\w*[/ -])?(?:test\s+)?split"
+    r"|(?:of\s+the\s+\w+\s+)?(?:for|to)\s+(?:train|test|validat))"
+)
+_TIMING_NEXT = re.compile(
+    r"[$*]*\s?(?:[mµμn]?s|secs?|(?:milli|micro)?seconds?|(?:x|×|times)\s+(?:faster|slower))\b"
+)
+_SUPPOSING = re.compile(
+    r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|say|e\.g|hypothetical\w*|try"
+    r"|typical\w*|usually|often|wenn|falls|angenommen|wäre|würde|si|supposons)\b",
+    re.IGNORECASE,
+)
+# "If we run this, we get 0.83" supposes nothing.
+_INVITING = re.compile(r"\bif\s+(?:we|you)\s+(?:now\s+)?(?:look|run|check|print)\b", re.IGNORECASE)
+
+
+def supposes(sentence: str) -> bool:
+    """Whether a sentence asks or supposes, rather than states."""
+    asks = sentence.rstrip("*_) \n").endswith("?")
+    return asks or bool(_SUPPOSING.search(_INVITING.sub("", sentence)))
+
+
+def role_of(number: Number, text: str, *, heading: bool, supposed: bool) -> Role:
+    def after(pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(text, max(0, number.start - _LOOK), number.start))
+
+    def before(pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.match(text, number.end, number.end + _LOOK))
+
+    if not number.percent:
+        marker = heading or text[number.end : number.end + 1] in (".", ")")
+        whole = number.text.isdigit()
+        if (
+            after(_GLUED_TO)
+            or before(_NAMES_NEXT)
+            or (number.text[0] != "0" and after(_NAMED_BY))
+            or (marker and (whole or heading) and after(_LINE_START))
+            or (whole and 1900 <= number.value <= 2099 and after(_DATED))
+        ):
+            return "name"
+    if before(_TIMING_NEXT):
+        return "timing"
+    if after(_SETTING) or before(_SETTING_NEXT):
+        return "setting"
+    if after(_BOUND) or before(_BOUND_NEXT):
+        return "bound"
+    return "supposition" if supposed else "result"
+
+
+_DATED = _ending(r"\b(?:in|since|from|until|to|by|of|and|year|[A-Z][a-z]+,?)\s|[(,–-]")
