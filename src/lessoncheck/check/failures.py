@@ -1,0 +1,61 @@
+"""Tell an exception from its knock-on effects, so that each cause is named once."""
+
+from collections.abc import Mapping
+
+from lessoncheck.check.flow import Spread, stands_at, statements
+from lessoncheck.lesson import Code, Place
+from lessoncheck.names import names_in
+from lessoncheck.run.records import Failure
+
+# These say that something is missing, so the same message twice has one cause.
+_MISSING = ("NameError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
+
+
+def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> dict[int, Place]:
+    """For each cell that an earlier failure spoils, where that failure is.
+
+    A skipped cell is a cause only of the names that are missing without it.
+    """
+    spoiled: dict[int, Place] = {}
+    spread = Spread()
+    missing: dict[tuple[str, str], Place] = {}
+    skipped: dict[str, Place] = {}
+    lost_star_import = None
+    for index, code in codes.items() if failures else ():
+        failure = failures.get(index)
+        if code.skip:
+            bound = names_in(code.source).bound if code.language == "python" else ()
+            skipped.update(dict.fromkeys(bound, Place(code.cell, code.line)))
+            continue
+        if failure is None:
+            if cause := spread.follow(code, lambda _: False):
+                spoiled[index] = cause
+            continue
+
+        # An exception from a function of an earlier cell may have come from any statement.
+        parts = list(statements(code))
+        at = next((n for n, part in enumerate(parts) if stands_at(part, code, failure.place)), None)
+        for part in parts[: at or 0]:
+            spread.record(part, spread.cause_of(part))
+        rest = parts[at or 0 :]
+        cause = next(filter(None, map(spread.cause_of, rest if at is None else rest[:1])), None)
+        if failure.name == "NameError":
+            name = failure.message.partition("'")[2].partition("'")[0]
+            cause = spread.causes.get(name) or skipped.get(name) or lost_star_import
+        cause = cause or missing.get((failure.name, failure.message))
+        if cause:
+            spoiled[index] = cause
+        else:
+            cause = failure_place(code, failure)
+            if failure.name in _MISSING:
+                missing[failure.name, failure.message] = cause
+        for part in rest:
+            spread.record(part, cause)
+            spread.record_unwritten_files(part, cause)
+            if "*" in part.names.bound:
+                lost_star_import = cause
+    return spoiled
+
+
+def failure_place(code: Code, failure: Failure) -> Place:
+    return failure.place or Place(code.cell, code.line)

@@ -1,0 +1,1 @@
+"""Compare what a lesson shows with what its code puts out, by value."""

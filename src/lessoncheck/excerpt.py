@@ -1,0 +1,22 @@
+"""The line of a lesson that a finding is about."""
+
+from collections.abc import Callable
+
+from lessoncheck.finding import Finding
+from lessoncheck.lesson import Lesson, Output
+
+
+def line_finder(lesson: Lesson | None) -> Callable[[Finding], str]:
+    """A function from a finding to its line's text, which is empty where there is none."""
+    # A notebook's cell counts the lines of its source and of its output apart.
+    lines = {
+        (block.cell, block.cell is not None and isinstance(block, Output), number): text
+        for block in (lesson.blocks if lesson else ())
+        for number, text in enumerate(block.text.split("\n"), block.line)
+    }
+
+    def line_of(finding: Finding) -> str:
+        in_output = finding.cell is not None and finding.kind == "output"
+        return lines.get((finding.cell, in_output, finding.line or 0), "")
+
+    return line_of

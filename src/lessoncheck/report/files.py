@@ -1,0 +1,41 @@
+"""Write the reports that were asked for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lessoncheck.config import UsageError
+from lessoncheck.finding import Review
+from lessoncheck.report.json import write_json
+
+AUDIT_HISTORY = Path("reports/history")
+
+
+def write_reports(
+    reviews: Sequence[Review],
+    *,
+    json: Path | None,
+    html: Path | None,
+    errata: Path | None = None,
+    history: Path | None = None,
+) -> None:
+    try:
+        if json:
+            write_json(reviews, json)
+        if errata:
+            from lessoncheck.report.errata import errata as as_markdown
+
+            errata.parent.mkdir(parents=True, exist_ok=True)
+            errata.write_text(as_markdown(reviews), encoding="utf-8")
+        if html:
+            _write_html(reviews, html, history if history and history.is_dir() else None)
+    except OSError as error:
+        raise UsageError(f"A report cannot be written: {error}. Name another place.") from error
+
+
+def _write_html(reviews: Sequence[Review], folder: Path, history: Path | None) -> None:
+    from lessoncheck.report.html import ReportRefusedError, write_report
+
+    try:
+        write_report(reviews, folder, history=history)
+    except ReportRefusedError as error:
+        raise UsageError(str(error)) from error

@@ -1,0 +1,139 @@
+"""Findings as text, for the terminal and for pytest."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from click import style
+
+from lessoncheck.excerpt import line_finder
+from lessoncheck.finding import MOST_URGENT_FIRST, Finding, Replacement, Review
+from lessoncheck.lesson import Block, Code, Lesson, Output, Prose
+from lessoncheck.report.console import one_line, printable
+
+_COLOURS = {"error": "red", "wrong": "red", "suspect": "yellow", "conditional": "yellow"}
+_WIDTH = 160  # characters of a quoted line
+_DETAIL_LINES = 14  # the JSON and the HTML report have the rest
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def location(finding: Finding) -> str:
+    parts = (finding.lesson, finding.cell and f"cell {finding.cell}", finding.line)
+    return one_line(":".join(str(part) for part in parts if part))
+
+
+def heading(finding: Finding) -> str:
+    verdict = finding.verdict + (" (known)" if finding.known else "")
+    claim = f" [{one_line(finding.claim)}]" if finding.claim else ""
+    return (
+        f"{style(location(finding), bold=True)}: "
+        f"{style(verdict, fg=_COLOURS.get(finding.verdict))}: "
+        f"{_shortened(one_line(finding.message), limit=3 * _WIDTH)}{claim}"
+    )
+
+
+def describe(finding: Finding, line: str = "") -> str:
+    """Where the finding is, what was stated and observed, and what to do about it."""
+    rows = [f"    | {_shortened(one_line(line.strip()), finding.stated)}"] if line.strip() else []
+    is_fault = finding.verdict in _COLOURS
+    fields = {
+        "claim": finding.statement,
+        "condition": finding.condition,
+        "stated": finding.stated if is_fault else None,
+        "observed": None if finding.kind == "code" else finding.observed,
+        "suggestion": finding.suggestion,
+        "detail": _abridged(finding.detail) if finding.detail and is_fault else None,
+        "reproduce": finding.snippet if is_fault else None,
+    }
+    for label, text in fields.items():
+        for number, part in enumerate(text.rstrip().split("\n") if text else ()):
+            whole = label in ("suggestion", "reproduce")  # these are there to be copied
+            shown = printable(part) if whole else _shortened(printable(part))
+            rows.append(f"    {'' if number else label + ':':<12}{shown}".rstrip())
+    return "\n".join([heading(finding), *rows])
+
+
+def describe_all(reviews: Sequence[Review], *, verbose: bool = False) -> Iterator[str]:
+    """The findings that ask for attention. A known fault takes one line unless `verbose`."""
+    for review in reviews:
+        listed = [
+            finding
+            for finding in review.findings
+            if finding.verdict in _COLOURS or (verbose and finding.verdict == "unchecked")
+        ]
+        line_of = line_finder(review.lesson if listed else None)
+        for finding in listed:
+            brief = finding.known and not verbose
+            yield heading(finding) if brief else describe(finding, line_of(finding)) + "\n"
+
+
+def correction(finding: Finding) -> str:
+    change = f"{finding.stated} -> {finding.observed}"
+    if finding.kind != "output":
+        change = ", ".join(
+            f"{edit.old} -> {edit.new}" for edit in finding.edits if isinstance(edit, Replacement)
+        )
+    return f"{location(finding)}: fixed {finding.kind}: {_shortened(one_line(change))}"
+
+
+def summary(reviews: Sequence[Review], *, failing: bool) -> str:
+    outcome = style("Failed", fg="red") if failing else style("Passed", fg="green")
+    return f"{outcome}. {tally(reviews)}"
+
+
+def tally(reviews: Sequence[Review]) -> str:
+    findings = [finding for review in reviews for finding in review.findings]
+    totals = Counter(finding.verdict for finding in findings)
+    known = Counter(finding.verdict for finding in findings if finding.known)
+    counts = [
+        f"{totals[verdict]} {verdict}" + (f" ({known[verdict]} known)" if known[verdict] else "")
+        for verdict in MOST_URGENT_FIRST
+        if totals[verdict]
+    ]
+    return f"{count(len(reviews), 'lesson')}: {', '.join(counts) or 'nothing to check'}."
+
+
+def outline(lesson: Lesson) -> str:
+    """Each block's kind and lines, with the start of its text."""
+    rows = [f"{one_line(lesson.name)}: {lesson.format}, {count(len(lesson.blocks), 'block')}"]
+    for block in lesson.blocks:
+        lines = f"{block.line}-{block.last_line}"
+        where = f"cell {block.cell}:{lines}" if block.cell else lines
+        start = _shortened(one_line(block.text.strip().partition("\n")[0]), limit=60)
+        kind = type(block).__name__.lower()
+        rows.append(f"  {kind:<6} {where:<14} {one_line(_remarks(block))}{start}".rstrip())
+    return "\n".join(rows)
+
+
+def _remarks(block: Block) -> str:
+    remarks: list[str | bool | None] = []
+    if isinstance(block, Code):
+        remarks = [
+            block.language != "python" and block.language,
+            block.skip and f"not run: {block.skip}",
+            block.hidden and "hidden",
+            block.may_raise and "may raise",
+            block.ignore_output and f"not compared: {block.ignore_output}",
+        ]
+    elif isinstance(block, Prose):
+        remarks = [block.heading and "heading"]
+    elif isinstance(block, Output):
+        remarks = [not block.text.strip() and "no text"]
+    return "".join(f"[{remark}] " for remark in remarks if remark)
+
+
+def _shortened(line: str, around: str | None = None, limit: int = _WIDTH) -> str:
+    if len(line) <= limit:
+        return line
+    start = max(0, min(line.find(around or "") - limit // 2, len(line) - limit))
+    return "..." * (start > 0) + line[start : start + limit] + "..." * (start + limit < len(line))
+
+
+def _abridged(text: str) -> str:
+    lines = text.rstrip().split("\n")
+    if len(lines) <= _DETAIL_LINES + 1:
+        return text
+    half = _DETAIL_LINES // 2
+    return "\n".join([*lines[:half], f"({len(lines) - 2 * half} more lines)", *lines[-half:]])

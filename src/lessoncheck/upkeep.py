@@ -1,0 +1,56 @@
+"""Write down what a check found: the ties of the lock, and corrections to the lessons."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from lessoncheck.check.lock import load_lock, save_lock
+from lessoncheck.check.pipeline import is_dependable
+from lessoncheck.check.prose import relock
+from lessoncheck.finding import Edit, Finding, Review
+
+
+def lock_lessons(reviews: Sequence[Review], root: Path) -> tuple[Path, int]:
+    """Update the lock, and count these lessons' ties. A failed run leaves the old ones alone."""
+    lock = load_lock(root)
+    for review in reviews:
+        if review.lesson and review.run and is_dependable(review.findings):
+            lock = relock(review.lesson, review.run, lock)
+    save_lock(lock)
+    return lock.path, sum(len(lock.ties_of(review.lesson)) for review in reviews if review.lesson)
+
+
+def fix_lesson(review: Review, root: Path, *, write: bool) -> str | Finding:
+    """Correct a lesson. Returns the patch, or a finding that says why it cannot be applied."""
+    from lessoncheck import edit
+
+    lesson, run, edits = review.lesson, review.run, _edits(review)
+    if not (lesson and run and edits):
+        return ""
+    try:
+        patch = edit.diff(lesson, edits)
+        if write:
+            if _needs_its_history(review):
+                save_lock(relock(lesson, run, load_lock(root)))
+            edit.write(lesson, edits)
+    except edit.EditRefusedError as error:
+        return Finding(lesson=review.name, kind="file", verdict="error", message=str(error))
+    return patch
+
+
+def refresh_ties(reviews: Sequence[Review], root: Path) -> None:
+    """After a fix, bring up to date the ties of the lessons that have some."""
+    lock = load_lock(root)
+    if locked := [review for review in reviews if review.lesson and lock.ties_of(review.lesson)]:
+        lock_lessons(locked, root)
+
+
+def _edits(review: Review) -> list[Edit]:
+    return [edit for finding in review.findings for edit in finding.edits]
+
+
+def _needs_its_history(review: Review) -> bool:
+    """A stale number that stays behind may be known only from an output that is about to go."""
+    return any(finding.kind == "output" and finding.edits for finding in review.findings) and any(
+        finding.basis == "history" and finding.verdict in ("wrong", "suspect") and not finding.edits
+        for finding in review.findings
+    )
