@@ -52,6 +52,8 @@ class Prose(Located):
     """A paragraph, heading, list item or formula, with its markup and comments as written."""
 
     heading: bool = False
+    underline: str = ""  # the character of the rule under a heading, which sets its level
+    role: Literal["text", "formula", "label", "image"] = "text"  # as the markup around it says
 
 
 @dataclass(frozen=True, kw_only=True)
