@@ -45,7 +45,7 @@ from .splits import (
 from .stumps import Stump, fit_stump, fit_stump_exhaustive, fit_threshold, midpoints
 from .svm import SVM, fit_svm
 from .tally import Tally
-from .words import bag_of_words
+from .words import bag_of_words, bags_of_words
 
 __all__ = [
     "EMAILS",
@@ -74,6 +74,7 @@ __all__ = [
     "apartments",
     "apartments_split",
     "bag_of_words",
+    "bags_of_words",
     "blobs",
     "critical_rate",
     "cross_validate",

@@ -1,4 +1,4 @@
-"""Turn what a caller passes into checked, read-only arrays."""
+"""Turn what a caller passes into checked arrays."""
 
 from typing import Any, TypeVar
 
@@ -9,8 +9,8 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Labels = NDArray[Any]
 
-# Every algorithm here sums squares, which overflow near 1e308.
-LARGEST = 1e150
+# Every algorithm here sums squares. This leaves room to add some more before they overflow.
+LARGEST_SUM_OF_SQUARES = 1e300
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
@@ -21,8 +21,13 @@ def frozen(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
     return array
 
 
+def stored(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
+    """A read-only copy, which later changes to the caller's array cannot reach."""
+    return frozen(array.copy("K"))
+
+
 def as_rows(X: ArrayLike, name: str = "X", *, features: int | None = None) -> Floats:
-    """A copy of a table of numbers, with one row for each example."""
+    """A table of numbers, with one row for each example."""
     rows = _numeric(_array(X, name, dimensions=2), name)
     if features is not None and rows.shape[1] != features:
         raise ValueError(f"{name} has {rows.shape[1]} features, but the model has {features}")
@@ -30,12 +35,12 @@ def as_rows(X: ArrayLike, name: str = "X", *, features: int | None = None) -> Fl
 
 
 def as_numbers(y: ArrayLike, name: str = "y", *, length: int | None = None) -> Floats:
-    """A copy of a flat list of numbers."""
+    """A flat list of numbers."""
     return _numeric(_flat(y, name, length), name)
 
 
 def as_labels(y: ArrayLike, name: str = "y", *, length: int | None = None) -> Labels:
-    """A copy of a flat list of class labels: all text, or all numbers."""
+    """A flat list of class labels: all text, or all numbers."""
     labels = _flat(y, name, length)
     if labels.dtype.kind in "OU" and not (isinstance(y, np.ndarray) and y.dtype.kind == "U"):
         # NumPy would quietly turn the 1 of [1, "a"] into "1", and a missing label into "nan".
@@ -45,7 +50,7 @@ def as_labels(y: ArrayLike, name: str = "y", *, length: int | None = None) -> La
         labels = np.array(given)
     if labels.dtype.kind == "f":
         _numeric(labels, name)
-    return frozen(labels.copy())
+    return labels
 
 
 def require_count(value: int, name: str, *, least: int = 1, most: int | None = None) -> None:
@@ -88,12 +93,13 @@ def _numeric(array: Labels, name: str) -> Floats:
         # Text and complex numbers are refused; objects (fractions, huge integers) get a try.
         # Column order, because the algorithms work through a tall table feature by feature.
         numbers = array.astype(
-            np.float64, order="F", casting="unsafe" if array.dtype == object else "same_kind"
+            np.float64, "F", casting="unsafe" if array.dtype == object else "same_kind", copy=False
         )
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold real numbers only") from error
-    if not (numbers.min() >= -LARGEST and numbers.max() <= LARGEST):
-        if np.isfinite(numbers).all():
-            raise ValueError(f"{name} has values too large to square: scale them below {LARGEST}")
+    flat = numbers.ravel("F")
+    if not np.vdot(flat, flat) <= LARGEST_SUM_OF_SQUARES:
+        if np.isfinite(flat).all():
+            raise ValueError(f"{name} has values too large to square: scale them down")
         raise ValueError(f"{name} has non-finite values: remove or fill each NaN and infinity")
-    return frozen(numbers)
+    return numbers

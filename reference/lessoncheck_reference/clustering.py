@@ -5,11 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.cluster.vq import vq
+from scipy.spatial.distance import cdist
 
 from .arrays import Floats, Indices, Labels, as_labels, as_rows, frozen, require_count
 from .baselines import commonest
 from .least_squares import centre_rows
 from .neighbours import nearest
+
+# A single draw often puts two centres in one cluster, which takes hundreds of steps to settle.
+CANDIDATES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +56,7 @@ def fit_kmeans(
     It stops when no row changes cluster. A centre that has no rows stays where it is.
     """
     rows, origin = centre_rows(as_rows(X))
+    rows = np.ascontiguousarray(rows)  # SciPy would make this copy at every step.
     require_count(k, "k", most=len(rows))
     require_count(restarts, "restarts")
     require_count(max_steps, "max_steps", least=0)
@@ -86,28 +91,37 @@ def fit_cluster_then_label(
 
 
 def _spread_out(rows: Floats, k: int, draw: np.random.Generator) -> Floats:
-    """k-means++: draw each centre with odds that grow as the squared distance to the others."""
+    """Greedy k-means++: for each centre draw a few rows, with odds that grow as the squared
+    distance to the centres so far, and keep the one that lowers the loss most."""
     chosen = [draw.integers(len(rows))]
-    squared = np.full(len(rows), np.inf)
+    squared = cdist(rows[chosen], rows, "sqeuclidean")[0]
     for _ in range(k - 1):
-        squared = np.minimum(squared, ((rows - rows[chosen[-1]]) ** 2).sum(axis=1))
         odds = squared.cumsum()
-        chosen.append(odds.searchsorted(draw.random() * odds[-1]))
+        candidates = odds.searchsorted(draw.random(CANDIDATES) * odds[-1])
+        after = cdist(rows[candidates], rows, "sqeuclidean")
+        best = np.minimum(after, squared, out=after).sum(axis=1).argmin()
+        chosen.append(candidates[best])
+        squared = after[best]
     return rows[chosen]
 
 
 def _lloyd(rows: Floats, start: Floats, max_steps: int) -> KMeans:
     centres, k = start.copy(), len(start)
-    by_row = np.ascontiguousarray(rows)  # vq would make this copy at every step
-    labels, distances = vq(by_row, centres, check_finite=False)
-    losses = [distances @ distances]
+    labels, loss = _assign(rows, centres)
+    losses = [loss]
     for _ in range(max_steps):
         sizes = np.bincount(labels, minlength=k)[:, None]
         sums = np.array([np.bincount(labels, feature, minlength=k) for feature in rows.T]).T
         np.divide(sums, sizes, out=centres, where=sizes > 0)
         before = labels
-        labels, distances = vq(by_row, centres, check_finite=False)
-        losses.append(distances @ distances)
+        labels, loss = _assign(rows, centres)
+        losses.append(loss)
         if np.array_equal(labels, before):
             break
-    return KMeans(centres, labels.astype(np.intp), np.array(losses))
+    return KMeans(centres, labels, np.array(losses))
+
+
+def _assign(rows: Floats, centres: Floats) -> tuple[Indices, float]:
+    """Each row's nearest centre, and the loss."""
+    labels, distances = vq(rows, centres, check_finite=False)
+    return labels.astype(np.intp), distances @ distances

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrays import Floats, Labels, require_count, require_positive
-from .words import bag_of_words
+from .words import bags_of_words
 
 VOCABULARY = ("free", "hello", "money", "now", "prize", "team")
 EMAILS = MappingProxyType(
@@ -88,5 +88,5 @@ def spam_blobs(n: int = 200, *, spread: float = 1.0, seed: int = 42) -> Dataset:
 
 def emails() -> Dataset:
     """`EMAILS` as bags of words over `VOCABULARY`, labelled −1 (not spam) and +1 (spam)."""
-    X = np.array([bag_of_words(text, VOCABULARY) for text in EMAILS], dtype=float)
+    X = bags_of_words(list(EMAILS), VOCABULARY).astype(float)
     return Dataset(X, np.array([1 if label == "spam" else -1 for label in EMAILS.values()]))

@@ -1,5 +1,6 @@
 """Gradient descent on the mean squared error of a line."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,9 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, as_numbers, as_rows, frozen, require_count, require_positive
 from .least_squares import Line, design_matrix
+
+# With fewer rows, the time of a step is all overhead anyway.
+ROWS_WORTH_CONDENSING = 500
 
 Stop = Literal["small change", "max steps", "diverged"]
 
@@ -28,7 +32,7 @@ def mse_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike, b: float) -> tuple[Fl
     """∂MSE/∂w and ∂MSE/∂b at the line (w, b)."""
     A = design_matrix(as_rows(X))
     errors = A @ _parameters(A, (w, b)) - as_numbers(y, length=len(A))
-    gradient = _gradient(A, errors)
+    gradient = _gradient(A, errors, len(A))
     return gradient[:-1], float(gradient[-1])
 
 
@@ -69,26 +73,27 @@ def fit_descent(
     require_count(size, "batch_size")
     theta = np.zeros(A.shape[1]) if start is None else _parameters(A, start)
     draw = np.random.default_rng(seed)
+    steps_in_a_pass = math.ceil(n / size)
 
-    errors = A @ theta - targets
+    R, z = _condensed(A, targets)
+    errors = R @ theta - z
     losses, steps = [errors @ errors / n], 0
     stopped: Stop = "max steps"
     with np.errstate(over="ignore", invalid="ignore"):  # Divergence is a result, not a fault.
         while steps < max_steps:
-            rates = [
-                rate / (1 + decay * t) for t in range(steps, max_steps)[: len(range(0, n, size))]
-            ]
+            end = min(steps + steps_in_a_pass, max_steps)
+            rates = [rate / (1 + decay * t) for t in range(steps, end)]
             if size >= n:
-                moved = theta - rates[0] * _gradient(A, errors)
+                moved = theta - rates[0] * _gradient(R, errors, n)
             else:
                 order = draw.permutation(n)
                 moved = _pass(A[order], targets[order], theta, rates, size)
-            errors = A @ moved - targets
+            errors = R @ moved - z
             loss = errors @ errors / n
             if not loss < np.inf:
                 stopped = "diverged"
                 break
-            theta, steps = moved, steps + len(rates)
+            theta, steps = moved, end
             losses.append(loss)
             if abs(loss - losses[-2]) < tolerance:
                 stopped = "small change"
@@ -99,13 +104,24 @@ def fit_descent(
 def _pass(A: Floats, y: Floats, theta: Floats, rates: list[float], size: int) -> Floats:
     """One step for each rate, on successive batches of rows."""
     for i, rate in enumerate(rates):
-        batch = slice(i * size, (i + 1) * size)
-        theta = theta - rate * _gradient(A[batch], A[batch] @ theta - y[batch])
+        rows, targets = A[i * size : (i + 1) * size], y[i * size : (i + 1) * size]
+        theta = theta - rate * _gradient(rows, rows @ theta - targets, len(rows))
     return theta
 
 
-def _gradient(A: Floats, errors: Floats) -> Floats:
-    return (errors @ A) * (2 / len(A))
+def _gradient(A: Floats, errors: Floats, n: int) -> Floats:
+    return (errors @ A) * (2 / n)
+
+
+def _condensed(A: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A few rows R and targets z with ‖Rθ − z‖ = ‖Aθ − y‖ for every θ.
+
+    They come from the QR decomposition of [A y], and make a step cost the same whatever n is.
+    """
+    if len(A) < ROWS_WORTH_CONDENSING:
+        return A, y
+    triangle = np.linalg.qr(np.vstack([A.T, y]).T, mode="r")
+    return triangle[:, :-1], triangle[:, -1]
 
 
 def _parameters(A: Floats, line: tuple[ArrayLike, float]) -> Floats:

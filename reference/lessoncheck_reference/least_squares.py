@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, as_numbers, as_rows, frozen
 
-# The normal equation loses as many digits as its condition number has; this leaves four.
+# The normal equation loses as many digits as its condition number has. Of 16, these leave 4 and 13.
 WORST_CONDITION = 1e12
+HARMLESS_CONDITION = 1e3
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,7 @@ class Line:
     b: float
 
     def predict(self, X: ArrayLike) -> Floats:
-        return as_rows(X, features=len(self.w)) @ self.w + self.b
+        return as_rows(X, features=len(self.w)).dot(self.w) + self.b
 
 
 def design_matrix(rows: Floats) -> Floats:
@@ -35,8 +36,7 @@ def fit_normal_equation(X: ArrayLike, y: ArrayLike) -> Line:
     # Columns are scaled to unit length, because their units alone do no harm.
     lengths = _or_one(np.sqrt(np.diag(gram)))
     gram /= np.outer(lengths, lengths)
-    eigenvalues = np.linalg.eigvalsh(gram)
-    if eigenvalues[0] * WORST_CONDITION < eigenvalues[-1]:
+    if not _condition_below(WORST_CONDITION, gram):
         raise ValueError(
             "the normal equation is singular or nearly so: a feature is almost constant or "
             "follows from the others; use fit_least_squares"
@@ -46,7 +46,7 @@ def fit_normal_equation(X: ArrayLike, y: ArrayLike) -> Line:
 
 
 def fit_least_squares(X: ArrayLike, y: ArrayLike) -> Line:
-    """The stable way: centre the data, then solve by singular value decomposition.
+    """The stable way: centre the data, and if it is still ill conditioned, solve by SVD.
 
     Where several lines fit equally well, this is the one with the shortest w.
     """
@@ -54,7 +54,11 @@ def fit_least_squares(X: ArrayLike, y: ArrayLike) -> Line:
     targets = as_numbers(y, length=len(rows))
     centred, centre = centre_rows(rows)
     level = targets.mean()
-    w = np.linalg.lstsq(centred, targets - level, rcond=None)[0].astype(np.float64)
+    tall = len(rows) > rows.shape[1]
+    if tall and _condition_below(HARMLESS_CONDITION, gram := centred.T @ centred):
+        w = np.linalg.solve(gram, (targets - level) @ centred)
+    else:
+        w = np.linalg.lstsq(centred, targets - level, rcond=None)[0]
     return Line(frozen(w), float(level - centre @ w))
 
 
@@ -68,6 +72,11 @@ def centre_rows(rows: Floats) -> tuple[Floats, Floats]:
     mean_offset = offsets.mean(axis=0)
     offsets -= mean_offset
     return offsets, rows[0] + mean_offset
+
+
+def _condition_below(limit: float, gram: Floats) -> bool:
+    eigenvalues = np.linalg.eigvalsh(gram)
+    return bool(eigenvalues[0] > eigenvalues[-1] / limit)
 
 
 def _or_one(lengths: Floats) -> Floats:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from .arrays import Floats, Indices, Labels, as_labels, as_numbers, as_rows, require_count
+from .arrays import Floats, Indices, Labels, as_labels, as_numbers, as_rows, require_count, stored
 from .tally import Tally
 
 # Building a tree costs about as much as scanning the rows for this many queries.
@@ -58,14 +58,14 @@ def fit_knn_classifier(X: ArrayLike, y: ArrayLike, *, k: int = 1) -> NeighbourCl
     """Store the examples. All the work is left to `predict`."""
     rows = as_rows(X)
     require_count(k, "k", most=len(rows))
-    return NeighbourClassifier(rows, as_labels(y, length=len(rows)), k)
+    return NeighbourClassifier(stored(rows), stored(as_labels(y, length=len(rows))), k)
 
 
 def fit_knn_regressor(X: ArrayLike, y: ArrayLike, *, k: int = 1) -> NeighbourRegressor:
     """Store the examples. All the work is left to `predict`."""
     rows = as_rows(X)
     require_count(k, "k", most=len(rows))
-    return NeighbourRegressor(rows, as_numbers(y, length=len(rows)), k)
+    return NeighbourRegressor(stored(rows), stored(as_numbers(y, length=len(rows))), k)
 
 
 def nearest(

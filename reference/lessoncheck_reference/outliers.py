@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, as_rows, require_count
+from .arrays import Floats, as_rows, require_count, stored
 from .neighbours import nearest
 
 
@@ -23,4 +23,4 @@ def fit_outlier_score(X: ArrayLike, *, k: int = 5) -> OutlierScore:
     """Store the rows that count as typical."""
     rows = as_rows(X)
     require_count(k, "k", most=len(rows))
-    return OutlierScore(rows, k)
+    return OutlierScore(stored(rows), k)

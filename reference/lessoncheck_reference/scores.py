@@ -10,7 +10,8 @@ from .arrays import Floats, as_labels, as_numbers
 
 def mse(predicted: ArrayLike, actual: ArrayLike) -> float:
     """Mean squared error: Σ(ŷ − y)² / n."""
-    return float(np.mean(_errors(predicted, actual) ** 2))
+    errors = _errors(predicted, actual)
+    return float(errors @ errors) / len(errors)
 
 
 def rmse(predicted: ArrayLike, actual: ArrayLike) -> float:

@@ -9,6 +9,7 @@ free sit exactly on a bound, so the support vectors need no threshold.
 import numpy as np
 
 from .arrays import Floats, Indices
+from .svm_start import guess_dual
 
 # Relative to the scores w·x. Well above their rounding error, so that noise is never chased.
 TOLERANCE = 1e-10
@@ -23,9 +24,14 @@ def solve_dual(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]:
     # Under a tiny C no score comes near 1, and the tolerance has to shrink with them.
     reach = float(np.abs(X).max()) ** 2
     usual_score = min(1.0, C * reach)
+    # A guess costs about as much as ten rounds, and more when there are many features.
+    worth_guessing = len(y) > 30 + 2 * X.shape[1]
 
     # Each round lowers the objective, so it ends; a few rounds for each support vector is usual.
     for _ in range(100 * len(y)):
+        if worth_guessing and np.abs(beta).max() == C:  # So the margin is a soft one.
+            beta, worth_guessing = guess_dual(X, y, C), False
+            w = beta @ X
         scores = X @ w
         on_margin = y - scores  # the b that would put each row on its margin
         can_rise, can_fall = beta < high, beta > low
@@ -37,13 +43,13 @@ def solve_dual(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]:
             beta[np.abs(beta) * reach < TOLERANCE * usual_score] = 0
             return np.abs(beta), w, float(on_margin[i] + on_margin[j]) / 2
 
-        free = np.flatnonzero(can_rise & can_fall)
-        if len(free):
-            b = on_margin[free[0]]
-            moving = np.union1d(free, [i if on_margin[i] - b > b - on_margin[j] else j])
+        free = can_rise & can_fall
+        if free.any():
+            b = on_margin[free.argmax()]
+            free[i if on_margin[i] - b > b - on_margin[j] else j] = True
         else:
-            moving = np.array([i, j])
-        _move_to_margins(X, y, beta, w, moving, low, high)
+            free[i] = free[j] = True
+        _move_to_margins(X, y, beta, w, np.flatnonzero(free), low, high)
     raise ArithmeticError("the SVM did not converge: bring the features to similar scales")
 
 

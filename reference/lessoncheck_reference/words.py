@@ -1,6 +1,10 @@
-"""Text as a vector."""
+"""Text as vectors."""
 
 from collections.abc import Sequence
+
+import numpy as np
+
+from .arrays import Indices
 
 
 def bag_of_words(text: str, vocabulary: Sequence[str]) -> list[int]:
@@ -8,9 +12,26 @@ def bag_of_words(text: str, vocabulary: Sequence[str]) -> list[int]:
 
     Words are separated by white space alone, so case and punctuation matter.
     """
-    if not isinstance(text, str):
-        raise ValueError(f"text must be one string, not a {type(text).__name__}")
-    if isinstance(vocabulary, str) or len(vocabulary) == 0:
-        raise ValueError("the vocabulary is empty or a single string: give a list of words")
-    present = frozenset(text.split())
-    return [int(word in present) for word in vocabulary]
+    vector: list[int] = bags_of_words([text], vocabulary)[0].tolist()
+    return vector
+
+
+def bags_of_words(texts: Sequence[str], vocabulary: Sequence[str]) -> Indices:
+    """A row for each text. Each word is looked up once, however long the vocabulary is."""
+    for name, strings in (("texts", texts), ("vocabulary", vocabulary)):
+        if isinstance(strings, str) or not all(isinstance(each, str) for each in strings):
+            raise ValueError(f"{name} must be a list of strings")
+        if len(strings) == 0:
+            raise ValueError(f"{name} is empty: give it at least one string")
+    column = {word: j for j, word in enumerate(vocabulary)}
+    if len(column) < len(vocabulary):
+        raise ValueError("the vocabulary repeats a word: list each once")
+    bags = np.zeros((len(texts), len(column)), np.intp)
+    ones = [
+        row_start + column[word]
+        for row_start, text in zip(range(0, bags.size, len(column)), texts, strict=True)
+        for word in text.split()
+        if word in column
+    ]
+    bags.put(ones, 1)
+    return bags
