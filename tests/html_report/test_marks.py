@@ -44,7 +44,7 @@ def flagged(root):
         ("markdown", "<table><tr><td>0.84</td></tr></table>"),
         ("rest", "It is ``0.84`` now."),
         ("rest", r"It is :math:`\alpha = 0.84`."),
-        ("rest", ".. note:: It is\n   0.84 now."),
+        ("plain", r"It is $p = 0.84$."),
         ("plain", "  • It is <0.84> *now*."),
     ],
 )
@@ -122,7 +122,9 @@ def test_a_notebook_cell_and_its_output_count_lines_apart(tmp_path):
     code = Code(text="17 + 1", line=1, cell=2)
     table = Emission("result", "17", {"text/html": "<table><tr><td>17</td></tr></table>"})
     output = Output(text="17", line=1, cell=2, code=0, stored=(table,))
-    root = page_of(tmp_path, [code, output], [on(output, "17", kind="output")], format="notebook")
+    root = page_of(
+        tmp_path, [code, output], [on(output, "17", kind="output", column=None)], format="notebook"
+    )
     assert marked(with_class(root, "code")[0]) == {}
     assert marked(with_class(root, "output")[0]) == {"output-cell2-line1": "17"}
 

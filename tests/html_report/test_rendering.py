@@ -34,16 +34,15 @@ def content_of(folder, *texts, format="markdown"):
         ("markdown", "\\[\nx_1\n\\]", "math[@display='block']//msub", "x1"),
         ("markdown", r"$$\begin{aligned}a &= 1\\ b &= 2\end{aligned}$$", "mtr", "a=1"),
         ("markdown", r"$\def\a{\a\a}\a$", "code", r"\def\a{\a\a}\a"),
-        ("markdown", '???+ tip "Ripe pears"', "h6", "Ripe pears"),
-        ("markdown", ":::{note}\nSoft.\n:::", "h6", "Note"),
+        ("markdown", "Pears[^1] float.", "sup", "1"),
         ("markdown", "Call {func}`~numpy.mean`.", "code", "mean"),
-        ("rest", "Pears\n-----", "h1", "Pears"),
         ("rest", "Call :func:`~numpy.mean` on ``a_b``.", "p", "Call mean on a_b."),
         ("rest", "See `the site <https://example.org>`_.", "a[@href]", "the site"),
         ("rest", "From $a to b$ <b>, like so::", "p", "From $a to b$ <b>, like so:"),
-        ("rest", ".. math::\n   :label: one\n\n   x^2", "math[@display='block']", "x2"),
         ("percent", "Use :class:`~sklearn.svm.SVC`.", "code", "SVC"),
-        ("plain", "a *b* <i>c</i> $x$", "p", "a *b* <i>c</i> $x$"),
+        ("plain", "a *b* <i>c</i> $5-$6 or 7$", "p", "a *b* <i>c</i> $5-$6 or 7$"),
+        ("plain", r"Both $x_1$ and \(y\).", "p", "Both x1 and y."),
+        ("plain", r"\frac{1}{n} = 2", "math[@display='block']/mrow/mfrac", "1n"),
         ("plain", "  • pears", "li", "pears"),
     ],
 )
@@ -51,11 +50,30 @@ def test_prose_is_rendered_in_its_own_markup(tmp_path, format, source, element, 
     assert text_of(content_of(tmp_path, source, format=format).find(f".//{element}")) == text
 
 
-def test_a_block_knows_the_links_and_heading_levels_of_the_others(tmp_path):
+def test_a_link_finds_its_definition_in_another_block(tmp_path):
     linked = content_of(tmp_path, "See [pears][p].", "[p]: https://example.org/")
     assert linked.find(".//a").get("href") == "https://example.org/"
-    titled = content_of(tmp_path, "One\n~~~", "Two\n===", ".. _label:", format="rest")
-    assert [content[0].tag for content in with_class(titled, "content")] == ["h1", "h2"]
+
+
+def test_the_markup_around_a_block_decides_what_it_is(tmp_path):
+    (tmp_path / "pear.png").write_bytes(png())
+    blocks = [
+        Prose(text="One", line=1, heading=True, underline="~"),
+        Prose(text="Two", line=4, heading=True, underline="="),
+        Prose(text="x^2", line=7, role="formula"),
+        Prose(text='"Ripe"', line=9, role="label"),
+        Prose(text="pear.png", line=11, role="image"),
+        Prose(text=".. = 1 + 1", line=13),
+    ]
+    root = parsed(lesson_page(tmp_path, review(blocks, format="rest", path=tmp_path / "a.rst")))
+    tags = [content[0].tag for content in with_class(root, "content")]
+    assert tags == ["h1", "h2", "math", "h6", "img"]
+
+
+def test_list_items_keep_their_nesting(tmp_path):
+    blocks = [Prose(text="- a", line=n, margins=(m,)) for n, m in enumerate([2, 4, 8, 4, 2], 1)]
+    root = parsed(lesson_page(tmp_path, review(blocks)))
+    assert "".join(block.get("class")[-1] for block in with_class(root, "prose")) == "12321"
 
 
 def figure(colour):
@@ -85,6 +103,7 @@ def test_a_finding_shows_all_its_evidence(tmp_path):
         "0.84",
         observed="0.834",
         basis="pin",
+        condition="No two rows are equal.",
         known=True,
         origin=Place(None, 2),
         suggestion="Round it down.",
@@ -99,6 +118,7 @@ def test_a_finding_shows_all_its_evidence(tmp_path):
         "Stated0.84 Observed0.834",
         "Round it down. 0.84 → 0.83 new output",
         "Produced by line 2 score = fit()",
+        "Condition No two rows are equal.",
         "the detail",
         "reproduce()",
         "Evidence: pin",

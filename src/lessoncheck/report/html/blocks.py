@@ -20,6 +20,7 @@ from lessoncheck.report.html.prose import Dialect, dialect_of
 from lessoncheck.run.records import Run
 
 MAX_UNSHOWN_OUTPUT = 10_000  # characters of what a run printed where the lesson shows nothing
+MAX_DEPTH = 4  # of nested lists, as far as the style sheet goes
 Clean = Callable[[str], str]
 
 
@@ -41,9 +42,11 @@ def shown_blocks(
     dialect = dialect_of(lesson)
     cells = run.cells if run and run.executed else {}
     outputs = {block.code for block in lesson.blocks if isinstance(block, Output)}
+    indents: list[int] = []
     for index, block in enumerate(lesson.blocks):
         here = spans.get(index, ())
-        ran = cells.get(block.code if isinstance(block, Output) else index)
+        source = block.code if isinstance(block, Output) else index
+        code, ran = lesson.blocks[source], cells.get(source)
         emissions = ran.emissions if ran else ()
         figures = [emission for emission in emissions if _is_figure(emission)]
         match block:
@@ -56,13 +59,28 @@ def shown_blocks(
             case Output():
                 html = _output(block, Tags(here), clean, redrawn=bool(figures))
         marked, unplaced = weave(html, here)
-        kind, flags = type(block).__name__.lower(), tuple(span.note for span in unplaced)
-        if marked.strip() or flags:
-            yield Shown(kind, marked, f"block-{index}", _caption(block), flags)
+        kind = type(block).__name__.lower()
+        if isinstance(block, Prose):
+            indents = _list_indents(indents, block, html)
+            kind += f" depth-{min(len(indents), MAX_DEPTH)}"
+        elif isinstance(code, Code) and code.session and not code.hidden:
+            kind += " session"
+        if marked.strip() or unplaced:
+            flags = tuple(span.note for span in unplaced)
+            caption = "" if "session" in kind else _caption(block)
+            yield Shown(kind, marked, f"block-{index}", caption, flags)
         if isinstance(block, Output) or index not in outputs:
             extra = figures if isinstance(block, Output) else emissions
             if html := "".join(_unshown(emission, clean) for emission in extra):
                 yield Shown("output", Markup(html), caption="From this run")
+
+
+def _list_indents(outer: list[int], block: Prose, html: str) -> list[int]:
+    """How far this list item, and each one that it belongs to, is indented."""
+    if not html.startswith(("<ul", "<ol")):
+        return []
+    indent = block.place().column + len(block.text) - len(block.text.lstrip())
+    return [*(other for other in outer if other < indent - 1), indent]  # one space nests nothing
 
 
 def _caption(block: Block) -> str:
@@ -80,7 +98,7 @@ def _caption(block: Block) -> str:
 
 def _prose(block: Prose, spans: Sequence[Span], dialect: Dialect, clean: Clean) -> str:
     def render(text: str) -> str:
-        return clean(dialect.block(text, heading=block.heading))
+        return clean(dialect.block(block, text))
 
     return _unchanged_by_tags(render, Tags(spans).insert(block.text), block.text, spans)
 

@@ -5,7 +5,7 @@ from html import escape
 
 from markupsafe import Markup
 from pygments.lexer import Lexer
-from pygments.lexers import TextLexer, get_lexer_by_name
+from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 from pygments.util import ClassNotFound
 
@@ -53,4 +53,4 @@ def _lexer(language: str) -> Lexer:
     try:
         return get_lexer_by_name(language)
     except ClassNotFound:
-        return TextLexer()
+        return get_lexer_by_name("text")

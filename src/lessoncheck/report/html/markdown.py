@@ -1,7 +1,6 @@
 """Markdown as courses write it: with maths, and the additions of MyST, Quarto and MkDocs."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
@@ -13,26 +12,17 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from lessoncheck.report.html.maths import MAX_LENGTH, typeset
 
-# The opening line of an admonition, a tab or a fenced div, and the title in it.
-_BOX = re.compile(
-    r"""^[ ]{0,3}(?: (?:!!!|\?\?\?\+?|===)[ ]+(?=["\w]) | :{3,}+[ ]* | `{3,}+(?=\{\w) )
-    (?: \{(?P<directive>[a-z-]+)\} | \{[^{}\n]*\} | (?P<kind>[\w-]*) )
-    [ ]*"?(?P<title>[^\n"]*)"?$""",
-    re.MULTILINE | re.VERBOSE,
-)
-_LABEL = re.compile(r"^\([\w:.-]+\)=$|^`{3,}$|^\{:[^{}\n]*\}$", re.MULTILINE)
 _ATTRIBUTES = re.compile(r"\{[ :]{0,2}(?:[#.][a-zA-Z]|[a-z-]{1,20}=)[^{}\n]{0,200}\}")
 _ROLE = re.compile(r"\{(?P<name>[a-z:-]{1,30})\}`(?P<text>[^`]{1,1000})`")
+_FOOTNOTE = re.compile(r"\[\^(?P<name>[\w-]{1,40})\]:?")
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:", re.MULTILINE)
 _BRACKETS = {r"\(": (r"\)", "math_inline"), r"\[": (r"\]", "math_inline_double")}
 
 
 def markdown_html(text: str, links: dict[str, Any], *, inline: bool = False) -> str:
     context = {"references": links}
-    if inline:
-        return str(_parser().renderInline(text, context))
-    text = _BOX.sub(_box_title, _LABEL.sub("", textwrap.dedent(text)))
-    return str(_parser().render(text, context))
+    render = _parser().renderInline if inline else _parser().render
+    return str(render(text.strip(), context))
 
 
 def link_targets(texts: Iterable[str]) -> dict[str, Any]:
@@ -47,11 +37,6 @@ def role_text(text: str) -> str:
     if text.endswith(">") and (title := text.rpartition("<")[0].strip()):
         return title
     return text.rpartition(".")[2] if text.startswith("~") else text
-
-
-def _box_title(box: re.Match[str]) -> str:
-    title = box["title"].strip() or (box["directive"] or box["kind"] or "").capitalize()
-    return f"###### {title}" if title else ""
 
 
 def _bracketed_maths(state: StateInline, silent: bool) -> bool:
@@ -79,6 +64,15 @@ def _braces(state: StateInline, silent: bool) -> bool:
     return found is not None
 
 
+def _footnote(state: StateInline, silent: bool) -> bool:
+    found = _FOOTNOTE.match(state.src, state.pos, state.posMax)
+    if found:
+        if not silent:
+            state.push("html_inline", "", 0).content = f"<sup>{found['name']}</sup>"
+        state.pos = found.end()
+    return found is not None
+
+
 @cache
 def _parser() -> MarkdownIt:
     def formula(tex: str, options: Mapping[str, Any]) -> str:
@@ -90,4 +84,5 @@ def _parser() -> MarkdownIt:
     parser.use(amsmath_plugin, renderer=lambda tex: typeset(tex, display=True))
     parser.inline.ruler.before("escape", "bracketed_maths", _bracketed_maths)
     parser.inline.ruler.before("backticks", "braces", _braces)
+    parser.inline.ruler.before("link", "footnote", _footnote)
     return parser

@@ -82,6 +82,11 @@ class Places:
                 text = self._blocks[row.block].text
                 if row.start <= start < row.end and text.startswith(finding.stated, start):
                     return row.block, Span(note, start, start + len(finding.stated), exact=True)
+        if finding.kind == "output" and finding.stated:  # a notebook's outputs have no columns
+            line = self._blocks[first.block].text[first.start : first.end]
+            if line.count(finding.stated) == 1:
+                start = first.start + line.index(finding.stated)
+                return first.block, Span(note, start, start + len(finding.stated), exact=True)
         return first.block, Span(note, *self._surroundings(finding, first))
 
     def _surroundings(self, finding: Finding, row: Row) -> tuple[int, int]:

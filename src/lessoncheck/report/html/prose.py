@@ -7,9 +7,11 @@ from typing import Any, Literal
 
 from lessoncheck.lesson import Lesson, Prose
 from lessoncheck.report.html.markdown import link_targets, markdown_html
-from lessoncheck.report.html.rest import LOOKS_LIKE_REST, as_markdown, underline_of
+from lessoncheck.report.html.maths import typeset
+from lessoncheck.report.html.plain import plain_block, plain_inline
+from lessoncheck.report.html.rest import LOOKS_LIKE_REST, as_markdown
 
-_ITEM = re.compile(r"\s*(?:[•◦▪*-]|(?P<number>\d{1,3})[.)])\s+(?P<text>.*)", re.DOTALL)
+_ATX = re.compile(r"\s*#{1,6}\s")
 
 
 @dataclass(frozen=True)
@@ -18,41 +20,38 @@ class Dialect:
 
     markup: Literal["markdown", "rest", "plain"]
     links: dict[str, Any]  # Markdown's reference definitions
-    underlines: tuple[str, ...]  # of reST's headings, outermost first
+    levels: dict[str, int]  # of headings, by their underline
 
-    def block(self, text: str, *, heading: bool) -> str:
+    def block(self, prose: Prose, text: str) -> str:
+        """`text` is the block's own, with or without the tags of marks."""
+        if prose.role == "formula":
+            return typeset(text, display=True)
+        if prose.role == "image":
+            return f'<img src="{escape(text.strip())}">'
+        if prose.role == "label":
+            return "<h6>" + self.inline(text.strip().strip('"')) + "</h6>"
+        if prose.heading and not _ATX.match(text):
+            level = self.levels.get(prose.underline, 2)
+            return f"<h{level}>{self.inline(text)}</h{level}>"
         if self.markup == "plain":
-            return _plain(text, heading)
-        if self.markup == "rest":
-            text = as_markdown(text, self.underlines)
-        html = markdown_html(text, self.links)
-        if heading and html.startswith("<p>"):  # its markup was not part of the text
-            return f"<h2>{markdown_html(text, self.links, inline=True)}</h2>"
-        return html
+            return plain_block(text)
+        return markdown_html(as_markdown(text) if self.markup == "rest" else text, self.links)
 
     def inline(self, text: str) -> str:
         if self.markup == "plain":
-            return escape(text)
-        text = as_markdown(text, ()) if self.markup == "rest" else text
+            return plain_inline(text)
+        text = as_markdown(text) if self.markup == "rest" else text
         return markdown_html(text, self.links, inline=True)
 
 
 def dialect_of(lesson: Lesson) -> Dialect:
-    texts = [block.text for block in lesson.blocks if isinstance(block, Prose)]
-    if lesson.format == "plain":
-        return Dialect("plain", {}, ())
+    blocks = [block for block in lesson.blocks if isinstance(block, Prose)]
+    texts = [block.text for block in blocks]
     # Sphinx-Gallery's scripts have the cell markers of a percent script, and reST between them.
     gallery = lesson.format == "percent" and any(map(LOOKS_LIKE_REST.search, texts))
     if lesson.format == "rest" or gallery:
-        return Dialect("rest", {}, tuple(dict.fromkeys(filter(None, map(underline_of, texts)))))
-    return Dialect("markdown", link_targets(texts), ())
-
-
-def _plain(text: str, heading: bool) -> str:
-    item = _ITEM.fullmatch(text)
-    if heading or item is None:
-        return f"<h2>{escape(text)}</h2>" if heading else f"<p>{escape(text.strip())}</p>"
-    content = f"<li>{escape(item['text'])}</li>"
-    return (
-        f'<ol start="{item["number"]}">{content}</ol>' if item["number"] else f"<ul>{content}</ul>"
-    )
+        underlines = dict.fromkeys(block.underline for block in blocks if block.underline)
+        return Dialect("rest", {}, {rule: min(n, 5) for n, rule in enumerate(underlines, 1)})
+    if lesson.format == "plain":
+        return Dialect("plain", {}, {"=": 1})
+    return Dialect("markdown", link_targets(texts), {"=": 1})
