@@ -98,7 +98,7 @@ def _scan(rows: Floats, queries: Floats, k: int, tally: Tally | None = None) -> 
 
 
 def _search_tree(rows: Floats, queries: Floats, k: int) -> Neighbours:
-    tree = KDTree(rows, leafsize=32, balanced_tree=False, compact_nodes=False)
+    tree = KDTree(rows, leafsize=16, balanced_tree=False, compact_nodes=False)
     distances, indices = tree.query(queries, k + 1)
     found = Neighbours(indices[:, :k], distances[:, :k])
     # The tree breaks ties as it likes, so a query with a tie scans the rows within its reach.

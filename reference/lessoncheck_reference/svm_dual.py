@@ -9,7 +9,7 @@ free sit exactly on a bound, so the support vectors need no threshold.
 import numpy as np
 
 from .arrays import Floats, Indices
-from .svm_start import guess_dual
+from .svm_start import facing_pair, guess_dual
 
 # Relative to the scores w·x. Well above their rounding error, so that noise is never chased.
 TOLERANCE = 1e-10
@@ -27,6 +27,7 @@ def solve_dual(X: Floats, y: Floats, C: float) -> tuple[Floats, Floats, float]:
     # A guess costs about as much as ten rounds, and more when there are many features.
     worth_guessing = len(y) > 30 + 2 * X.shape[1]
 
+    _move_to_margins(X, y, beta, w, facing_pair(X, y), low, high)
     # Each round lowers the objective, so it ends; a few rounds for each support vector is usual.
     for _ in range(100 * len(y)):
         if worth_guessing and np.abs(beta).max() == C:  # So the margin is a soft one.

@@ -1,15 +1,23 @@
-"""A head start for the SVM when many rows lie inside the margin.
+"""Head starts for the SVM. A poor guess costs time, never accuracy.
 
-The active-set method would bring them in one at a time. An interior-point method finds nearly all
-of them in a few dozen steps, however many there are. A poor guess costs time, never accuracy.
+When many rows lie inside the margin, the active-set method would bring them in one at a time. An
+interior-point method finds nearly all of them in a few dozen steps, however many there are.
 """
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Indices
 from .least_squares import design_matrix
 
 MOST_STEPS = 100
+
+
+def facing_pair(X: Floats, y: Floats) -> Indices:
+    """The row of each class that leans furthest towards the other: likely support vectors."""
+    lean = X @ (y @ X)
+    return np.array(
+        [np.where(y > 0, lean, np.inf).argmin(), np.where(y < 0, lean, -np.inf).argmax()]
+    )
 
 
 def guess_dual(X: Floats, y: Floats, C: float) -> Floats:
@@ -36,11 +44,11 @@ def _interior_point(X: Floats, y: Floats, C: float) -> Floats:
     Z = y[:, None] * design_matrix(X)
     theta = np.zeros(Z.shape[1])
     keep_w = np.diag(np.append(np.ones(X.shape[1]), 0))
-    positives = np.outer([C / 2, C / 2, 1, 2], np.ones(len(y)))
+    positives = np.outer([C / 10, 9 * C / 10, 2, 1], np.ones(len(y)))
     for _ in range(MOST_STEPS):
         alpha, mu, s, xi = positives
         gap = alpha @ s + mu @ xi
-        if gap < 0.01 * C:  # Far less than one row on the wrong side would cost.
+        if gap < 0.1 * C:  # Less than one row on the wrong side would cost.
             break
         tau = 0.1 * gap / (2 * len(y))
         weight = 1 / (s / alpha + xi / mu)

@@ -1,0 +1,1 @@
+"""Suites for asv. `record.py` records, compares and summarises them."""

@@ -1,0 +1,130 @@
+"""Record benchmarks, compare two commits, or set the reference beside scikit-learn.
+
+Run `python benchmarks/record.py --help`.
+"""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+from statistics import geometric_mean
+from tempfile import TemporaryDirectory
+
+import click
+import psutil
+
+from lessoncheck.history import UnreadableHistoryError, load_history, newest
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+CONFIGURATION = json.loads((CHECKOUT / "asv.conf.json").read_bytes())
+# It tells unlike machines apart without publishing a host name.
+MACHINE = f"{platform.system()}-{platform.machine()}-{os.cpu_count()}-cores".lower()
+# Each case would otherwise spend seconds importing scikit-learn.
+LAUNCH = "--launch-method=forkserver" if hasattr(os, "fork") else "--launch-method=spawn"
+
+results_option = click.option(
+    "--results",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    default=CHECKOUT / CONFIGURATION["results_dir"],
+    help="The folder of results, if not reports/history.",
+)
+bench_option = click.option("--bench", default="", help="Only names that match this regex.")
+
+
+@click.group()
+def main():
+    """Each commit is built and installed apart from the work tree, so commit first."""
+
+
+@main.command()
+@click.argument("commit", default="HEAD")
+@bench_option
+@results_option
+def record(commit, bench, results):
+    """Measure COMMIT (default HEAD) and add it to the history."""
+    sys.exit(asv(results, "run", f"{resolved(commit)}^!", f"--bench={bench or '.'}"))
+
+
+@main.command()
+@click.argument("before")
+@click.argument("after", default="HEAD")
+@bench_option
+@click.option("--factor", default=1.5, show_default=True, help="The rise that is a regression.")
+def compare(before, after, bench, factor):
+    """Measure both commits now, and fail if AFTER (default HEAD) is worse than BEFORE."""
+    ours_only = f"^(?!.*scikit-learn).*(?:{bench})"
+    options = f"--bench={ours_only}", f"--factor={factor}", "--attribute=rounds=2"
+    with TemporaryDirectory() as results:
+        sys.exit(asv(results, "continuous", resolved(before), resolved(after), *options))
+
+
+@main.command()
+@results_option
+def ratio(results):
+    """Print how many times faster than scikit-learn the reference is, at the newest commit."""
+    try:
+        measured = newest(load_history(results))
+    except UnreadableHistoryError as error:
+        raise click.ClickException(str(error)) from error
+    seconds = {
+        (row.benchmark.split(".")[-2], int(row.parameters["rows"]), library): row.value
+        for row in measured.itertuples()
+        if ".time_" in row.benchmark and (library := row.parameters.get("library"))
+    }
+    ratios = {
+        (name, rows): theirs / seconds[name, rows, "reference"]
+        for (name, rows, library), theirs in sorted(seconds.items())
+        if library == "scikit-learn" and (name, rows, "reference") in seconds
+    }
+    if not ratios:
+        raise click.ClickException(f"{results} has no such timings; run `record` first")
+    for (name, rows), speed in ratios.items():
+        click.echo(f"{name:<22}{rows:>8,} rows {speed:>7.2f}x")
+    name, rows = worst = min(ratios, key=ratios.get)
+    click.echo(f"\ncommit {measured['commit'].iloc[0][:8]}, {len(ratios)} cases")
+    click.echo(f"geometric mean: {geometric_mean(ratios.values()):.2f}x")
+    click.echo(f"worst: {ratios[worst]:.2f}x ({name}, {rows:,} rows)")
+
+
+def resolved(commit):
+    """asv would read HEAD as the tip of the main branch."""
+    command = [
+        "git",
+        "rev-parse",
+        "--verify",
+        "--quiet",
+        "--end-of-options",
+        f"{commit}^{{commit}}",
+    ]
+    found = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True, check=False)
+    if found.returncode:
+        raise click.UsageError(f"{commit} is not a commit; see `git log`")
+    return found.stdout.strip()
+
+
+def asv(results, command, *arguments):
+    """Run an asv command that saves into `results`, and return its exit status."""
+    hardware = {
+        "machine": MACHINE,
+        "os": platform.system(),
+        "arch": platform.machine(),
+        "num_cpu": os.cpu_count(),
+        "ram": f"{round(psutil.virtual_memory().total / 2**30)}GB",
+    }
+    # asv takes its folders from a configuration file alone, and works where that file is.
+    folders = {"repo": ".", "benchmark_dir": "benchmarks", "env_dir": CONFIGURATION["env_dir"]}
+    absolute = {key: str(CHECKOUT / folder) for key, folder in folders.items()}
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch, "asv.conf.json")
+        file.write_text(json.dumps(CONFIGURATION | absolute | {"results_dir": str(results)}))
+        program = [sys.executable, "-m", "asv", f"--config={file}"]
+        describe = [f"--{key}={value}" for key, value in hardware.items()]
+        subprocess.run([*program, "machine", *describe], check=True)
+        measure = [command, f"--machine={MACHINE}", LAUNCH, "--show-stderr", *arguments]
+        return subprocess.run([*program, *measure], check=False).returncode
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""How time grows with the rows: evidence shown beside the counts of operations.
+
+The sizes are large enough for the work to outweigh the fixed cost of a call.
+"""
+
+import numpy as np
+
+import lessoncheck_reference as reference
+
+
+def _over(*sizes):
+    def decorate(benchmark):
+        benchmark.params = [list(sizes)]
+        return benchmark
+
+    return decorate
+
+
+_LINEAR = _over(25_000, 50_000, 100_000, 200_000)
+
+
+class Growth:
+    param_names = ("rows",)
+    rounds = 1
+    warmup_time = 0.02
+    repeat = (3, 10, 0.5)
+
+    def setup(self, rows):
+        draw = np.random.default_rng(0)
+        self.y = draw.integers(2, size=rows)
+        self.X = draw.normal(size=(rows, 1)) + self.y[:, None]
+        self.neighbours = reference.fit_knn_classifier(self.X, self.y)
+        self.stump = reference.fit_stump(self.X, self.y)
+        self.queries = draw.normal(size=(10, 1))
+
+    @_over(2_000, 4_000, 8_000, 16_000)
+    def time_exhaustive_search(self, rows):
+        reference.fit_stump_exhaustive(self.X, self.y)
+
+    @_LINEAR
+    def time_sweep(self, rows):
+        reference.fit_stump(self.X, self.y)
+
+    @_LINEAR
+    def time_knn_fit(self, rows):
+        reference.fit_knn_classifier(self.X, self.y)
+
+    @_LINEAR
+    def time_knn_predict(self, rows):
+        """Ten queries, against this many training rows."""
+        self.neighbours.predict(self.queries)
+
+    @_LINEAR
+    def time_stump_predict(self, rows):
+        """Ten queries, after fitting to this many rows."""
+        self.stump.predict(self.queries)
