@@ -5,9 +5,8 @@ import json
 from typing import Any, TypedDict
 
 from lessoncheck.lesson import Code, Lesson
+from lessoncheck.run.limits import DEFAULT_TIMEOUT
 from lessoncheck.run.records import Probe, Request
-
-DEFAULT_TIMEOUT = 600.0  # seconds for a whole lesson
 
 
 class Cell(TypedDict):
@@ -32,6 +31,7 @@ class Job(TypedDict):
     cwd: str
     prelude: str | None
     notebook: bool
+    script: str | None  # the value of `__file__`
     timeout: float
     memory: int | None
 
@@ -84,6 +84,7 @@ def job_for(request: Request) -> Job:
         cwd=str((settings.cwd or lesson.path.parent).resolve()),
         prelude=str(settings.prelude.resolve()) if settings.prelude else None,
         notebook=lesson.format == "notebook",
+        script=str(lesson.path.resolve()) if lesson.format == "percent" else None,
         timeout=settings.timeout or lesson.timeout or DEFAULT_TIMEOUT,
         memory=settings.memory,
     )

@@ -1,36 +1,71 @@
-"""The files through which a lesson's process reports, one JSON event a line.
+"""The folder through which a lesson's process reports, one JSON event a line.
 
-The journal is opened by name for each event. No descriptor stays open, so nothing that a lesson
-closes or writes to can damage it, and all that came before a crash survives.
+Its files are opened by name for each write. No descriptor stays open, so nothing that a lesson
+closes or writes to can damage them, and all that came before a crash survives.
 """
 
-import json
 import os
+from json import dumps, loads
 from pathlib import Path
 from typing import Any
+
+from lessoncheck.run.job import Job
+from lessoncheck.run.limits import Stop
 
 Event = dict[str, Any]
 
 JOB = "job.json"
 EVENTS = "events"
+FINISHED = "finished"  # exists once the last cell has run
 STREAMS = {"stdout": 1, "stderr": 2}
-APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
+
+_LAST_WORDS = 2**16  # bytes kept of what a stopped cell printed
+
+
+def create(folder: Path, job: Job) -> None:
+    folder.mkdir()
+    (folder / JOB).write_text(dumps(job))
+    for name in (EVENTS, *STREAMS):
+        (folder / name).touch()
+
+
+def read_job(folder: Path) -> Job:
+    job: Job = loads((folder / JOB).read_bytes())
+    return job
+
+
+def append(path: str | Path, data: bytes) -> None:
+    descriptor = os.open(path, APPEND)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)
 
 
 def record(folder: Path, event: str, /, **fields: Any) -> None:
-    line = json.dumps({"event": event, **fields}) + "\n"
-    with (folder / EVENTS).open("ab") as journal:
-        journal.write(line.encode())
+    # The leading newline ends whatever a killed process left half written.
+    append(folder / EVENTS, b"\n" + dumps({"event": event, **fields}).encode())
 
 
-def record_streams(folder: Path) -> None:
-    """Move what was printed since the last event into the journal."""
+def record_printed(folder: Path, *, most: int) -> int:
+    """Move what was printed since the last event into the journal, and give its size."""
+    total = 0
     for name in STREAMS:
         path = folder / name
-        if path.stat().st_size:
-            printed = path.read_bytes()
-            os.truncate(path, 0)
+        if size := path.stat().st_size:
+            with path.open("r+b") as stream:
+                printed = stream.read(most)
+                stream.truncate(0)
             record(folder, "emission", kind=name, text=printed.decode(errors="replace"))
+            total += size
+    return total
+
+
+def record_stop(folder: Path, stop: Stop) -> None:
+    record_printed(folder, most=_LAST_WORDS)
+    record(folder, "stopped", name=stop.name, message=stop.message)
 
 
 def read_events(folder: Path) -> list[Event]:
@@ -38,7 +73,7 @@ def read_events(folder: Path) -> list[Event]:
     with (folder / EVENTS).open("rb") as journal:
         for line in journal:
             try:
-                events.append(json.loads(line))
+                events.append(loads(line))
             except ValueError:
-                continue  # the process was killed in the middle of this line
+                continue
     return events

@@ -1,16 +1,16 @@
 """Run lessons side by side, each in a process of its own."""
 
-import json
 import os
 import subprocess
-import sys
 import tempfile
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from lessoncheck.run import journal
-from lessoncheck.run.job import job_for
+from lessoncheck.run import journal, limits
+from lessoncheck.run.job import Job, job_for
+from lessoncheck.run.journal import Event
+from lessoncheck.run.processes import FORK_IS_SAFE, cores, python_command
 from lessoncheck.run.records import Request, Run
 from lessoncheck.run.transcript import run_from
 
@@ -22,30 +22,52 @@ def run_lessons(
     plain: bool = False,
     progress: Callable[[str], None] | None = None,
 ) -> list[Run]:
-    def run(request: Request) -> Run:
-        job = job_for(request)
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            (folder / journal.JOB).write_text(json.dumps(job))
-            with (folder / "stdout").open("ab") as out, (folder / "stderr").open("ab") as err:
-                command = [sys.executable, "-P", "-m", "lessoncheck.run.worker", name]
-                try:
-                    subprocess.run(
-                        command,
-                        stdin=subprocess.DEVNULL,
-                        stdout=out,
-                        stderr=err,
-                        timeout=job["timeout"],
-                    )
-                    journal.record(folder, "exit")
-                except subprocess.TimeoutExpired:
-                    journal.record(folder, "stopped", name="Timeout", message="ran out of time")
-            events = journal.read_events(folder)
-        if not any(event["event"] == "done" for event in events):
-            events.append({"event": "stopped", "name": "Crash", "message": "the process ended"})
-        if progress:
-            progress(request.lesson.name)
-        return run_from(request, events)
+    """Run each lesson once. With `plain`, each gets a fresh interpreter and default threads."""
+    runs = {}
+    with closing(execute(list(map(job_for, requests)), slots=jobs, plain=plain)) as ended:
+        for index, events in ended:
+            runs[index] = run_from(requests[index], events)
+            if progress:
+                progress(requests[index].lesson.name)
+    return [runs[index] for index in range(len(requests))]
 
-    with ThreadPoolExecutor(jobs or os.cpu_count()) as threads:
-        return list(threads.map(run, requests))
+
+def execute(
+    jobs: Sequence[Job], *, slots: int | None, plain: bool
+) -> Generator[tuple[int, list[Event]], None, None]:
+    """Yield each job's position and events as it ends. Closing it ends all the processes."""
+    if not jobs:
+        return
+    left = dict(enumerate(jobs))
+    with tempfile.TemporaryDirectory(prefix="lessoncheck-", ignore_cleanup_errors=True) as name:
+        scratch = Path(name).resolve()
+        for index, job in left.items():
+            journal.create(scratch / str(index), job)
+        with _supervisor(scratch, len(jobs), slots or cores(), plain=plain) as supervisor:
+            assert supervisor.stdout
+            while left and (line := supervisor.stdout.readline()):
+                index = int(line)
+                del left[index]
+                yield index, journal.read_events(scratch / str(index))
+    # A lesson can kill the supervisor. Running the rest one by one shows which lesson did.
+    for index, job in left.items():
+        if len(jobs) == 1:
+            stop = limits.crashed(None)
+            yield index, [{"event": "stopped", "name": stop.name, "message": stop.message}]
+        else:
+            with closing(execute([job], slots=1, plain=True)) as alone:
+                yield index, next(alone)[1]
+
+
+def _supervisor(scratch: Path, count: int, slots: int, *, plain: bool) -> subprocess.Popen[bytes]:
+    environment = dict(os.environ)
+    if plain:
+        environment.pop("PYTHONHASHSEED", None)  # so that it differs from the first run's
+    mode = "warm" if FORK_IS_SAFE and not plain else "plain"
+    return subprocess.Popen(
+        python_command("supervisor", scratch, count, min(slots, count), mode),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=environment,
+        start_new_session=True,  # Ctrl-C is for the caller; its end is the signal to clear up
+    )

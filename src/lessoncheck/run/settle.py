@@ -1,14 +1,39 @@
-"""Decide which run of each lesson to trust."""
+"""Give each lesson a run that can be trusted, by the cheapest way: cached, fast or plain."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import dataclass, field
 
 from lessoncheck.finding import Finding
-from lessoncheck.run.pool import run_lessons
+from lessoncheck.run.cache import Cache, Entry, prune
+from lessoncheck.run.job import Job, job_for
+from lessoncheck.run.recording import Recording, recording_of
 from lessoncheck.run.records import Request, Run
 from lessoncheck.run.stored import stored_run
+from lessoncheck.run.trial import Judge, Outcome, Steps, Trial
 
-Judge = Callable[[Request, Run], list[Finding]]
+
+@dataclass(eq=False)
+class _Case:
+    trial: Trial
+    job: Job
+    cached: Entry | None = None
+    steps: Steps = field(init=False)
+    wants_plain: bool | None = None  # of its next run; None when it needs none
+    latest: Recording | None = None
+    outcome: Outcome | None = None
+
+    def begin(self, cached: Entry | None) -> None:
+        self.cached, self.steps = cached, self.trial.steps(cached)
+        self.advance(None)
+
+    def advance(self, recording: Recording | None) -> None:
+        self.latest = recording
+        try:
+            self.wants_plain = self.steps.send(recording) if recording else next(self.steps)
+        except StopIteration as settled:
+            self.wants_plain, self.outcome = None, settled.value
 
 
 def settle(
@@ -19,20 +44,75 @@ def settle(
     progress: Callable[[str], None] | None = None,
     twice: bool = False,
 ) -> list[tuple[Run, list[Finding]]]:
-    """With `twice`, every executed run comes with an independent `repeat`."""
-    runs = iter(run_lessons([r for r in requests if r.settings.run], jobs=jobs))
-    settled = []
-    for request in requests:
-        run = next(runs) if request.settings.run else stored_run(request.lesson)
-        findings = judge(request, run)
-        doubted = any(
-            f.verdict in ("wrong", "error") or (f.verdict, f.kind) == ("suspect", "output")
-            for f in findings
-        )
-        if run.executed and (twice or doubted):
-            run = replace(run_lessons([request], plain=True)[0], repeat=run)
-            findings = judge(request, run)
-        settled.append((run, findings))
-        if progress:
-            progress(request.lesson.name)
-    return settled
+    """The run and findings of each lesson, in order. `judge` may see a lesson several times.
+
+    A failure is reported from a plain run, with an independent one as its `repeat`. With `twice`,
+    as before an edit, that holds for every lesson that can be run twice.
+    """
+    results: dict[int, tuple[Run, list[Finding]]] = {}
+    cases: dict[_Case, int] = {}
+    announced: set[int] = set()
+
+    def report(index: int, run: Run, findings: list[Finding]) -> None:
+        results[index] = run, findings
+        if progress and index not in announced:
+            announced.add(index)
+            progress(requests[index].lesson.name)
+
+    def report_if_settled(case: _Case) -> None:
+        if case.outcome and case.wants_plain is None:
+            report(cases[case], case.outcome.run, case.outcome.findings)
+
+    cache = Cache()
+    for index, request in enumerate(requests):
+        job = job_for(request) if request.settings.run else None
+        if job and (job["cells"] or job["calls"]):
+            case = _Case(Trial(request, judge, twice), job)
+            cases[case] = index
+            case.begin(cache.load(request, job))
+            report_if_settled(case)
+        else:
+            run = Run({}, repeat=Run({}) if twice else None) if job else stored_run(request.lesson)
+            report(index, run, judge(request, run))
+    _run_all(list(cases), cache, jobs, report_if_settled)
+    return [results[index] for index in range(len(requests))]
+
+
+def _run_all(
+    cases: list[_Case], cache: Cache, slots: int | None, done: Callable[[_Case], None]
+) -> None:
+    while waiting := [case for case in cases if case.wants_plain is not None]:
+        from lessoncheck.run.pool import execute  # an unchanged course starts no process
+
+        plain = all(case.wants_plain for case in waiting)
+        batch = [case for case in waiting if case.wants_plain == plain]
+        if entangled := _entangled(batch):
+            batch = entangled
+        jobs = [case.job for case in batch]
+        with closing(execute(jobs, slots=1 if entangled else slots, plain=plain)) as ended:
+            for index, events in ended:
+                case = batch[index]
+                case.advance(recording_of(events, plain=plain))
+                if case.outcome and case.wants_plain is None:
+                    cache.store(case.trial.request, case.job, case.outcome.entry)
+                done(case)
+        if any(case.latest and case.latest.changed for case in batch):
+            cache = Cache()
+            for case in cases:  # what was written may be what a cached lesson had read
+                if case.cached and not case.latest and not cache.load(case.trial.request, case.job):
+                    case.begin(None)
+    for root in {case.trial.request.settings.root for case in cases if _was_stored(case)}:
+        prune(root)
+
+
+def _was_stored(case: _Case) -> bool:
+    return case.latest is not None and case.trial.request.settings.cache
+
+
+def _entangled(cases: list[_Case]) -> list[_Case]:
+    """Those that share a file which one of them writes. They are confirmed one at a time."""
+    ran = {case: case.latest for case in cases if case.latest}
+    changed = set().union(*(recording.changed for recording in ran.values()))
+    touched = {case: (it.read | it.changed) & changed for case, it in ran.items()}
+    users = Counter(path for paths in touched.values() for path in paths)
+    return [case for case, paths in touched.items() if any(users[path] > 1 for path in paths)]

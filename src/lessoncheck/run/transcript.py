@@ -28,7 +28,7 @@ def run_from(request: Request, events: list[Event]) -> Run:
     codes = [code for _, code in blocks]
     name = request.lesson.name
     drafts: list[_Draft] = []
-    current = _Draft()  # what the prelude prints belongs to no cell
+    current = _Draft()
     displays: dict[str, Event] = {}
     answers: dict[str, Any] = {}
     stopped = None
@@ -36,6 +36,8 @@ def run_from(request: Request, events: list[Event]) -> Run:
         match event["event"]:
             case "cell":
                 drafts.append(current := _Draft())
+            case "prelude":
+                current = _Draft()  # what it prints belongs to no cell
             case "emission":
                 if event.get("display"):
                     displays[event["display"]] = event
@@ -51,12 +53,15 @@ def run_from(request: Request, events: list[Event]) -> Run:
                 current.show({"kind": "error", "text": f"{failure.name}: {failure.message}"})
             case "unseeded":
                 current.unseeded = current.unseeded or _place(codes[event["cell"]], event["line"])
+            case "answer" if event["id"] in answers:
+                pass  # the end of a fork that had already answered
             case "answer" if "failure" in event:
                 answers[event["id"]] = _failure(event["failure"], codes, name)
             case "answer":
                 answers[event["id"]] = event["value"]
             case "stopped" if stopped is None:
-                place = _place(codes[len(drafts) - 1], 1) if drafts else None
+                in_cell = drafts and current is drafts[-1]
+                place = _place(codes[len(drafts) - 1], 1) if in_cell else None
                 stopped = Failure(event["name"], event["message"], place)
     calls = calls_by_key(request.lesson, request.probes)
     return Run(
@@ -88,7 +93,7 @@ def _place(code: Code, line: int) -> Place:
 
 def _failure(raised: Event, codes: list[Code], lesson: str) -> Failure:
     place = None
-    lines = ["Traceback (most recent call last):"]
+    lines = ["Traceback (most recent call last):"] if raised["frames"] else []
     for frame in raised["frames"]:
         if "cell" in frame:
             code = codes[frame["cell"]]

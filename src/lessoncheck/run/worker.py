@@ -1,94 +1,153 @@
-"""The process that runs one lesson."""
+"""The process that runs one lesson. Started as a module, it is the plain, fresh start."""
 
-import importlib
-import json
+import asyncio
+import atexit
 import os
 import sys
-import traceback
+import sysconfig
+import time
+from collections import defaultdict
+from collections.abc import Coroutine
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
-
-from lessoncheck.run import journal
-
-folder = Path(sys.argv[1])
-files = {}
-
-
-def emit(event, **fields):
-    sys.stdout.flush()
-    sys.stderr.flush()
-    journal.record_streams(folder)
-    journal.record(folder, event, **fields)
+from lessoncheck.run import journal, limits, probes
+from lessoncheck.run.job import Call, Cell, Job
+from lessoncheck.run.processes import adopt_orphans
+from lessoncheck.run.randomness import Randomness
+from lessoncheck.run.reporter import Reporter
+from lessoncheck.run.shell import start_shell
+from lessoncheck.run.tracebacks import describe
+from lessoncheck.run.watch import Watcher
 
 
-def show(kind, data):
-    rich = {k: v for k, v in data.items() if k != "text/plain" and isinstance(v, str)}
-    emit("emission", kind=kind, text=data.get("text/plain", ""), rich=rich)
+class Worker:
+    """All that can be set up before the lesson is known, and so shared by forks."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.folder: Path | None = None
+        atexit.register(self._leave)  # first, so that it runs after every other handler
+        self.watcher = Watcher(scratch)
+        self.shell = start_shell()
+
+    def play(self, folder: Path) -> None:
+        """Run the lesson. The caller then lets the interpreter exit, which closes its files."""
+        self.job: Job = journal.read_job(folder)
+        self.deadline = time.monotonic() + self.job["timeout"]
+        self.reporter = Reporter(folder)
+        self.reporter.record("started")
+        self.folder, self.pid = folder, os.getpid()
+        adopt_orphans()
+        self._enter_folder()
+        self.shell.report = self.reporter.record
+        self.shell.randomness = Randomness()
+        if self.job["notebook"]:
+            # A kernel's cells run inside its event loop. Elsewhere `asyncio.run` is the custom.
+            asyncio.new_event_loop().run_until_complete(self._run_cells())
+        else:
+            _run_without_loop(self._run_cells())
+
+    def _enter_folder(self) -> None:
+        try:
+            os.chdir(self.job["cwd"])
+        except OSError as error:
+            message = f"cannot run the lesson in {self.job['cwd']}: {error.strerror}."
+            self.reporter.stop(limits.Stop(type(error).__name__, message))
+        # As in a kernel, local modules come after Python's own and before installed ones.
+        sites = sysconfig.get_path("purelib"), sysconfig.get_path("platlib")
+        packages = (
+            position
+            for position, entry in enumerate(sys.path)
+            if entry in sites or entry.endswith(("site-packages", "dist-packages"))
+        )
+        sys.path.insert(next(packages, len(sys.path)), "")
+        sys.argv = [self.job["script"] or ""]
+
+    async def _run_cells(self) -> None:
+        calls: dict[int, list[Call]] = defaultdict(list)
+        for call in self.job["calls"]:
+            calls[call["after"]].append(call)
+        cells = self.job["cells"]
+        self._prepare_namespace()
+        self._answer(calls[0])
+        for number, cell in enumerate(cells, start=1):
+            if cell["fresh_namespace"] and number > 1:
+                self._clear_namespace()
+                self._prepare_namespace()
+            self.reporter.record("cell")
+            self.shell.sources.cells.append(cell["source"])
+            await self._run_cell(cell)
+            if cell["session"] and (number == len(cells) or not cells[number]["session"]):
+                self.shell.events.trigger("post_execute")  # shows the figure that was built up
+            if os.getpid() != self.pid:
+                self.reporter.flush()
+                os._exit(0)  # a fork that the lesson made, which must not run the rest again
+            self._check_peak_memory()
+            self._answer(calls[number])
+        self.reporter.record("finished")
+        (self.reporter.folder / journal.FINISHED).touch()
+
+    async def _run_cell(self, cell: Cell) -> None:
+        source = cell["source"]
+        awaits = self.shell.awaits(source)
+        if cell["session"] and not awaits:
+            self.shell.run_at_prompt(source)
+        elif awaits and not self.job["notebook"]:
+            self.shell.loop_runner(self.shell.run_as_cell(source))
+        else:
+            await self.shell.run_as_cell(source)
+        if self.job["notebook"] and len(asyncio.all_tasks()) > 1:
+            await asyncio.sleep(0)  # tasks that the cell left behind get their turn
+
+    def _clear_namespace(self) -> None:
+        for name in self.shell.user_ns.keys() - self.shell.user_ns_hidden.keys():
+            del self.shell.user_ns[name]
+
+    def _prepare_namespace(self) -> None:
+        if self.job["script"]:
+            self.shell.user_ns["__file__"] = self.job["script"]
+        if not (prelude := self.job["prelude"]):
+            return
+        self.reporter.record("prelude")
+        try:
+            source = self.shell.transform_cell(Path(prelude).read_text(encoding="utf-8-sig"))
+            exec(compile(source, prelude, "exec"), self.shell.user_ns)
+        except BaseException as error:
+            failure = describe(error, self.shell.sources, in_cell=False)
+            lines = [frame["line"] for frame in failure["frames"] if frame.get("file") == prelude]
+            where = f" at line {lines[-1]}" if lines else ""
+            cause = f"{failure['name']}: {failure['message']}"
+            message = f"the prelude {prelude} failed{where} with {cause}"
+            self.reporter.stop(limits.Stop("PreludeError", message))
+
+    def _answer(self, calls: list[Call]) -> None:
+        for call in calls:
+            # A probe that hangs leaves the lesson half of its remaining time.
+            seconds = max(self.deadline - time.monotonic(), 0.01) / 2
+            probes.answer(call, self.shell, self.watcher, self.reporter.folder, seconds=seconds)
+
+    def _check_peak_memory(self) -> None:
+        """The supervisor only samples, and can miss a brief peak."""
+        if sys.platform == "linux" and (allowed := self.job["memory"]):
+            import resource
+
+            if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 > allowed * limits.MIB:
+                self.reporter.stop(limits.out_of_memory(allowed))
+
+    def _leave(self) -> None:
+        """Skip the interpreter's teardown, which takes longer than most lessons."""
+        if self.folder:
+            if os.getpid() == self.pid:
+                journal.record(self.folder, "inputs", final=True, **self.watcher.summary())
+            os._exit(0)
 
 
-def describe(error):
-    frames = [
-        {"cell": files[f.filename], "line": f.lineno, "function": f.name}
-        for f in traceback.extract_tb(error.__traceback__)
-        if f.filename in files
-    ]
-    return {"name": type(error).__name__, "message": str(error), "frames": frames}
+def _run_without_loop(coroutine: Coroutine[Any, Any, None]) -> None:
+    with suppress(StopIteration):
+        coroutine.send(None)
 
 
-class Hook(DisplayHook):
-    def write_output_prompt(self):
-        pass
-
-    def write_format_data(self, format_dict, md_dict=None):
-        show("result", format_dict)
-
-
-class Publisher(DisplayPublisher):
-    def publish(self, data, *args, **kwargs):
-        show("display", data)
-
-
-class Shell(InteractiveShell):
-    kernel = None
-    cell = 0
-
-    def enable_gui(self, gui=None):
-        pass
-
-    async def run_code(self, code, *args, **kwargs):
-        files[code.co_filename] = self.cell
-        return await super().run_code(code, *args, **kwargs)
-
-    def showtraceback(self, *args, **kwargs):
-        emit("failure", **describe(sys.exception()))
-
-    showsyntaxerror = showindentationerror = showtraceback
-
-
-job = json.loads((folder / journal.JOB).read_text())
-os.chdir(job["cwd"])
-sys.path.append("")
-config = Config({"HistoryManager": {"enabled": False}})
-shell = Shell.instance(config=config, displayhook_class=Hook, display_pub_class=Publisher)
-if job["prelude"]:
-    exec(Path(job["prelude"]).read_text(), shell.user_ns)
-for number in range(len(job["cells"]) + 1):
-    for call in job["calls"]:
-        if call["after"] == number:
-            module, name = call["function"].split(":")
-            try:
-                function = getattr(importlib.import_module(module), name)
-                emit("answer", id=call["id"], value=function(shell.user_ns, call["argument"]))
-            except Exception as error:
-                emit("answer", id=call["id"], failure=describe(error))
-    if number < len(job["cells"]):
-        shell.cell = number
-        emit("cell")
-        shell.run_cell(job["cells"][number]["source"], store_history=True)
-emit("done")
-os._exit(0)
+if __name__ == "__main__":
+    lesson_folder = Path(sys.argv[1])
+    Worker(lesson_folder.parent).play(lesson_folder)

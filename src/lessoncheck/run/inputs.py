@@ -1,0 +1,62 @@
+"""The state of each thing that a run can depend on, in a form that can be compared later."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from lessoncheck.run.job import digest
+
+_LARGEST_HASHED = 2**25  # bytes; a larger file is known by its size, inode and times
+
+# Bound now: a lesson's process replaces these with versions that take notes.
+_stat, _listdir = os.stat, os.listdir
+
+
+def file_state(path: str) -> str:
+    try:
+        status = _stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return "folder" if stat.S_ISDIR(status.st_mode) else "special"
+        if status.st_size > _LARGEST_HASHED:
+            return stamp(path)
+        with Path(path).open("rb") as file:
+            return f"{status.st_mode:o} {hashlib.file_digest(file, 'sha256').hexdigest()}"
+    except (OSError, ValueError) as error:
+        return type(error).__name__
+
+
+def stamp(path: str) -> str:
+    """Changes with every write. Cheap enough for the thousands of files of installed packages."""
+    try:
+        status = _stat(path)
+    except (OSError, ValueError) as error:
+        return type(error).__name__
+    return f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def entries(folder: str) -> list[str]:
+    try:
+        return sorted(name for name in _listdir(folder) if name != "__pycache__")
+    except (OSError, ValueError):
+        return []
+
+
+def listing_state(folder: str) -> str:
+    return digest(entries(folder))
+
+
+def importable(listing: Iterable[str], modules: set[str]) -> list[str]:
+    """The entries of a folder that an import of one of these modules would find."""
+    return [
+        name
+        for name in listing
+        if name.partition(".")[0] in modules
+        and ("." not in name or name.endswith((".py", ".pyc", ".so", ".pyd")))
+    ]
+
+
+def variable_state(name: str) -> str:
+    """Only a digest is kept, as the value may be a secret. The name "" stands for all of them."""
+    return digest(os.environ.get(name) if name else dict(os.environ))

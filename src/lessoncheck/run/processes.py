@@ -1,0 +1,35 @@
+"""What each system offers for starting processes, and for leaving none behind."""
+
+import ctypes
+import os
+import signal
+import sys
+from contextlib import suppress
+
+# macOS has fork, but its system libraries crash in the child.
+FORK_IS_SAFE = sys.platform == "linux"
+
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def adopt_orphans() -> None:
+    """Keep descendants in this process's tree when their parents die, where the system can."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def kill_group(leader: int) -> None:
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def python_command(module: str, *arguments: object) -> list[str]:
+    """`-P` keeps a `random.py` in the working folder from standing in for Python's own."""
+    return [sys.executable, "-P", "-m", f"lessoncheck.run.{module}", *map(str, arguments)]
+
+
+def cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,178 @@
+"""The process that starts lessons, watches them, and outlives its caller to clear up.
+
+It runs the jobs in the numbered folders of a scratch folder, and prints the number of each as it
+ends. When its standard input closes, because the caller has finished or died, it kills all that
+it started.
+"""
+
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from lessoncheck.run import journal, limits
+from lessoncheck.run.guard import Guard
+from lessoncheck.run.processes import adopt_orphans, python_command
+
+_POLL_INTERVAL = 0.02  # seconds; a lesson can fill about 40 MiB in that time
+
+
+class Supervisor:
+    def __init__(self, scratch: Path, count: int, slots: int) -> None:
+        self.scratch, self.slots = scratch, slots
+        self.caller = os.getppid()
+        self.waiting = deque(range(count))
+        self.guards: dict[int, Guard] = {}  # by process id
+        self.children: set[int] = set()  # those started here; any other child is an orphan
+        self.news: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
+        self.last_check = 0.0
+        _in_background(lambda: (os.read(0, 1), self.news.put(["abandoned"])))
+
+    def run_warm(self) -> None:
+        """Run lessons from the import tree. Those that it cannot serve stay waiting."""
+        take, give = os.pipe()
+        listen, report = os.pipe()
+        command = python_command("tree", self.scratch, len(self.waiting), take, report)
+        root = self._start(command, pass_fds=(take, report))
+        os.close(report)
+        os.write(give, b"." * (self.slots - 1))
+        _in_background(lambda: self._relay(listen))
+        busy = {root}  # the processes that hold a token
+        silent = False
+        while not silent or self.guards:
+            match self._next():
+                case ["busy", pid]:
+                    busy.add(int(pid))
+                case ["started", index, pid]:
+                    self.guards[int(pid)] = Guard(self.scratch / index, int(pid))
+                case ["idle" | "exited" as change, pid, *status]:
+                    if change == "exited":
+                        self._ended(int(pid), int(status[0]), may_retry=True)
+                    if int(pid) in busy:
+                        busy.remove(int(pid))
+                        os.write(give, b".")
+                case ["silent"]:
+                    silent = True
+
+    def run_plain(self) -> None:
+        while self.waiting or self.guards:
+            while self.waiting and len(self.guards) < self.slots:
+                folder = self.scratch / str(self.waiting.popleft())
+                with (folder / "stderr").open("ab") as errors:
+                    pid = self._start(python_command("worker", folder), stderr=errors)
+                self.guards[pid] = Guard(folder, pid)
+            match self._next():
+                case ["exited", pid, status]:
+                    self._ended(int(pid), int(status), may_retry=False)
+
+    def wait_for_caller(self) -> None:
+        """It is still reading the journals."""
+        while True:
+            self._next()
+
+    def clear_up(self) -> None:
+        for guard in self.guards.values():
+            guard.kill()
+        self.guards.clear()
+        self.children.clear()
+        self._kill_orphans()
+
+    def _start(self, command: list[str], **options: Any) -> int:
+        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+        child = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, start_new_session=True, **options
+        )
+        self.children.add(child.pid)
+        _in_background(lambda: self.news.put(["exited", str(child.pid), str(child.wait())]))
+        return child.pid
+
+    def _relay(self, descriptor: int) -> None:
+        with os.fdopen(descriptor) as reports:
+            for line in reports:
+                self.news.put(line.split())
+        self.news.put(["silent"])
+
+    def _next(self) -> list[str]:
+        """The next report, if one comes soon. Meanwhile the lessons are held to their limits."""
+        if time.monotonic() - self.last_check > _POLL_INTERVAL:
+            self.last_check = time.monotonic()
+            for guard in self.guards.values():
+                guard.check()
+        words = []
+        with suppress(queue.Empty):
+            words = self.news.get(timeout=_POLL_INTERVAL)
+        # A fork of the caller can keep our standard input open after the caller has died.
+        if words == ["abandoned"] or os.getppid() != self.caller:
+            raise SystemExit
+        return words or self._adopted_exit()
+
+    def _adopted_exit(self) -> list[str]:
+        """A lesson whose parent has died ends with nobody but this process to report it."""
+        for pid in self.guards.keys() - self.children:
+            with suppress(ChildProcessError):
+                ended, status = os.waitpid(pid, os.WNOHANG)
+                if ended:
+                    return ["exited", str(pid), str(os.waitstatus_to_exitcode(status))]
+        return []
+
+    def _ended(self, pid: int, status: int, *, may_retry: bool) -> None:
+        guard = self.guards.pop(pid, None)
+        if guard:
+            guard.kill()
+        self._kill_orphans()
+        if guard is None:
+            return
+        folder = guard.folder
+        if may_retry:
+            if not guard.stop and not (folder / journal.EVENTS).stat().st_size:
+                return  # the lesson had not begun
+            self.waiting.remove(int(folder.name))
+        if not (folder / journal.FINISHED).exists():
+            journal.record_stop(folder, guard.stop or limits.crashed(status))
+        print(folder.name, flush=True)
+
+    def _kill_orphans(self) -> None:
+        """A living lesson adopts its own, so these belong to one that has ended."""
+        ours = self.children | self.guards.keys()
+        # Killing one hands its children to this process, so look again until none is left.
+        while orphans := [p for p in psutil.Process().children() if p.pid not in ours]:
+            for orphan in orphans:
+                try:
+                    orphan.kill()
+                except psutil.Error:
+                    ours.add(orphan.pid)  # gone, or not ours to kill
+            psutil.wait_procs(orphans, timeout=1)
+
+
+def _in_background(work: Callable[[], object]) -> None:
+    threading.Thread(target=work, daemon=True).start()
+
+
+def main(scratch: Path, count: int, slots: int, *, warm: bool) -> None:
+    adopt_orphans()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    supervisor = Supervisor(scratch, count, slots)
+    try:
+        if warm:
+            supervisor.run_warm()
+        supervisor.run_plain()
+        supervisor.wait_for_caller()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        supervisor.clear_up()
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), warm=sys.argv[4] == "warm")

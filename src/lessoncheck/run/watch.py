@@ -1,0 +1,255 @@
+"""Note everything outside its own code that a lesson's process depends on or changes."""
+
+import functools
+import importlib.machinery
+import inspect
+import os
+import re
+import site
+import sys
+import sysconfig
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lessoncheck.run import inputs
+from lessoncheck.run.journal import Event
+from lessoncheck.run.opaque import is_hardware_probe, opaque_module
+
+_STANDARD = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
+_SITES = [*site.getsitepackages(), site.getusersitepackages()]
+_INSTALLED = tuple(folder + os.sep for folder in _SITES)
+_SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
+
+_CHANGES = {  # audit events, with the positions of the paths that they change
+    "os.mkdir": (0,),
+    "os.remove": (0,),
+    "os.rmdir": (0,),
+    "os.truncate": (0,),
+    "os.chmod": (0,),
+    "os.rename": (0, 1),
+    "os.link": (1,),
+    "os.symlink": (1,),
+}
+_NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
+_PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "posix_spawn", "startfile")
+
+
+class Watcher:
+    """Installed before any library loads, so that a fork inherits the notes on their loading."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = str(scratch)
+        self.busy = threading.local()  # the watcher's own reading is not the lesson's
+        self.forking = False
+        self.forget()
+        self.listings = {folder: inputs.listing_state(folder) for folder in _SITES}
+        self.installed = {
+            str(Path(folder, name))
+            for folder in _SITES
+            for name in inputs.entries(folder)
+            if name.endswith(".pth")
+        }
+        self.modules = set(sys.modules)
+        self._install()
+
+    def forget(self) -> None:
+        self.files: dict[str, str] = {}  # as they were when first seen
+        self.listings: dict[str, str] = {}
+        self.written: set[str] = set()
+        self.appended: set[str] = set()
+        self.installed: set[str] = set()
+        self.variables: set[str] = set()
+        self.searches: dict[str, tuple[list[str], set[str]]] = {}  # a folder's entries, and names
+        self.modules: set[str] = set()  # loaded, and not yet traced to their files
+        self.opaque: str | None = None  # why the run depends on more than can be noted
+
+    def summary(self) -> Event:
+        self.trace_modules()
+        with self._quietly():
+            return {
+                "files": self.files,
+                "written": {path: inputs.file_state(path) for path in self.written},
+                "appended": sorted(self.appended),
+                "listings": self.listings,
+                "installed": list(self.installed),
+                "variables": sorted(self.variables),
+                "searches": {
+                    folder: [sorted(names), inputs.importable(listing, names)]
+                    for folder, (listing, names) in self.searches.items()
+                },
+                "opaque": self.opaque,
+            }
+
+    def trace_modules(self) -> None:
+        names, self.modules = self.modules, set()
+        for name in names:
+            spec = inspect.getattr_static(sys.modules.get(name), "__spec__", None)
+            if isinstance(spec, importlib.machinery.ModuleSpec) and spec.has_location:
+                origin = str(spec.origin)
+                standard = origin.startswith(_STANDARD) and not origin.startswith(_INSTALLED)
+                self.opaque = self.opaque or opaque_module(name, origin, standard=standard)
+                if not standard and origin not in self.files:
+                    self.installed.add(origin)
+
+    @contextmanager
+    def own_fork(self) -> Iterator[None]:
+        self.forking = True
+        try:
+            yield
+        finally:
+            self.forking = False
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        before, self.busy.now = getattr(self.busy, "now", False), True
+        try:
+            yield
+        finally:
+            self.busy.now = before
+
+    def _outside(self, path: Any) -> str | None:
+        """The absolute path, unless it is a descriptor, our own, or a view of the hardware."""
+        if getattr(self.busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
+            return None
+        name = os.fsdecode(path)
+        if name.startswith(self.scratch):
+            return None
+        try:
+            name = os.path.join(os.getcwd(), name) if not os.path.isabs(name) else name  # noqa: PTH109, PTH117, PTH118
+        except OSError:
+            return None
+        if ".." not in name:  # after a symbolic link, `..` is not the folder that it seems
+            name = os.path.normpath(name)
+        ignored = name.startswith(self.scratch) or _SYSTEM.match(name) or "__pycache__" in name
+        return None if ignored else name
+
+    def read(self, path: Any) -> None:
+        name = self._outside(path)
+        if name is None or name in self.files or name in self.written:
+            return
+        if name.startswith(_INSTALLED):
+            self.installed.add(name)
+        elif not name.startswith(_STANDARD):
+            with self._quietly():
+                self.files[name] = inputs.file_state(name)
+
+    def search(self, folder: str, modules: set[str]) -> list[str]:
+        """Note an import's search of a folder, and give what it finds there."""
+        name = self._outside(folder)
+        if name is None or (name + os.sep).startswith(_STANDARD + _INSTALLED):
+            return []
+        if name not in self.searches:
+            with self._quietly():
+                self.searches[name] = inputs.entries(name), set()
+        listing, names = self.searches[name]
+        names |= modules
+        found = inputs.importable(listing, modules)
+        for entry in found:
+            self.read(Path(name, entry))
+            self.read(Path(name, entry, "__init__.py"))
+        return found
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: Any = None) -> None:
+        """The import system asks this first. It finds nothing, and only takes notes."""
+        self.modules.add(name)
+        found = [self.search(folder, {name.rpartition(".")[2]}) for folder in path or sys.path]
+        # Bytecode is matched to its source by size and whole seconds, so it can hide a quick edit.
+        sys.dont_write_bytecode = any(found) or bool(sys.flags.dont_write_bytecode)
+
+    def _opened(self, path: Any, mode: str | None, flags: int) -> None:
+        writes = flags & (os.O_WRONLY | os.O_RDWR)
+        if not writes or (flags & os.O_RDWR and not flags & os.O_TRUNC) or flags & os.O_EXCL:
+            self.read(path)
+        if writes and (name := self._outside(path)):
+            (self.appended if flags & os.O_APPEND else self.written).add(name)
+
+    def _listed(self, path: Any) -> None:
+        name = self._outside("." if path is None else path)
+        if name is None or name in self.listings or name.startswith(_STANDARD + _INSTALLED):
+            return
+        caller = inspect.currentframe().f_back.f_back  # type: ignore[union-attr]
+        if "importlib" not in caller.f_code.co_filename:  # type: ignore[union-attr]
+            with self._quietly():
+                self.listings[name] = inputs.listing_state(name)
+
+    def _changed(self, positions: tuple[int, ...], *arguments: Any) -> None:
+        for position in positions:
+            if name := self._outside(arguments[position]):
+                self.written.add(name)
+
+    def _connected(self, database: Any) -> None:
+        if str(database).startswith("file:"):
+            self.opaque = "it opens a database by URI"
+        self.read(database)
+
+    def _launched(self, program: Any, *arguments: Any) -> None:
+        if not is_hardware_probe(program, _INSTALLED, _STANDARD):
+            self.opaque = "it starts a process"
+
+    def _forked(self, *arguments: Any) -> None:
+        if not self.forking:
+            self.opaque = "it starts a process"
+        self.forking = False
+
+    def _networked(self, *arguments: Any) -> None:
+        self.opaque = "it uses the network"
+
+    def _install(self) -> None:
+        handlers: dict[str, Callable[..., None]] = {
+            "open": self._opened,
+            "os.listdir": self._listed,
+            "os.scandir": self._listed,
+            "sqlite3.connect": self._connected,
+            "subprocess.Popen": self._launched,
+            **{event: functools.partial(self._changed, at) for event, at in _CHANGES.items()},
+            **{f"socket.{event}": self._networked for event in _NETWORK},
+            **{f"os.{event}": self._forked for event in _PROCESSES},
+            "os.posix_spawn": self._launched,
+        }
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in handlers:
+                handlers[event](*arguments)
+
+        sys.addaudithook(audit)
+        sys.meta_path.insert(0, self)
+        # Asking whether a file exists raises no audit event.
+        for name in ("stat", "lstat", "access"):
+            self._note_calls(os, name)
+        if sys.platform == "win32":
+            for name in ("exists", "isfile", "isdir"):
+                self._note_calls(os.path, name)
+        self._note_variables()
+
+    def _note_calls(self, module: Any, name: str) -> None:
+        original = getattr(module, name)
+
+        @functools.wraps(original)
+        def noting(path: Any, *args: Any, **kwargs: Any) -> Any:
+            if kwargs.get("dir_fd") is None:
+                self.read(path)
+            return original(path, *args, **kwargs)
+
+        setattr(module, name, noting)
+        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if original in supported:
+                supported.add(noting)
+
+    def _note_variables(watcher) -> None:
+        environment: Any = type(os.environ)
+
+        class Noting(environment):  # type: ignore[misc]
+            def __getitem__(self, name: str) -> Any:
+                if isinstance(name, str):
+                    watcher.variables.add(name)
+                return super().__getitem__(name)
+
+            def __iter__(self) -> Any:
+                watcher.variables.add("")
+                return super().__iter__()
+
+        Noting.__name__ = environment.__name__
+        os.environ.__class__ = Noting
