@@ -96,6 +96,22 @@ def test_where_the_lesson_shows_no_output_the_runs_is_shown_as_such(tmp_path):
     assert [text_of(block) for block in with_class(root, "output")] == ["From this run 42"]
 
 
+@pytest.mark.parametrize(
+    ("plain", "rich", "text"),
+    [
+        ("   a\n0  1", {"text/html": "<style>td {}</style><table><td>cell</td></table>"}, "cell"),
+        ("SVC()", {"text/html": "<div class='sk-top-container'><table></table></div>"}, "SVC()"),
+        ("<IPython.core.display.HTML object>", {"text/html": "<b>ripe</b>"}, "ripe"),
+        ("x**2", {"text/latex": "$x^2$"}, "x2"),
+        ("<Figure>", {"image/png": "not an image"}, "<Figure>"),
+    ],
+)
+def test_an_output_is_shown_in_its_best_form(tmp_path, plain, rich, text):
+    output = Output(text=plain, line=1, cell=1, code=0, stored=(Emission("result", plain, rich),))
+    root = parsed(lesson_page(tmp_path, review([Code(text="it", line=1, cell=1), output])))
+    assert text_of(with_class(root, "content")[1]) == text
+
+
 def test_a_finding_shows_all_its_evidence(tmp_path):
     code, prose = Code(text="score = fit()", line=2), Prose(text="It is 0.84.", line=5)
     wrong = on(
@@ -117,7 +133,7 @@ def test_a_finding_shows_all_its_evidence(tmp_path):
         "Wrong known",
         "Stated0.84 Observed0.834",
         "Round it down. 0.84 → 0.83 new output",
-        "Produced by line 2 score = fit()",
+        "Produced by the code at line 2 score = fit()",
         "Condition No two rows are equal.",
         "the detail",
         "reproduce()",

@@ -6,6 +6,8 @@ from html import escape, unescape
 
 import nh3
 
+Clean = Callable[[str], str]
+
 _TEXT = """a abbr b blockquote br caption cite code dd del details div dl dt em figcaption figure
     h1 h2 h3 h4 h5 h6 hr i img kbd li ol p pre q s samp small span strong sub summary sup
     table tbody td tfoot th thead tr ul var"""
@@ -46,7 +48,7 @@ def clean_html(html: str, embed: Callable[[str], str | None]) -> str:
         return None if attribute == "href" and not _WEB_LINK.match(value) else value
 
     cleaned = nh3.clean(
-        printable(html),
+        displayable(html),
         tags=_TAGS,
         attributes=_ATTRIBUTES,
         attribute_filter=allowed,
@@ -60,6 +62,6 @@ def _named(image: re.Match[str]) -> str:
     return f'<span class="absent">Image not embedded{name}</span>'
 
 
-def printable(text: str) -> str:
+def displayable(text: str) -> str:
     """Text without a terminal's colours, and with a visible sign for any other control."""
     return _UNPRINTABLE.sub("\ufffd", _TERMINAL_COLOUR.sub("", text))

@@ -1,5 +1,6 @@
 """Highlight code with Pygments."""
 
+import re
 from functools import cache, lru_cache
 from html import escape
 
@@ -41,6 +42,11 @@ def highlighted(source: str, language: str, tags: Tags) -> str:
 @lru_cache(maxsize=256)  # neighbouring findings often come from one cell
 def python_html(source: str) -> Markup:
     return Markup(highlighted(source, "python", Tags(())))
+
+
+def with_code(message: str) -> Markup:
+    """A finding's message, with what it quotes in backticks set as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
 @cache

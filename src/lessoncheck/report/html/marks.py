@@ -29,6 +29,7 @@ class Tags:
     """Where the tags of a block's spans go, by offset in its text."""
 
     def __init__(self, spans: Sequence[Span], *, exact_only: bool = False) -> None:
+        # At one offset, a span that ends there closes (0) before the next one opens (1).
         self._tags = sorted(
             tag
             for number, span in enumerate(spans)
@@ -39,19 +40,14 @@ class Tags:
             )
         )
 
-    def insert(self, text: str, offset: int = 0, *, claim: range | None = None) -> str:
-        """Tag a part of the block that starts at `offset`.
-
-        It also takes the tags in `claim`, a wider stretch, and puts them at its nearer end.
-        """
-        claim = claim or range(offset, offset + len(text))
-        first = bisect_left(self._tags, (claim.start, 1), key=lambda tag: tag[:2])
-        last = bisect_right(self._tags, (claim.stop, 0), key=lambda tag: tag[:2])
+    def insert(self, text: str, offset: int = 0) -> str:
+        """Tag the part of the block that starts at `offset`."""
+        first = bisect_left(self._tags, (offset, 1), key=lambda tag: tag[:2])
+        last = bisect_right(self._tags, (offset + len(text), 0), key=lambda tag: tag[:2])
         parts, done = [], 0
         for position, _, tag in self._tags[first:last]:
-            cut = max(position - offset, 0)
-            parts += [text[done:cut], tag]
-            done = cut
+            parts += [text[done : position - offset], tag]
+            done = position - offset
         return "".join([*parts, text[done:]])
 
 

@@ -17,8 +17,8 @@ from lessoncheck.finding import Review, Verdict
 from lessoncheck.lesson import Lesson, Place
 from lessoncheck.report.html import chart
 from lessoncheck.report.html.blocks import shown_blocks
-from lessoncheck.report.html.clean import printable
-from lessoncheck.report.html.code import python_html
+from lessoncheck.report.html.clean import displayable
+from lessoncheck.report.html.code import python_html, with_code
 from lessoncheck.report.html.folder import (
     INDEX,
     PERFORMANCE,
@@ -129,14 +129,16 @@ def _origin(
         return None
     code = lesson.blocks[index]
     lines = lines_of(code.text)
-    start = max(0, min(place.line - code.line - EXCERPT_LINES // 2, len(lines) - EXCERPT_LINES))
+    # Where the place is just the cell, its end is shown: that is where results are printed.
+    middle = place.line - code.line or len(lines)
+    start = max(0, min(middle - EXCERPT_LINES // 2, len(lines) - EXCERPT_LINES))
     excerpt = [line[:EXCERPT_WIDTH] for line in lines[start : start + EXCERPT_LINES]]
     before, after = ["…"] * (start > 0), ["…"] * (start + EXCERPT_LINES < len(lines))
     return Origin(index, python_html("\n".join([*before, *excerpt, *after])))
 
 
 def _render(template: str, **context: object) -> str:
-    return printable(_templates().get_template(template).render(context))
+    return displayable(_templates().get_template(template).render(context))
 
 
 @cache
@@ -152,7 +154,7 @@ def _templates() -> Environment:
     sheets = sorted((file for file in static.iterdir() if file.name.endswith(".css")), key=str)
     style = "".join(sheet.read_text("utf-8") for sheet in sheets)
     script = (static / "report.js").read_text("utf-8")
-    templates.filters.update(python=python_html, number=chart.short_number)
+    templates.filters.update(python=python_html, with_code=with_code, number=chart.short_number)
     templates.globals.update(
         style=Markup(style),
         script=Markup(script),

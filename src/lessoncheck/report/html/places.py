@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from lessoncheck.finding import Finding
-from lessoncheck.lesson import Code, Lesson, Output, Prose
+from lessoncheck.lesson import Code, Lesson, Output, Prose, Table
 from lessoncheck.report.html.notes import Note
 from lessoncheck.sentences import sentence_spans
 
@@ -40,6 +40,11 @@ class Places:
     def __init__(self, lesson: Lesson) -> None:
         self._blocks = lesson.blocks
         self._sentences = cache(sentence_spans)
+        self._entries = {
+            index: _entry_spans(block)
+            for index, block in enumerate(lesson.blocks)
+            if isinstance(block, Table)
+        }
         self._rows: dict[tuple[int, int], list[Row]] = defaultdict(list)
         for index, block in enumerate(lesson.blocks):
             start = 0
@@ -93,6 +98,10 @@ class Places:
         """The sentence of a claim, or else the line."""
         block = self._blocks[row.block]
         start, end = row.start, row.end
+        if isinstance(block, Table):  # what stands between its entries is not displayed
+            entries = self._entries[row.block]
+            inside = entries[bisect_left(entries, (start, 0)) : bisect_left(entries, (end, 0))]
+            return (inside[0][0], inside[-1][1]) if inside else (0, 0)
         if not isinstance(block, Prose):
             return start, end
         if finding.claim and finding.column is not None:
@@ -116,3 +125,8 @@ class Places:
 
     def _is_output(self, row: Row) -> bool:
         return isinstance(self._blocks[row.block], Output)
+
+
+def _entry_spans(table: Table) -> list[tuple[int, int]]:
+    entries = (entry for row in table.rows for entry in row if entry.text)
+    return sorted((entry.offset, entry.offset + len(entry.text)) for entry in entries)
