@@ -1,13 +1,23 @@
 """Write a file so that a reader, or a crash, finds either the old content or the new."""
 
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    """A link is written through, and an existing file keeps its permissions and its owner."""
+    path = Path(os.path.realpath(path))
+    draft = path.with_name(f".{path.name[:50]}.{os.getpid()}")
     try:
         with draft.open("xb") as file:
+            with suppress(FileNotFoundError):  # set first, so that private text is never exposed
+                old = path.stat()
+                if hasattr(os, "chown"):
+                    with suppress(PermissionError):
+                        os.chown(draft, old.st_uid, old.st_gid)
+                draft.chmod(stat.S_IMODE(old.st_mode))
             file.write(content)
         draft.replace(path)
     finally:

@@ -23,7 +23,8 @@ _SETUP = {"testsetup", "testcleanup"}
 _OUTPUTS = {"testoutput", "nboutput"}
 _FOREIGN = {"mermaid", "graphviz", "tikz", "uml", "raw-cell"}
 _NO_TEXT = {"toctree", "tableofcontents", "contents", "index", "raw", "meta", "bibliography"}
-_NAMES_A_THING = {"image", "figure", "only", "currentmodule", "module", "rst-class", "role"}
+_ADMONITIONS = {"note", "tip", "hint", "warning", "caution", "important", "attention", "seealso"}
+_NAMES_A_THING = {"only", "currentmodule", "module", "rst-class", "role"}
 VERBATIM = _LISTINGS | _CELLS | _SETUP | _OUTPUTS | _FOREIGN | {"list-table", "csv-table"}
 
 
@@ -78,11 +79,15 @@ def add_directive(draft: Draft, directive: Directive, read: Callable[[Lines, Dra
     elif name == "plot" and not language:
         add_listing(draft, body, Label("python", marks=marks))
     elif name == "math":
-        draft.add_prose([argument])
-        draft.add_prose(body)
+        draft.add_prose([argument], "formula")
+        draft.add_prose(body, "formula")
     elif name not in _NO_TEXT:
-        if name not in _NAMES_A_THING:
-            draft.add_prose([argument])
+        if name in _ADMONITIONS:  # their text may start on the first line, and run on below
+            runs_on = body and body[0].number == argument.number + 1
+            draft.add_prose([] if runs_on else [argument])
+            body = [argument, *body] if runs_on else body
+        elif name not in _NAMES_A_THING:
+            draft.add_prose([argument], "image" if name in ("image", "figure") else "label")
         if name in ("list-table", "csv-table") and trimmed(body):
             table = list_table if name == "list-table" else csv_table
             draft.add_table(table(dedented(trimmed(body)), draft.cell))

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from lessoncheck.lesson import Block, Code, Output, Prose, Table, UnreadableLessonError
-from lessoncheck.read.lines import Lines, position, trimmed
+from lessoncheck.read.lines import Line, Lines, position, trimmed
 from lessoncheck.read.marks import Marks
 from lessoncheck.read.printing import Printing
+
+Role = Literal["text", "formula", "label", "image"]
 
 MAX_NESTING = 40  # real lessons reach about 5; each level reads its lines once more
 
@@ -36,9 +39,12 @@ class Draft:
     included: set[Path] = field(default_factory=set)
     depth: int = 0
 
-    def add_prose(self, lines: Lines, *, heading: bool = False) -> None:
+    def add_prose(self, lines: Lines, role: Role = "text") -> None:
         if lines := trimmed(lines):
-            self.blocks.append(Prose(**position(lines, self.cell), heading=heading))
+            self.blocks.append(Prose(**position(lines, self.cell), role=role))
+
+    def add_heading(self, line: Line, underline: str = "") -> None:
+        self.blocks.append(Prose(**position([line], self.cell), heading=True, underline=underline))
 
     def add_table(self, table: Table) -> None:
         if table.rows:

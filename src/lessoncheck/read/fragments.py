@@ -19,8 +19,10 @@ _COMMAND = re.compile(
     rf"\$ ++[\w.~/]|(?:PS )?[A-Z]:\\[^>]*+>|{_INSTALLER}"
     r"|(?:python[\d.]*|pip3?|uv|conda|jupyter|git|cd|ls|mkdir|curl|wget|pytest|docker|quarto"
     r"|source|export|sudo|streamlit|cat|make|lessoncheck) ++(?![=:(]|[-+*/%]=?\s|\d)[-\w.~/\"'$]"
+    r"|[a-z][\w-]++(?: \w[\w./-]*+)*+ --[a-z]|\(Pdb\) |ipdb> "
 )
 _BLANK = re.compile(r"<[^\W\d][\w -]*+>|\b_{3,}\b|\?\?+|…|\.\.\.")
+_TEMPLATE = re.compile(r"^[ \t]*+(?:--8<--|\{[%!*{])", re.MULTILINE)
 _SIGNATURE = re.compile(
     r"(?:class |def )?[\w.]++\((?:.*(?:\[,|[(, ][*/] ?[,)]|\w: \w).*\)|.*\) ?->.*)", re.DOTALL
 )
@@ -43,7 +45,7 @@ def fragment_reason(source: str) -> str | None:
     """Why a listing cannot be expected to run. None for a typo, which must be reported."""
     syntax = without_strings(source).strip("\n")
     tree = parse_cell(source)
-    if tree is not None:
+    if tree is not None and not source.startswith("--8<--"):
         if _has_placeholder(tree, syntax):
             return "a fragment: it has a placeholder to fill in"
         return "a fragment: part of a function or loop" if _needs_a_home(tree) else None
@@ -51,10 +53,14 @@ def fragment_reason(source: str) -> str | None:
         return None  # only that line is left out
     if is_command(source):
         return "a shell command"
+    if _TEMPLATE.search(source):
+        return "a fragment: the site fills it in when it is built"
     if _BLANK.search(re.sub(r"\[[^][]*+\]", "", syntax)) or "..." in syntax.split():
         return "a fragment: it has a placeholder to fill in"
     if _is_signature(syntax.strip()):
         return "a fragment: a signature"
+    if not re.search(r"[^\W\d]|=", syntax):
+        return "a fragment: values, with no statement"
     if _CONTINUATION.match(syntax) or _lacks_only_a_body(source) or _is_bracket_content(source):
         return "a fragment: part of a longer statement"
     return None
@@ -100,6 +106,8 @@ def _is_signature(syntax: str) -> bool:
 def _lacks_only_a_body(source: str) -> bool:
     """A header or decorator at the end, or a body that is only a comment: `# your code here`."""
     filled = re.sub(r"(?m)^([ \t]++)#.*$", r"\1pass", source)
+    if all(line.rstrip().endswith(":") for line in source.split("\n")):
+        return all(parse_cell(f"{line.strip()} pass") for line in source.split("\n"))
     last = filled.rpartition("\n")[2]
     indent = last[: len(last) - len(last.lstrip())]
     endings = ("", f"\n{indent} pass", f"\n{indent}def f(): pass", "\nfinally: pass")

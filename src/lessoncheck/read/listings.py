@@ -21,8 +21,11 @@ _OUTPUT = re.compile(
 _TEXT = {"text", "txt", "plain", "plaintext", "none", "raw", "nohighlight", "default", "log"}
 _TERMINAL = {"console", "shell", "bash", "sh", "terminal", "shell-session", "json"}
 
-_SAYS_ROUGHLY = re.compile(r"something like|similar to|(?:may|might|will) (?:vary|differ)", re.I)
+_SAYS_ROUGHLY = re.compile(
+    r"something like|roughly like|similar to|(?:may|might|will) (?:vary|differ)", re.I
+)
 _FILE_LISTING = re.compile(r"[├└]─|^[|`+]-- \S|^[d-][rwx-]{9}|\A[\w.-]++/$", re.MULTILINE)
+_NEVER_CODE = re.compile(r"(?:array|tensor)\(\[|<class |<\w[\w.]++ (?:object )?at 0x")
 _UNSEEN = re.compile(r"<!--.{0,2000}?-->|<[^<>]*+>|!\[[^]]*+\]\([^)]*+\)", re.DOTALL)
 _MAX_WORDS_BETWEEN = 40  # a sentence or two; after more, the text has moved on from the code
 
@@ -121,7 +124,7 @@ def _said_since(draft: Draft, code: int) -> str | None:
             return None
         if block.heading and not looks.is_output_label(block.text):
             return None
-        words += _UNSEEN.sub("", block.text).split()
+        words += _UNSEEN.sub("", block.text).split() if block.role != "image" else ()
     return " ".join(words)
 
 
@@ -139,9 +142,11 @@ def _is_output(draft: Draft, text: str, language: str, marked: bool) -> bool:
         return False
     if looks.is_output_label(said):
         return language != "python" or not is_program(text)
+    if language == "python":  # set as Python for its colours
+        return shows and near and bool(_NEVER_CODE.match(text) or looks.is_diagnostic(text))
     if not (shows and near) or (language != "text" and language not in _TERMINAL):
         return False
-    if any(printing.words_most_of(line) for line in text.split("\n", 20)[:20]):
+    if any(printing.fits(line) for line in text.split("\n", 20)[:20]):
         return True
     if _FILE_LISTING.search(text) or (is_program(text) and not looks.is_repr(text)):
         return False

@@ -13,13 +13,17 @@ _NUMBERED_TITLE = re.compile(
     r"|fig\.|table|listing)\s+\d+(?:\.\d+)*\s*(?:$|[.:)—–-]\s*(?:$|[^\W\d_]))"
 )
 _VALUE = re.compile(
-    r"""[\[({<'"]|b['"]|[-+]?\.?\d|(?:True|False|None|nan|inf)$|[\w.]++\(|[-=_*]{4,}|dtype:"""
+    r"""[\[\]<']|\((?![^\W\d][\w ]*+\))|\{(?:['"\d(}]|$)|b'|\.\.\.$|[-+]?\.?\d"""
+    r"|(?:True|False|None|nan|inf)$|[\w.]++\(|[-=_*]{4,}|dtype:"
 )
-_LABELLED = re.compile(r"[^:=]{1,60}+[:=]\s*+(?:[-+$€£]?\.?\d|[\[({]|True|False|None|nan)")
+_LABELLED = re.compile(
+    r"[^:=(]{1,60}+(?:\([^()]*+\) ?)?[:=]\s*+(?:[-+$€£]?\.?\d|[\[({]|True|False|None|nan)"
+)
 _DIAGNOSTIC = re.compile(
-    r"\S.{0,300}?:\d+: \w*Warning: |Traceback \(most recent|[A-Z]\w*(?:Error|Exception)(?::|\s{3})"
+    r"\S.{0,300}?(?::\d+: \w*Warning|\.py:\d+: \w+): |Traceback \(most recent"
+    r"|[A-Z]\w*(?:Error|Exception)(?::|\s{3})"
 )
-_REPR = re.compile(r"(?:[A-Z]\w*|array|tensor|matrix|dtype|dict_\w+|np\.[a-z]+\d*_?)\(")
+_REPR = re.compile(r"[\[(]*+(?:[A-Z]\w*|array|tensor|matrix|dtype|dict_\w+|np\.[a-z]+\d*_?)\(")
 _REPR_NAME = re.compile(
     r"[A-Z]\w*[a-z]\w*|[A-Z]{3,}|array|tensor|matrix|dtype|dict_\w+|np|nan|inf|object|torch|u?int\d+|float\d+"
 )
@@ -31,6 +35,11 @@ _SAYS_OUTPUT = re.compile(
 _SAYS_OTHERWISE = re.compile(
     r"\b(?:files?|folders?|director(?:y|ies)|commands?|terminal|shell|install\w*|if|would|instead"
     r"|without|format|formula|equation)\b",
+    re.IGNORECASE,
+)
+# Buttons and prompts that a page puts around a cell, and that are copied with it.
+_FURNITURE = re.compile(
+    r"In ?\[[\d ]*+\]:?|\[ ?\d*+\]:|(?:copy|run)(?: code| to clipboard)?|copied!?|try it(?: yourself)?\W*",
     re.IGNORECASE,
 )
 _OUTPUT_LABEL = re.compile(
@@ -53,6 +62,8 @@ def is_sentence(text: str) -> bool:
     if text.startswith(("[", "{", "<", "array(")) or "   " in text:
         return False
     closed = text.rstrip("\"'”’)*_").endswith((".", "!", "?", ":")) and not text.endswith("...")
+    if closed and words >= 6 and text[0].isupper():
+        return True
     # Printed lines are short, or else mostly numbers.
     return words >= (3 if closed else 12) and words > 2 * len(_NUMBER.findall(text))
 
@@ -64,7 +75,8 @@ def is_heading(text: str) -> bool:
         return len(text) <= 100
     short = len(text) <= 70 and not text.endswith((".", ":", ",", "!", ";"))
     formula = any(sign in text for sign in "=\\$|→")
-    return short and not formula and (text[:1].isupper() or bool(_NUMBERED_TITLE.match(text)))
+    worded = text[:1].isupper() and not re.search(r"\d\.\d\d", text)
+    return short and not formula and (worded or bool(_NUMBERED_TITLE.match(text)))
 
 
 def is_data(text: str) -> bool:
@@ -76,9 +88,17 @@ def is_data(text: str) -> bool:
         return not is_item(text) or not _WORD.search(text)
     if _NUMBERED_TITLE.match(text) or (is_item(text) and _WORD.search(text)):
         return False
-    if _VALUE.match(text) or _LABELLED.match(text):
-        return True
-    return len(_NUMBER.findall(text)) >= max(len(_WORD.findall(text)), 1) and not is_heading(text)
+    words, numbers = len(_WORD.findall(text)), len(_NUMBER.findall(text))
+    if _VALUE.match(text):
+        return not text[0].isdigit() or words <= 2 * numbers + 1
+    if _LABELLED.match(text):
+        return words <= 2 * numbers + 3 or text.endswith(("]", ")", "}"))
+    return numbers >= max(words, 1) and not is_heading(text)
+
+
+def is_value(text: str) -> bool:
+    """Opens like a number, a list or the like, and not with a year or a count in a sentence."""
+    return bool(_VALUE.match(text)) and not re.match(r"\d++ [^\W\d]\D*+$|.*\\[a-z]{3}", text)
 
 
 def is_repr(source: str) -> bool:
@@ -92,6 +112,10 @@ def is_diagnostic(text: str) -> bool:
 
 def is_output_label(text: str) -> bool:
     return bool(_OUTPUT_LABEL.fullmatch(text.strip(" \t*_#>\"'")))
+
+
+def is_furniture(text: str) -> bool:
+    return bool(_FURNITURE.fullmatch(text.strip()))
 
 
 def speaks_of_output(sentence: str) -> bool:

@@ -35,7 +35,7 @@ _OPENING = re.compile(
     | (?P<percent>%(?:\ |$))
     | (?P<jsx>\{/\*)
     | \{\{<\ *+include\ ++["']?(?P<include>[^"'>]+?)["']?\ *+>\}\}
-    | (?P<markup>\+\+\+|\{:|\{%.*%\}\s*$|\([\w:.-]++\)=\s*$|\[[^]^]++\]:\ ++\S++\s*$)
+    | (?P<markup>\+\+\+|\{:|\{%.*%\}\s*$|\([\w:.-]++\)=\s*$)
     """,
     re.VERBOSE,
 )
@@ -106,7 +106,7 @@ def _add_block(
         read_markdown(dedented(lines[index:end]), draft)
     elif kind == "box":
         end = indented_end(lines, end, lines[index].indent)
-        draft.add_prose([line.drop(line.text.find('"') % (len(line.text) + 1))])
+        draft.add_prose([line.drop(line.text.find('"') % (len(line.text) + 1))], "label")
         read_markdown(dedented(lines[index + 1 : end]), draft)
     elif kind == "colons":
         end = _add_colon_fence(draft, lines, index, opening[0])

@@ -9,7 +9,7 @@ from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Line, Lines, next_filled
 
 _HEADING = re.compile(r"\s*+#{1,6}+(?:\s|$)")
-_UNDERLINE = re.compile(r"\s*+([-=~^*_+#`'\":.])\1{2,}+\s*+")
+_UNDERLINE = re.compile(r"\s*+(?!\.\.\.\s*$)([-=~^*_+#`'\":.])\1{2,}+\s*+")
 _GRID_RULE = re.compile(r"\s*+\+[-=:]{2}[-=:+]*+\s*+")
 _HTML_TABLE = re.compile(r"\s*+(?:<\w[^<>]*+>\s*+)*?<table\b", re.IGNORECASE)
 
@@ -30,8 +30,12 @@ def add_paragraphs(draft: Draft, lines: Lines, *, bare_headings: bool = False) -
             alone = end == index + 1
             after = lines[end].text if end < len(lines) else ""
             bare = bare_headings and not after.strip() and looks.is_heading(text)
-            heading = alone and (bare or is_rule(after) or bool(_HEADING.match(text)))
-            draft.add_prose([unindented(line) for line in lines[index:end]], heading=heading)
+            if alone and (bare or _HEADING.match(text)):
+                draft.add_heading(unindented(lines[index]))
+            elif alone and is_rule(after):
+                draft.add_heading(unindented(lines[index]), underline=after.strip()[0])
+            else:
+                draft.add_prose([unindented(line) for line in lines[index:end]])
             index = end
 
 

@@ -27,7 +27,7 @@ class Statement(NamedTuple):
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _TOKEN = re.compile(rf"""\#.*|'''|\"\"\"|{_STRING}|['"].*|[][(){{}}]""")
 _NOT_CODE = re.compile(rf"""(?s:'''.*?'''|\"\"\".*?\"\"\")|\#.*|{_STRING}|['"].*""")
-_TARGET = r"[^\W\d][\w.]*+(?:\[[^]=]*+\])*+"
+_TARGET = r"[^\W\d][\w.]*+(?:\[[^]]*+\]++[\w.]*+)*+"
 _OPENS_LIKE_CODE = re.compile(
     rf"""
       (?:import|from)\ [\w.]++(?:\ *+$|\ *+[,\#]|\ (?:as|import)\b|\ \w+\ \w+$)
@@ -42,9 +42,13 @@ _OPENS_LIKE_CODE = re.compile(
     """,
     re.VERBOSE,
 )
-_MAGIC = re.compile(r"%%?[a-z]\w+(?:\s|$)|![a-z][\w./-]*(?:\s|$)|\w+ *= *[%!][a-z]")
+# For a line whose typo is in its opening: a name with an underscore or a dot, and a bracket or `=`.
+_HAS_SYNTAX = re.compile(r"(?:[a-z_]|[A-Z]_)(?=.*(?:\w[\[(]| = |\):$))(?=.*[A-Za-z][_.][a-z])")
+_MAGIC = re.compile(r"%%?[a-z]\w+(?:\s|$)|! ?[a-z][\w./-]*(?:\s|$)|\w+ *= *[%!][a-z]")
+_MAY_SPREAD = re.compile(r"""[\w.]*+[\[({]|'''|\"\"\"|match .*:""")
+_COMPOUND = re.compile(r"(?:async|def|class|for|while|if|with|try)\b|@")
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
-_WORD_PAIR = re.compile(r"(?<![\w.])([^\W\d]\w*+)(?=,? +([^\W\d]\w*))")
+_WORD_PAIR = re.compile(r"((?<![\w.])[^\W\d]\w*+|[)\]])(?= ++([^\W\d]\w*+))")
 _WORDS_OF_PYTHON = {*keyword.kwlist, *keyword.softkwlist, "print", "f", "r", "b"}
 
 
@@ -55,15 +59,31 @@ def statement_at(lines: Lines, start: int) -> Statement:
         return Statement("comment", start, start + 1, first)
     if _MAGIC.match(first):
         return Statement("code", start, start + 1, first)
-    code_like = bool(_OPENS_LIKE_CODE.match(first))
-    spreads = code_like or first.startswith(("(", "[", "{", '"""', "'''", "match "))
+    code_like = bool(_OPENS_LIKE_CODE.match(first) or _HAS_SYNTAX.match(first[:300]))
+    misspelt = _respelt(first)
+    spreads = code_like or misspelt or _MAY_SPREAD.match(first)
     end = _statement_end(lines, start) if spreads else start + 1
     source = joined(lines[start:end])
     if (tree := parse_cell(source)) and tree.body and not first.startswith(("%", "!")):
         return Statement("code" if _does_something(tree) else "bare", start, end, source)
     if code_like and not _reads_as_words(source):
         return Statement("broken", start, end, source)
+    if misspelt and is_program(misspelt + source[len(first) :]):
+        return Statement("broken", start, end, source)
     return Statement("text", start, start + 1, first)
+
+
+def _respelt(line: str) -> str | None:
+    """The line with its first word put right, if that is one slip away from a keyword."""
+    word = line.partition(" ")[0].removesuffix(":")
+    if not (word.isalpha() and word.islower()) or len(word) > 7:
+        return None
+    for right in ("import", "from", "def", "for", "class", "while", "with", "else"):
+        shorter = {right[:at] + right[at + 1 :] for at in range(len(right))}
+        if word != right and (word in shorter or sorted(word) == sorted(right)):
+            # On its own, an `else` is valid only after an `if`.
+            return ("if 1" if right == "else" else right) + line[len(word) :]
+    return None
 
 
 def is_program(source: str) -> bool:
@@ -94,19 +114,23 @@ def scan(text: str, quote: str) -> tuple[int, str]:
 
 
 def _statement_end(lines: Lines, index: int) -> int:
+    compound = _COMPOUND.match(lines[index].text)
     while True:
         decorator = lines[index].text.startswith("@")
         index = _logical_end(lines, index)
+        compound = compound or re.search(r":\s*$", without_strings(lines[index - 1].text))
         following = next_filled(lines, index)
         if following == len(lines):
             return index
         line = lines[following]
         if line.text.startswith("#") and following + 1 < len(lines):
             line = lines[following + 1]  # commented out at the margin, inside a body
-        nested = line.indent > 0 and not line.text.lstrip().startswith(("•", "- ", "◦"))
-        if following > index and lines[index - 1].indent == 0:
-            nested = nested and without_strings(lines[index - 1].text).rstrip().endswith(":")
-        if not (decorator or nested or _CLAUSE.match(line.text)):
+        text = line.text.lstrip()
+        if compound:
+            belongs = (line.indent and not text.startswith(("•", "- ", "◦"))) or _CLAUSE.match(text)
+        else:  # indented by mistake
+            belongs = line.indent and following == index and _OPENS_LIKE_CODE.match(text)
+        if not (decorator or belongs):
             return index
         index = following
 
@@ -159,12 +183,14 @@ def _is_written_as_call(node: ast.Call | ast.Await) -> bool:
 
 
 def _reads_as_words(source: str) -> bool:
-    """A typo leaves at most one pair of words side by side; a sentence or a formula has more."""
-    syntax = without_strings(source)
-    if re.search(r"[^\x00-\x7f\w\xa0“”‘’]|[²³]|\\[a-z]", syntax):
+    """Whether half of the lines are sentences or formulas. A lost quote makes words of a string."""
+    lines = [line for line in without_strings(source).split("\n") if line.strip()]
+    lost_quote = source.count('"') % 2 and "(" in source
+    return not lost_quote and 2 * sum(map(_is_wordy, lines)) >= len(lines)
+
+
+def _is_wordy(syntax: str) -> bool:
+    if re.search(r"[^\x00-\x7f\w“”‘’]|[²³]|\\[a-z]|[a-z)]\.\s*$", syntax):
         return True
-    pairs = sum(
-        _WORDS_OF_PYTHON.isdisjoint(match.groups()) and syntax[match.end()] != ","
-        for match in _WORD_PAIR.finditer(syntax)
-    )
-    return pairs > 1 or bool(re.search(r"[a-z)]\.\s*$", syntax))
+    pairs = sum(_WORDS_OF_PYTHON.isdisjoint(pair) for pair in _WORD_PAIR.findall(syntax))
+    return pairs > 1  # a typo leaves at most one pair of words side by side

@@ -1,0 +1,72 @@
+"""Apply corrections to a lesson's file, and change no other byte of it."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable
+
+from lessoncheck.atomic import replace_file
+from lessoncheck.edit.notebook import notebook_splices
+from lessoncheck.edit.page import page_splices
+from lessoncheck.edit.patch import unified_patch
+from lessoncheck.edit.splice import EditRefusedError, spliced
+from lessoncheck.edit.verify import check_edits, check_result
+from lessoncheck.finding import Edit
+from lessoncheck.lesson import Lesson, UnreadableLessonError
+from lessoncheck.read.files import read_bytes
+
+__all__ = ["EditRefusedError", "diff", "edited", "write"]
+
+_BOM = "\ufeff"
+
+
+def edited(lesson: Lesson, edits: Iterable[Edit]) -> bytes:
+    """The bytes of the lesson's file after the edits. Nothing is written."""
+    return _apply(lesson, _unchanged_bytes(lesson), edits)
+
+
+def diff(lesson: Lesson, edits: Iterable[Edit]) -> str:
+    """The edits as a patch for `git apply` or `patch -p1`, run in the working directory."""
+    old = _unchanged_bytes(lesson)
+    return unified_patch(lesson.path, old.decode(), _apply(lesson, old, edits).decode())
+
+
+def write(lesson: Lesson, edits: Iterable[Edit]) -> None:
+    """Apply all of the edits at once, or raise `EditRefusedError` and leave the file alone."""
+    old = _unchanged_bytes(lesson)
+    new = _apply(lesson, old, edits)
+    if new == old:
+        return
+    try:
+        # Renaming over a file needs no right to write it, and root may write anything.
+        if not (lesson.path.stat().st_mode & stat.S_IWUSR and os.access(lesson.path, os.W_OK)):
+            raise EditRefusedError("the file is read-only; make it writable, or use --diff")
+        _unchanged_bytes(lesson)  # once more, as checking the result may have taken a while
+        replace_file(lesson.path, new)
+    except OSError as error:
+        raise EditRefusedError(
+            f"the file cannot be written ({error.strerror}); check its folder, or use --diff"
+        ) from error
+
+
+def _unchanged_bytes(lesson: Lesson) -> bytes:
+    try:
+        data = read_bytes(lesson.path)
+    except UnreadableLessonError as error:
+        raise EditRefusedError(f"the file changed since it was read: {error}") from error
+    if hashlib.sha256(data).hexdigest() != lesson.digest:
+        raise EditRefusedError("the file changed since it was read; run the command again")
+    return data
+
+
+def _apply(lesson: Lesson, data: bytes, edits: Iterable[Edit]) -> bytes:
+    if not (edits := list(edits)):
+        return data
+    check_edits(lesson, edits)
+    whole = data.decode()
+    text = whole.removeprefix(_BOM)
+    splices = notebook_splices if lesson.format == "notebook" else page_splices
+    result = whole[: len(whole) - len(text)] + spliced(text, splices(lesson, text, edits))
+    new = result.encode(errors="replace")
+    check_result(lesson, new, edits)
+    return new
