@@ -15,7 +15,7 @@ if TYPE_CHECKING:
         obeys,
         unchecked,
     )
-    from lessoncheck.claims.locators import column, output, row
+    from lessoncheck.claims.locators import column, nth, output, row
     from lessoncheck.claims.simulation import on_average
     from lessoncheck.claims.stated import Stated
     from lessoncheck.picture import Picture, Series
@@ -31,6 +31,7 @@ __all__ = [
     "conditional",
     "equals",
     "expect",
+    "nth",
     "obeys",
     "on_average",
     "output",

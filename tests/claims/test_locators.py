@@ -1,6 +1,6 @@
 import pytest
 
-from lessoncheck import claim, column, output, row
+from lessoncheck import claim, column, nth, output, row
 from lessoncheck.claims.binding import bind
 from lessoncheck.claims.declare import Claim
 from lessoncheck.claims.locators import phrase
@@ -54,6 +54,7 @@ def read(tmp_path):
         ("From 2 at dawn to 9.", "from {a} ... to {b}", {"a": "2", "b": "9"}),
         ("The set {x} has 4 items.", "set {{x}} has {n}", {"n": "4"}),
         (PETS, row("ridge", a="Train", b="Test error"), {"a": "0.21", "b": "0.34"}),
+        ("Fold 1 wins. Fold 2 wins.", nth("fold {k}", 2, of=2), {"k": "2"}),
         (PETS, row("Ridge CV", folds="Folds"), {"folds": ["2", "3"]}),
         (PETS, column(x="Test"), {"x": ["0.34", "0.29"]}),
         (PETS, output("says cat", words=["cat", "dog"]), {"shown": ["cat", "0.5", "dog", "-2"]}),
@@ -70,6 +71,7 @@ def test_values_are_read_as_written(read, text, locator, values):
         ("It scores well. 3 cats agree.", "scores ... {x} cats"),
         ("It scores <!-- 3 --> well.", "scores {x}"),
         ("It has 3 catsuits.", "has {x} cats"),
+        ("Fold 2 wins.", nth("fold {k}", 1, of=2)),
         (PETS, row("Lasso", x="Test")),
         (PETS, row("Ridge", x="error")),
         (PETS, output("no such code")),

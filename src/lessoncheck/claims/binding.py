@@ -13,7 +13,7 @@ from lessoncheck.claims.locators import Locator, Sighting
 from lessoncheck.claims.passages import Span, passages_of, squeeze
 from lessoncheck.claims.stated import Written
 from lessoncheck.finding import Verdict
-from lessoncheck.lesson import Code, Lesson, Place, Prose
+from lessoncheck.lesson import Code, Lesson, Output, Place, Prose
 
 
 @dataclass(frozen=True)
@@ -111,9 +111,8 @@ def _bind(
     reworded: list[_Candidate] = []
     for position, (locator, candidates) in enumerate(zip(claim.locators, found, strict=True)):
         if recorded is None:
-            candidates = [
-                c for c in candidates if isinstance(c.sighting.passage.block, Prose)
-            ] or candidates
+            # A line that a cell prints stands in its code as well; the one shown is the statement.
+            candidates = _within(candidates, Prose) or _within(candidates, Output) or candidates
             if len({(c.digest, repr(_values(c))) for c in candidates}) > 1:
                 return _lost(claim, _ambiguous(locator, candidates))
         else:
@@ -156,6 +155,10 @@ def _bind(
         _edited(values, recorded) if recorded else (),
         problem,
     )
+
+
+def _within(candidates: list[_Candidate], kind: type) -> list[_Candidate]:
+    return [c for c in candidates if isinstance(c.sighting.passage.block, kind)]
 
 
 def _edited(values: Mapping[str, Written], recorded: Seal) -> tuple[tuple[str, int], ...]:

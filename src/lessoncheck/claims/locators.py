@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from lessoncheck.claims.passages import Passage, Span, squeeze
@@ -42,6 +42,18 @@ class Locator:
 def phrase(words: str) -> Locator:
     pattern = compile_pattern(words)
     return Locator(f'the words "{words}"', (words,), pattern.holes, partial(_phrases, pattern))
+
+
+def nth(words: str, number: int, *, of: int) -> Locator:
+    """One of several lines that differ only in their values, counted from 1."""
+    every = phrase(words)
+
+    def find(passages: Sequence[Passage]) -> Iterator[Sighting]:
+        found = list(every.find(passages))
+        # With a twin gone, counting on would bind the claim to a line that is not its own.
+        return iter(found[number - 1 : number] if len(found) == of else [])
+
+    return replace(every, description=f"{every.description} exactly {of} times", find=find)
 
 
 def row(label: str, /, **columns: str) -> Locator:
