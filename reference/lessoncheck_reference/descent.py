@@ -120,7 +120,7 @@ def _condensed(A: Floats, y: Floats) -> tuple[Floats, Floats]:
     """
     if len(A) < ROWS_WORTH_CONDENSING:
         return A, y
-    triangle = np.linalg.qr(np.vstack([A.T, y]).T, mode="r")
+    triangle = np.asarray(np.linalg.qr(np.vstack([A.T, y]).T, mode="r"))
     return triangle[:, :-1], triangle[:, -1]
 
 

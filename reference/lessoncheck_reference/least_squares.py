@@ -20,7 +20,8 @@ class Line:
     b: float
 
     def predict(self, X: ArrayLike) -> Floats:
-        return as_rows(X, features=len(self.w)).dot(self.w) + self.b
+        products: Floats = as_rows(X, features=len(self.w)).dot(self.w)
+        return products + self.b
 
 
 def design_matrix(rows: Floats) -> Floats:
@@ -32,10 +33,7 @@ def fit_normal_equation(X: ArrayLike, y: ArrayLike) -> Line:
     """Solve AᵀAθ = Aᵀy. Refuses data on which that would give a wrong line."""
     A = design_matrix(as_rows(X))
     targets = as_numbers(y, length=len(A))
-    gram = A.T @ A
-    # Columns are scaled to unit length, because their units alone do no harm.
-    lengths = _or_one(np.sqrt(np.diag(gram)))
-    gram /= np.outer(lengths, lengths)
+    gram, lengths = _unit_gram(A)
     if not _condition_below(WORST_CONDITION, gram):
         raise ValueError(
             "the normal equation is singular or nearly so: a feature is almost constant or "
@@ -54,12 +52,20 @@ def fit_least_squares(X: ArrayLike, y: ArrayLike) -> Line:
     targets = as_numbers(y, length=len(rows))
     centred, centre = centre_rows(rows)
     level = targets.mean()
-    tall = len(rows) > rows.shape[1]
-    if tall and _condition_below(HARMLESS_CONDITION, gram := centred.T @ centred):
-        w = np.linalg.solve(gram, (targets - level) @ centred)
-    else:
-        w = np.linalg.lstsq(centred, targets - level, rcond=None)[0]
+    w = _solve(centred, targets - level)
     return Line(frozen(w), float(level - centre @ w))
+
+
+def _solve(X: Floats, y: Floats) -> Floats:
+    if len(X) > X.shape[1]:
+        gram, lengths = _unit_gram(X)
+        if _condition_below(HARMLESS_CONDITION, gram):
+            return np.linalg.solve(gram, y @ X / lengths) / lengths
+    # Unscaled, the SVD finds the shortest w, but takes a feature in tiny units for rounding error.
+    lengths = _or_one(np.linalg.norm(X, axis=0))
+    shortest, _, rank, _ = np.linalg.lstsq(X, y, rcond=None)
+    scaled, _, true_rank, _ = np.linalg.lstsq(X / lengths, y, rcond=None)
+    return np.asarray(shortest if true_rank == rank < X.shape[1] else scaled / lengths, np.float64)
 
 
 def centre_rows(rows: Floats) -> tuple[Floats, Floats]:
@@ -72,6 +78,13 @@ def centre_rows(rows: Floats) -> tuple[Floats, Floats]:
     mean_offset = offsets.mean(axis=0)
     offsets -= mean_offset
     return offsets, rows[0] + mean_offset
+
+
+def _unit_gram(A: Floats) -> tuple[Floats, Floats]:
+    """AᵀA with the columns scaled to unit length, as units alone do no harm; and their lengths."""
+    gram = A.T @ A
+    lengths = _or_one(np.sqrt(gram.diagonal()))
+    return gram / lengths / lengths[:, None], lengths
 
 
 def _condition_below(limit: float, gram: Floats) -> bool:

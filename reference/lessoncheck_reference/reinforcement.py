@@ -56,8 +56,10 @@ def fit_q_learning(
     `exploration`, and otherwise does what looks best so far.
     """
     following, r = _world(moves, rewards, discount)
-    if not (0 < rate <= 1 and 0 <= exploration <= 1):
-        raise ValueError(f"rate must be in (0, 1], exploration in [0, 1]: {rate}, {exploration}")
+    if not 0 < rate <= 1:
+        raise ValueError(f"rate must be in (0, 1], not {rate}")
+    if not 0 <= exploration <= 1:
+        raise ValueError(f"exploration must be in [0, 1], not {exploration}")
     require_count(episodes, "episodes")
     require_count(episode_length, "episode_length")
     draw = np.random.default_rng(seed)

@@ -34,7 +34,8 @@ class Stump:
         is_above = rows[:, self.feature] > self.threshold
         if tally is not None:
             tally.rows += is_above.size
-        return np.where(is_above, self.above, self.below)
+        labels: Labels = np.where(is_above, self.above, self.below)
+        return labels
 
 
 def midpoints(low: Floats, high: Floats) -> Floats:

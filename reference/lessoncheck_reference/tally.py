@@ -1,6 +1,5 @@
 """Count the work that an algorithm does, to decide statements about its complexity."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cmp_to_key
 
@@ -28,9 +27,8 @@ def sorting_order(values: Floats, tally: Tally | None) -> Indices:
     if tally is None:
         return np.argsort(values)
 
-    def compare(a: float, b: float) -> int:
+    def compare(i: int, j: int) -> int:
         tally.comparisons += 1
-        return (a > b) - (a < b)
+        return -1 if values[i] < values[j] else 1
 
-    counted: Callable[[float], object] = cmp_to_key(compare)
-    return np.argsort(np.array([counted(value) for value in values.tolist()]), kind="stable")
+    return np.array(sorted(range(len(values)), key=cmp_to_key(compare)))

@@ -29,6 +29,8 @@ _PINNED = [
     # Only the second feature tells the classes apart, one way round and then the other.
     {"data": dataset([[0, 0], [1, 1], [2, 0]], ["fruit", "veg", "fruit"])},
     {"data": dataset([[0, 1], [1, 0], [2, 1]], ["fruit", "veg", "fruit"])},
+    # The purest split, which a decision tree would choose, is not the most accurate.
+    {"data": dataset(np.c_[0:10], [TWO_CLASSES[i in (4, 7, 9)] for i in range(10)])},
     # No cut lies between equal values.
     {"data": dataset([[0], [1], [1], [1]], ["fruit", "fruit", "veg", "veg"])},
 ]
