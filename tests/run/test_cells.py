@@ -185,3 +185,11 @@ def draws(tmp_path_factory):
 def test_the_first_unseeded_draw_is_found(case, draws):
     found = [cell.unseeded.line for cell in draws[case].cells.values() if cell.unseeded]
     assert found == ([DRAWS[case][1]] if DRAWS[case][1] else [])
+
+
+def test_a_wide_frame_at_the_prompt_fits_80_columns_in_any_terminal(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    sources = ["import pandas as pd", "pd.DataFrame([[10**9] * 12])"]
+    header, row, *_ = texts(run_cells(tmp_path, *map(prompt, sources)))[1].split("\n")
+    assert "..." in row
+    assert len(header) <= 80

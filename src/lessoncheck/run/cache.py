@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from lessoncheck.atomic import replace_file
 from lessoncheck.run import inputs
 from lessoncheck.run.job import Job, digest
 from lessoncheck.run.limits import MIB
@@ -72,7 +73,6 @@ class Cache:
         if not request.settings.cache:
             return
         path = _path(request)
-        draft = path.with_suffix(f".{os.urandom(4).hex()}")
         with suppress(OSError):  # a read-only project is merely slower
             if not entry.recording.cacheable:
                 path.unlink(missing_ok=True)
@@ -89,8 +89,7 @@ class Cache:
             path.parent.mkdir(exist_ok=True)
             if not (ignore := path.with_name(".gitignore")).exists():
                 ignore.write_text("*\n")
-            draft.write_bytes(gzip.compress(json.dumps(kept).encode(), compresslevel=1))
-            draft.replace(path)
+            replace_file(path, gzip.compress(json.dumps(kept).encode(), compresslevel=1))
 
     def _is_current(self, recording: Recording, seal: str, job: Job) -> bool:
         # A file that the lesson wrote must be as it was left: other lessons may need it.
@@ -117,7 +116,7 @@ class Cache:
 def prune(root: Path) -> None:
     """Drop what has long been unused, then the least recently used of what does not fit."""
     with suppress(OSError):
-        files = [path for path in (root / FOLDER).iterdir() if re.match(r"[0-9a-f]{32}", path.name)]
+        files = [path for path in (root / FOLDER).iterdir() if re.match(r"\.?[0-9a-f]{32}", path.name)]
         room = MOST_BYTES
         for status, path in sorted(((p.stat(), p) for p in files), key=lambda f: -f[0].st_mtime):
             room -= status.st_size

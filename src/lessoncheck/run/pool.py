@@ -4,7 +4,7 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from lessoncheck.run import journal, limits
@@ -13,6 +13,8 @@ from lessoncheck.run.journal import Event
 from lessoncheck.run.processes import FORK_IS_SAFE, cores, python_command
 from lessoncheck.run.records import Request, Run
 from lessoncheck.run.transcript import run_from
+
+_MARK = "LESSONCHECK_RUN"  # in the environment of every process that a batch starts
 
 
 def run_lessons(
@@ -49,6 +51,8 @@ def execute(
                 index = int(line)
                 del left[index]
                 yield index, journal.read_events(scratch / str(index))
+        if left:
+            _kill_descendants_of_dead_supervisor(scratch)
     # A lesson can kill the supervisor. Running the rest one by one shows which lesson did.
     for index, job in left.items():
         if len(jobs) == 1:
@@ -60,7 +64,7 @@ def execute(
 
 
 def _supervisor(scratch: Path, count: int, slots: int, *, plain: bool) -> subprocess.Popen[bytes]:
-    environment = dict(os.environ)
+    environment = {**os.environ, _MARK: str(scratch)}
     if plain:
         environment.pop("PYTHONHASHSEED", None)  # so that it differs from the first run's
     mode = "warm" if FORK_IS_SAFE and not plain else "plain"
@@ -71,3 +75,12 @@ def _supervisor(scratch: Path, count: int, slots: int, *, plain: bool) -> subpro
         env=environment,
         start_new_session=True,  # Ctrl-C is for the caller; its end is the signal to clear up
     )
+
+
+def _kill_descendants_of_dead_supervisor(scratch: Path) -> None:
+    import psutil
+
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.environ().get(_MARK) == str(scratch):
+                process.kill()

@@ -194,6 +194,8 @@ def start_shell() -> ZMQInteractiveShell:
     os.environ.update(
         MPLBACKEND="module://matplotlib_inline.backend_inline", PAGER="cat", GIT_PAGER="cat"
     )
+    for name in ("COLUMNS", "LINES"):  # results must not depend on the caller's terminal
+        os.environ.pop(name, None)
     config = Config({"HistoryManager": {"enabled": False}, "IPKernelApp": {"parent_appname": ""}})
     shell: ZMQInteractiveShell = ZMQInteractiveShell.instance(
         config=config,
@@ -201,11 +203,13 @@ def start_shell() -> ZMQInteractiveShell:
         display_pub_class=_Publisher,
         compiler_class=_Compiler,
     )
+    shell.builtin_trap.__enter__()  # `get_ipython` and `display`, outside cells too
     shell.statements = []
+    shell.user_ns_hidden["_"] = shell.user_ns.get("_")
     shell.set_hook("show_in_pager", _ignore, 99)  # Jupyter shows help beside the notebook
     for magic in ("autosave", "clear", "less", "more", "man"):
         shell.register_magic_function(_ignore, magic_name=magic)
-    shell.extension_manager.load_extension("storemagic")
+    shell.extension_manager.load_extension("IPython.extensions.storemagic")
     builtins.input = getpass.getpass = _no_input
     for module in _LOADED_IN_A_KERNEL:
         importlib.import_module(module)

@@ -89,7 +89,7 @@ class Supervisor:
         self._kill_orphans()
 
     def _start(self, command: list[str], **options: Any) -> int:
-        options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+        options = {"stdout": subprocess.DEVNULL, } | options
         child = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, start_new_session=True, **options
         )

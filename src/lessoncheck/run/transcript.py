@@ -100,7 +100,7 @@ def _failure(raised: Event, codes: list[Code], lesson: str) -> Failure:
             place = _place(code, frame["line"])
             cell = "" if place.cell is None else f", cell {place.cell}"
             where = f'"{lesson}"{cell}, line {place.line}'
-            source = code.text.split("\n")[place.line - code.line]
+            source = "".join(code.source.split("\n")[frame["line"] - 1 : frame["line"]])
         else:
             where, source = f'"{frame["file"]}", line {frame["line"]}', frame["source"]
         lines += [f"  File {where}, in {frame['function']}", f"    {source.strip()}"]

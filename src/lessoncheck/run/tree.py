@@ -43,7 +43,8 @@ class Tree:
         common = frozenset.intersection(*wanted.values())
         if len(wanted) == 1:
             (index,) = wanted
-            os.setsid()
+            if os.getsid(0) != os.getpid():
+                os.setsid()
             self.report("started", index, os.getpid())
             os.close(self.reports)
             os.close(self.tokens)
@@ -59,7 +60,9 @@ class Tree:
         for branch in branches(rest):
             if not os.read(self.tokens, 1):
                 break
-            if os.fork() == 0:
+            with self.worker.watcher.own_fork():
+                child = os.fork()
+            if child == 0:
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                 self.report("busy", os.getpid())
                 return self.grow(branch)
@@ -108,7 +111,8 @@ class Tree:
 
 def _import_if_module(name: str) -> None:
     try:
-        importlib.import_module(name)
+        # Python shows a deprecation only when the import is written in `__main__`, as a cell's is.
+        exec(f"import {name}", {"__name__": "__main__"})
     except ModuleNotFoundError as error:
         if not f"{name}.".startswith(f"{error.name}."):
             raise

@@ -18,7 +18,7 @@ from lessoncheck.run.processes import adopt_orphans
 from lessoncheck.run.randomness import Randomness
 from lessoncheck.run.reporter import Reporter
 from lessoncheck.run.shell import start_shell
-from lessoncheck.run.tracebacks import describe
+from lessoncheck.run.tracebacks import describe, line_as_written
 from lessoncheck.run.watch import Watcher
 
 
@@ -71,10 +71,15 @@ class Worker:
         cells = self.job["cells"]
         self._prepare_namespace()
         self._answer(calls[0])
+        as_in_terminal = all(cell["session"] for cell in cells)
         for number, cell in enumerate(cells, start=1):
             if cell["fresh_namespace"] and number > 1:
                 self._clear_namespace()
                 self._prepare_namespace()
+            if as_in_terminal and (pandas := sys.modules.get("pandas")):
+                with suppress(AttributeError):  # a local module of that name
+                    pandas.set_option("display.max_columns", 0)  # as many as fit
+                as_in_terminal = False
             self.reporter.record("cell")
             self.shell.sources.cells.append(cell["source"])
             await self._run_cell(cell)
@@ -111,12 +116,13 @@ class Worker:
             return
         self.reporter.record("prelude")
         try:
-            source = self.shell.transform_cell(Path(prelude).read_text(encoding="utf-8-sig"))
+            written = Path(prelude).read_text(encoding="utf-8-sig")
+            source = self.shell.transform_cell(written)
             exec(compile(source, prelude, "exec"), self.shell.user_ns)
         except BaseException as error:
             failure = describe(error, self.shell.sources, in_cell=False)
             lines = [frame["line"] for frame in failure["frames"] if frame.get("file") == prelude]
-            where = f" at line {lines[-1]}" if lines else ""
+            where = f" at line {line_as_written(written, source, lines[-1])}" if lines else ""
             cause = f"{failure['name']}: {failure['message']}"
             message = f"the prelude {prelude} failed{where} with {cause}"
             self.reporter.stop(limits.Stop("PreludeError", message))
