@@ -83,7 +83,10 @@ def acknowledged(reviews: Iterable[Review], known: Known) -> Known:
     """The faults of these reviews in place of their lessons' entries; deleted lessons go too."""
     faults = {name: old for name, old in known.faults.items() if (known.root / name).exists()}
     for review in reviews:
-        faults[_name(review, known)] = tuple(_faults(review, known).values())
+        name, found = _name(review, known), Counter(_faults(review, known).values())
+        if review.run and not review.run.executed:  # it could not see the faults of the code
+            found |= Counter(faults.get(name, ()))
+        faults[name] = tuple(found.elements())
     return Known(known.root, faults)
 
 

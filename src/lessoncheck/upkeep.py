@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from lessoncheck import edit
 from lessoncheck.check.lock import load_lock, save_lock
-from lessoncheck.check.pipeline import is_dependable
 from lessoncheck.check.prose import relock
 from lessoncheck.finding import Edit, Finding, Review
 
 
 def lock_lessons(reviews: Sequence[Review], root: Path) -> tuple[Path, int]:
-    """Update the lock, and count these lessons' ties. A failed run leaves the old ones alone."""
+    """Update the lock, and count these lessons' ties. An unreadable lesson keeps its old ones."""
     lock = load_lock(root)
     for review in reviews:
-        if review.lesson and review.run and is_dependable(review.findings):
+        if review.lesson and review.run:
             lock = relock(review.lesson, review.run, lock)
     save_lock(lock)
     return lock.path, sum(len(lock.ties_of(review.lesson)) for review in reviews if review.lesson)
@@ -21,8 +21,6 @@ def lock_lessons(reviews: Sequence[Review], root: Path) -> tuple[Path, int]:
 
 def fix_lesson(review: Review, root: Path, *, write: bool) -> str | Finding:
     """Correct a lesson. Returns the patch, or a finding that says why it cannot be applied."""
-    from lessoncheck import edit
-
     lesson, run, edits = review.lesson, review.run, _edits(review)
     if not (lesson and run and edits):
         return ""

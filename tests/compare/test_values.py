@@ -237,8 +237,9 @@ def test_a_correction_always_holds(value, stale, decimals):
 
 FRAGMENTS = st.lists(
     st.sampled_from(
-        [*"{}[](),:'\\ \n\r.-", "...", "  \\\n", "\n\n", "1", "0.5", "e9", "nan", "a", " at 0x123456",
-         "np.float64(", "\n...\n", "fit_time", "Text(0, 1, 'a')", "dtype: object", "1.2.3"]
+        [*"{}[](),:'\\ \n\r.-", "...", "  \\\n", "\n\n", "1", "0.5", "e9", "nan", " at 0x123456",
+         "np.float64(", "\n...\n",
+         "fit_time", "Text(0, 1, 'a')", "dtype: object", "1.2.3"]
     ),
     max_size=14,
 ).map("".join)  # fmt: skip

@@ -1,50 +1,56 @@
 """Find why two runs of a lesson differ: the clock, or a draw that has no seed."""
 
+import ast
 import re
 from collections.abc import Mapping
-from functools import partial
 
-from lessoncheck.check.flow import Spread, Statement, stands_at
+from lessoncheck.check.flow import Statement, reached, stands_at
 from lessoncheck.check.outputs.clock import READS_CLOCK
 from lessoncheck.lesson import Code, Place
 from lessoncheck.run.records import Run
 
 # For what the runner cannot see, such as a library that keeps its own generator.
-_LOOKS_RANDOM = re.compile(
-    r"^(?!\s*(?:#|import |from ))[^#\n]*?(?:\brandom\.(?!seed\b|default_rng\(\w|RandomState\(\w)\w+\("
-    r"|\b(?:default_rng|RandomState)\(\)|\b(?:urandom|uuid[14]|token_\w+|randn?|getpid|hash)\("
-    r"|\bsecrets\.\w+\(|\.(?:sample|rvs)\((?![^\n]{0,200}random_state))",
-    re.MULTILINE,
+_LOOKS_UNSEEDED = re.compile(
+    r"""^[^#\n]*?(?:
+        \brandom\.(?!seed\b|default_rng\(\w|RandomState\(\w)\w+\(
+      | \b(?:default_rng|RandomState)\(\)
+      | \b(?:urandom|uuid[14]|secrets\.\w+|randn?|getpid|hash)\(
+      | \.(?:sample|rvs)\((?![^\n]{0,200}random_state)
+    )""",
+    re.MULTILINE | re.VERBOSE,
 )
+# Many estimators draw a seed in `fit` and never use it. These words mean a draw that matters.
+_MEANS_TO_DRAW = re.compile(r"rand|rng|shuffle|split|sample|choice|permut|make_|rvs", re.IGNORECASE)
 
 
 def clock_cells(codes: Mapping[int, Code]) -> set[int]:
     """The cells that read the clock, or use something that did."""
-    spread = Spread()
-    return {
-        index
-        for index, code in codes.items()
-        if spread.follow(code, lambda statement: bool(READS_CLOCK.search(statement.source)))
-    }
+
+    def reading_in(index: int, statement: Statement) -> Place | None:
+        reads = READS_CLOCK.search(statement.source)
+        return Place(codes[index].cell, statement.lines.start) if reads else None
+
+    return set(reached(codes, reading_in))
 
 
 def unseeded_causes(codes: Mapping[int, Code], run: Run) -> dict[int, Place]:
-    """For each cell that depends on an unseeded call, the first such call."""
+    """For each cell that depends on an unseeded call, the first that is likely to matter."""
     seen = {index: cell.unseeded for index, cell in run.cells.items() if cell.unseeded}
-    exact: dict[Place, Place] = {}  # from the start of a statement to the line of its call
 
-    def starts(index: int, code: Code, statement: Statement) -> bool:
-        here = Place(code.cell, statement.lines.start)
-        if (place := seen.get(index)) and stands_at(statement, code, place):
-            exact[here] = place
-        elif guess := _LOOKS_RANDOM.search(statement.source) if index in seen or not seen else None:
-            exact[here] = Place(code.cell, here.line + statement.source.count("\n", 0, guess.end()))
-        return here in exact
+    def call_in(index: int, statement: Statement) -> Place | None:
+        code = codes[index]
+        if isinstance(statement.node, ast.Import | ast.ImportFrom):
+            return None
+        if stands_at(statement, code, seen.get(index)):
+            return seen[index]
+        guess = _LOOKS_UNSEEDED.search(statement.source) if index in seen or not seen else None
+        if guess is None:
+            return None
+        row = min(statement.source.count("\n", 0, guess.end()), len(statement.lines) - 1)
+        return Place(code.cell, statement.lines[row])
 
-    spread = Spread()
-    causes = {}
-    for index, code in codes.items():
-        cause = spread.follow(code, partial(starts, index, code))
-        if place := exact[cause] if cause else seen.get(index):
-            causes[index] = place
-    return causes
+    def telling_call_in(index: int, statement: Statement) -> Place | None:
+        return call_in(index, statement) if _MEANS_TO_DRAW.search(statement.source) else None
+
+    # A call inside a function that an earlier cell defined stands at no statement of its own cell.
+    return seen | reached(codes, call_in) | reached(codes, telling_call_in)

@@ -22,6 +22,7 @@ from lessoncheck.lesson import Code, Lesson, Output, Place
 from lessoncheck.run.records import Failure, Run
 
 _PRINTS_VERSIONS = re.compile(r"version|watermark", re.IGNORECASE)
+_ASKS_THE_MACHINE = re.compile(r"help\(.*\)|[\w.]+\?\??|[!%] *(?:ls|pwd|lsmagic)\b.*|sys\.version")
 _REMEDIES = {
     "NameError": "Define it first or, if the page that hosts the lesson does, use --prelude.",
     "ModuleNotFoundError": "Install it in the environment that lessoncheck runs in.",
@@ -113,6 +114,8 @@ def _compared(
     comparison = compare_cell(code, output, cell, manner, unsteady)
     if comparison.differences and output.code in spoiled:
         return about_output(lesson, output, f"It differs: {_follows(spoiled[output.code])}")
+    if comparison.differences and _ASKS_THE_MACHINE.fullmatch(code.source.strip()):
+        return about_output(lesson, output, "It describes the author's installation.")
     if output.code in variation.draws and _could_be_chance(comparison):
         cause = _spoken(variation.draws[output.code])
         return about_output(lesson, output, f"It depends on the unseeded call at {cause}.")
@@ -146,7 +149,7 @@ def _variation(
     random = tuple(index for index in varying if index not in timed)
     if not random:
         return _Variation(timed)
-    # Many estimators draw a seed and never use it. A call counts if something it reaches varies.
+    # A call counts only if something that it reaches varies.
     draws = unseeded_causes(ran, run)
     real = {draws[index] for index in random if index in draws}
     return _Variation(timed, random, {n: place for n, place in draws.items() if place in real})
@@ -188,7 +191,7 @@ def _irreproducible(lesson: Lesson, ran: Mapping[int, Code], variation: _Variati
 
 def _raised(lesson: Lesson, code: Code, failure: Failure) -> Finding:
     place = failure_place(code, failure)
-    summary = f"{failure.name}: {failure.message}".strip().partition("\n")[0].removesuffix(":")
+    summary = f"{failure.name}: {failure.message.strip()}".partition("\n")[0].removesuffix(": ")
     return Finding(
         lesson=lesson.name,
         cell=place.cell,

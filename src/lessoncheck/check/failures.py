@@ -28,7 +28,7 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> dic
             skipped.update(dict.fromkeys(bound, Place(code.cell, code.line)))
             continue
         if failure is None:
-            if cause := spread.follow(code, lambda _: False):
+            if cause := spread.follow(code, lambda _: None):
                 spoiled[index] = cause
             continue
 

@@ -2,8 +2,9 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from lessoncheck.lesson import Code, Place
@@ -81,12 +82,20 @@ class Spread:
     def record_unwritten_files(self, statement: Statement, cause: Place) -> None:
         self.causes.update(dict.fromkeys(_FILE_NAME.findall(statement.source), cause))
 
-    def follow(self, code: Code, starts: Callable[[Statement], bool]) -> Place | None:
+    def follow(self, code: Code, starts: Callable[[Statement], Place | None]) -> Place | None:
         """Take in a cell, and return the first cause that starts in it or reaches it."""
         first = None
         for statement in statements(code):
-            here = Place(code.cell, statement.lines.start) if starts(statement) else None
-            cause = self.cause_of(statement) or here
+            cause = self.cause_of(statement) or starts(statement)
             self.record(statement, cause)
             first = first or cause
         return first
+
+
+def reached(
+    codes: Mapping[int, Code], starts: Callable[[int, Statement], Place | None]
+) -> dict[int, Place]:
+    """The cells that a cause starts in or reaches, each with the first such cause."""
+    spread = Spread()
+    causes = {index: spread.follow(code, partial(starts, index)) for index, code in codes.items()}
+    return {index: cause for index, cause in causes.items() if cause}

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from lessoncheck.check.code import run_findings
@@ -47,7 +48,15 @@ def check_lessons(
     def judge(request: Request, run: Run) -> list[Finding]:
         return _judge(request, run, locks[request.settings.root])
 
-    settled = settle(list(requests.values()), judge, jobs=jobs, progress=progress, twice=twice)
+    done = count(1)
+
+    def advance(_name: str) -> None:
+        if progress:
+            progress(next(done), len(requests))
+
+    if progress:
+        progress(0, len(requests))
+    settled = settle(list(requests.values()), judge, jobs=jobs, progress=advance, twice=twice)
     for (path, request), (run, findings) in zip(requests.items(), settled, strict=True):
         reviews[path] = Review(request.lesson.name, tuple(findings), request.lesson, run)
     return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]
@@ -82,12 +91,12 @@ def _judge(request: Request, run: Run, lock: Lock) -> list[Finding]:
         except Exception as error:
             findings.append(_crash(lesson.name, activity, error))
 
-    if not is_dependable(findings):
+    if not _is_dependable(findings):
         findings = [replace(finding, edits=()) for finding in findings]
     return sorted(findings, key=_reading_order)
 
 
-def is_dependable(findings: Iterable[Finding]) -> bool:
+def _is_dependable(findings: Iterable[Finding]) -> bool:
     """False if the run failed or is not reproducible, so that none of its values is certain."""
     return not any(
         finding.kind in ("file", "code") and finding.verdict in ("error", "suspect")

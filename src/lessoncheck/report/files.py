@@ -20,6 +20,7 @@ def write_reports(
 ) -> None:
     try:
         if json:
+            _refuse_to_overwrite(json)
             write_json(reviews, json)
         if errata:
             from lessoncheck.report.errata import errata as as_markdown
@@ -30,6 +31,15 @@ def write_reports(
             _write_html(reviews, html, history if history and history.is_dir() else None)
     except OSError as error:
         raise UsageError(f"A report cannot be written: {error}. Name another place.") from error
+
+
+def _refuse_to_overwrite(path: Path) -> None:
+    """`check --json a.md b.md` is an easy slip, and must not cost a lesson."""
+    if path.suffix != ".json" and path.is_file():
+        with path.open("rb") as file:
+            start = b"".join(file.read(64).split())
+        if start and not start.startswith(b'{"schema"'):
+            raise UsageError(f"{path} exists and is not a report. Give --json a file of its own.")
 
 
 def _write_html(reviews: Sequence[Review], folder: Path, history: Path | None) -> None:

@@ -38,13 +38,15 @@ def describe(finding: Finding, line: str = "") -> str:
     """Where the finding is, what was stated and observed, and what to do about it."""
     rows = [f"    | {_shortened(one_line(line.strip()), finding.stated)}"] if line.strip() else []
     is_fault = finding.verdict in _COLOURS
+    detail = finding.detail or ""
+    repeats = finding.kind == "output" and detail.count("\n") < 2  # a diff of one line
     fields = {
         "claim": finding.statement,
         "condition": finding.condition,
         "stated": finding.stated if is_fault else None,
         "observed": None if finding.kind == "code" else finding.observed,
         "suggestion": finding.suggestion,
-        "detail": _abridged(finding.detail) if finding.detail and is_fault else None,
+        "detail": _abridged(detail) if is_fault and not repeats else None,
         "reproduce": finding.snippet if is_fault else None,
     }
     for label, text in fields.items():

@@ -16,8 +16,9 @@ READS_CLOCK = re.compile(
     r"|\btimeit\b|(?:fit|score)_time\b"
 )
 _CLOCKS = re.compile(
-    r"(?:time\.)?(?:time|perf_counter|process_time|monotonic)(?:_ns)?|(?:timeit\.)?(?:timeit|default_timer)"
-    r"|timeit\.repeat|(?:\w+\.)?(?:datetime|date|Timestamp)\.(?:now|utcnow|today)"
+    r"(?:time\.)?(?:time|perf_counter|process_time|monotonic)(?:_ns)?"
+    r"|(?:timeit\.)?(?:timeit|default_timer)|timeit\.repeat"
+    r"|(?:\w+\.)?(?:datetime|date|Timestamp)\.(?:now|utcnow|today)"
 )
 _KEEPS_A_READING = {"round", "int", "float", "str", "min", "format", "total_seconds", "strftime"}
 _PLACEHOLDER = re.compile(r"%[-+ #0-9.]*[sdfger]|\{(?::[^{}]*)?\}")
@@ -43,14 +44,15 @@ def timing_patterns(lesson: Lesson) -> tuple[str, ...]:
             for before, value, after in _slots(node):
                 labels[_is_reading(value, readings)].add((before, after))
     return tuple(
-        rf"{_edge(before)}{re.escape(before)} *({CLOCK_READING}) *{re.escape(after)}{_edge(after[::-1])}"
+        _pattern(before, after)
         for before, after in sorted(labels[True] - labels[False])
         if any(map(str.isalpha, before + after))
     )
 
 
-def _edge(label: str) -> str:
-    return r"\b" if label[:1].isalnum() else ""
+def _pattern(before: str, after: str) -> str:
+    start, end = (r"\b" if edge.isalnum() else "" for edge in (before[:1], after[-1:]))
+    return rf"{start}{re.escape(before)} *({CLOCK_READING}) *{re.escape(after)}{end}"
 
 
 def _is_reading(node: ast.expr, readings: set[str]) -> bool:

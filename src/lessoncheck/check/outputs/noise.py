@@ -31,7 +31,7 @@ _SPELLINGS: tuple[_Rule, ...] = (
     ("np.", r"""\b(np\.(?:str|bytes)_\()b?(?:'(?:[^'\\\n]|\\.){0,999}'|"[^"\n]{0,999}")(\))"""),
     ("np.", r"\b(np\.)(?:True|False)(_)"),
     ("<class '", r"(<class ')[\w.]+('>)"),
-    ("pandas.core.", r"\bpandas\.(core\.(?:frame|series)\.)"),
+    (".", r"\b(?:pandas|sklearn|scipy)\.((?:[a-z_]\w{0,40}\.){1,6})[A-Z]"),  # classes move
     ("Index(", r"\b(U?Int64|Float64)Index\("),
     ("datetime64[", r"\bdatetime64(\[[num]?s\])"),
     ("Length: ", r"(<\w*StringArray>)[^<]{0,9999}?\](\nLength: [0-9]+, dtype: str\w*)"),

@@ -8,9 +8,10 @@ from lessoncheck.check.outputs.align import Alignment, Difference, Leniency, one
 from lessoncheck.check.outputs.noise import NOISE, blank, has_substance, without_noise
 from lessoncheck.check.outputs.tokens import Token, tokens_of
 
-# Libraries add these remarks to a value that they shorten, and which ones varies with the version
-# and the screen. They are compared when both sides have them.
+# Libraries add these remarks to a value, depending on their version and the screen, and authors
+# trim them. They are compared when both sides have them.
 _REMARKS = (
+    r"^(?:Name: .{1,200}, )?(?:Length: [0-9]+, )?dtype: \w+ *$",
     r"^\[[0-9]+ rows x [0-9]+ columns\]",
     r",\s+shape=\([0-9, ]+\)",
     r"\bLength: [0-9]+, ",

@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import pytest
+
+from lessoncheck.config import UsageError, plan_check
+
+
+def configure(project, text, folder="."):
+    project.write(f"{folder}/pyproject.toml", f"[tool.lessoncheck]\n{text}\n")
+
+
+def test_the_command_line_beats_a_glob_which_beats_the_table(project):
+    project.page("Text.", name="quick.md")
+    project.page("Text.", name="slow/fit.md")
+    configure(
+        project,
+        "timeout = 5\nstrict = true\n[tool.lessoncheck.lessons.'slow/*']\ntimeout = 90\ncwd = '.'",
+    )
+    quick, slow = plan_check([Path()], {"strict": False}).lessons.values()
+    assert (quick.timeout, quick.cwd, quick.strict) == (5, None, True)
+    assert (slow.timeout, slow.cwd, slow.strict) == (90, project.folder, True)
+    assert {s.timeout for s in plan_check([Path()], {"timeout": 1.0}).lessons.values()} == {1}
+
+
+def test_paths_and_the_lock_go_with_the_nearest_configured_project(project):
+    project.page("Text.", name="course/part/a.md")
+    project.page("Text.", name="loose.md")
+    project.write("course/host.py", "")
+    project.write("course/part/pyproject.toml", "[project]\nname = 'other'\n")
+    configure(project, "prelude = 'host.py'", "course")
+    inside, loose = plan_check([Path("course"), Path("loose.md")], {}).lessons.values()
+    assert (inside.root, inside.prelude) == (
+        project.folder / "course",
+        project.folder / "course/host.py",
+    )
+    assert (loose.root, loose.prelude) == (project.folder, None)
+
+
+def test_exclude_spares_a_file_that_is_named(project):
+    project.page("Text.", name="a.md")
+    project.page("Text.", name="drafts/b.md")
+    configure(project, "exclude = ['./drafts']")
+    assert list(plan_check([Path()], {}).lessons) == [Path("a.md")]
+    assert list(plan_check([Path("drafts/b.md")], {}).lessons) == [Path("drafts/b.md")]
+
+
+def test_a_file_saved_with_a_bom_is_read(project):
+    project.page("Text.")
+    project.write("pyproject.toml", "\ufeff[tool.lessoncheck]\r\nno_cache = true\r\n")
+    assert not plan_check([Path()], {}).lessons[Path("lesson.md")].cache
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("timout = 5", "timout"),
+        ("timeout = '5'", "timeout"),
+        ("timeout = true", "timeout"),
+        ("strict = 'yes'", "strict"),
+        ("memory = 1.5", "memory"),
+        ("exclude = 'drafts'", "exclude"),
+        ("lessons = ['a.md']", "lessons"),
+        ("prelude = 'gone.py'", "prelude"),
+        ("json = '../out.json'", "json"),
+        ("json = 'lesson.md'", "json"),
+        ("html = '..'", "html"),
+        ("[tool.lessoncheck.lessons.'*.rst']\njobs = 2", "jobs"),
+        ("timeout = ", "pyproject.toml"),
+    ],
+)
+def test_a_bad_key_is_named(project, text, named):
+    project.page("Text.")
+    configure(project, text)
+    with pytest.raises(UsageError, match=named):
+        plan_check([Path()], {})
+    assert project.run("check", ".").exit_code == 2

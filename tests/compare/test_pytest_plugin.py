@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+WRONG = "So (7 - 4)² = 8 here.\n"
+COUNTED = "```python\nopen('{0}.log', 'a').write('x')\nprint(1)\n```\n\n```output\n1\n```\n"
+RECORDING = """
+import pytest
+from lessoncheck.finding import Finding, Review
+from lessoncheck.pytest_plugin import conclude
+
+@pytest.mark.parametrize("line", range(1, 5))
+def test_claim(record_review, line):
+    verdict, known = ["holds", "unchecked", "wrong", "wrong"][line - 1], line == 3
+    finding = Finding(
+        lesson="a.md", line=line, kind="claim", verdict=verdict, known=known, message="said so"
+    )
+    record_review(Review("a.md", (finding,)))
+    conclude([finding])
+"""
+
+
+def findings(path):
+    return json.loads(path.read_text())["findings"]
+
+
+def test_the_verdicts_are_those_of_the_command(pytester, project):
+    project.write("docs/wrong.md", WRONG)
+    project.write("docs/right.md", WRONG.replace("8", "9"))
+    project.write("docs/empty.md", "No numbers.\n")
+    project.write("test_other.py", "def test_other(): assert False")
+    result = pytester.runpytest("--lessons", "docs", "--lessons-json", "pytest.json")
+    result.assert_outcomes(passed=1, failed=1, skipped=1)
+    result.stdout.fnmatch_lines(["docs/wrong.md:1: wrong: *", "    | So (7 - 4)² = 8 here."])
+    assert findings(project.folder / "pytest.json") == project.check("docs")[1]
+
+    pytester.runpytest("--lessons", "docs", "-k", "right").assert_outcomes(passed=1, deselected=2)
+    pytester.runpytest("test_other.py", "--lessons", "docs/right.md").assert_outcomes(
+        passed=1, failed=1
+    )
+    project.run("acknowledge", "docs")
+    pytester.runpytest("--lessons", "docs/wrong.md").assert_outcomes(xfailed=1)
+
+
+def test_a_missing_path_is_a_usage_error(pytester):
+    assert pytester.runpytest("--lessons", "gone").ret == pytest.ExitCode.USAGE_ERROR
+
+
+def test_under_xdist_each_lesson_runs_once_and_one_report_is_written(pytester):
+    pytester.makefile(".md", a=COUNTED.format("a"), b=COUNTED.format("b"))
+    pytester.makepyfile(test_claims=RECORDING.replace("a.md", "c.md"))
+    result = pytester.runpytest_subprocess(
+        "test_claims.py", "-n2", "--lessons=.", "--lessons-json=out.json", "--lessons-html=site"
+    )
+    result.assert_outcomes(passed=3, skipped=1, xfailed=1, failed=1)
+    assert [(pytester.path / f"{name}.log").read_text() for name in "ab"] == ["x", "x"]
+    assert [(f["lesson"], f["line"]) for f in findings(pytester.path / "out.json")] == [
+        ("a.md", 7), ("b.md", 7), ("c.md", 1), ("c.md", 2), ("c.md", 3), ("c.md", 4),
+    ]  # fmt: skip
+    assert (pytester.path / "site/index.html").exists()
+
+
+def test_without_the_option_the_engine_is_not_loaded(pytester):
+    pytester.makefile(".md", lesson=WRONG)
+    pytester.makepyfile("""
+        import sys
+
+        def test_modules():
+            ours = {name for name in sys.modules if name.startswith("lessoncheck")}
+            assert ours == {"lessoncheck", "lessoncheck.pytest_plugin"}
+    """)
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
