@@ -24,5 +24,5 @@ pytest_add_cli_args_test_selection =
     -k not (sklearn or test_law_search or test_imports or test_lessons_own_code)
 CONFIGURATION
 
-OMP_NUM_THREADS=1 nice -n 19 mutmut run --max-children 1 "$@"
+PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 OMP_NUM_THREADS=1 nice -n 19 mutmut run --max-children 1 "$@"
 mutmut results --all true | sed 's/.*: //' | sort | uniq -c
