@@ -109,8 +109,6 @@ def asv(results, command, *arguments):
     hardware = {
         "machine": MACHINE,
         "os": platform.system(),
-        "arch": platform.machine(),
-        "num_cpu": os.cpu_count(),
         "ram": f"{round(psutil.virtual_memory().total / 2**30)}GB",
     }
     # asv takes its folders from a configuration file alone, and works where that file is.

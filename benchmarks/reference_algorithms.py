@@ -33,9 +33,14 @@ class _Comparison:
     param_names = ("library", "rows")
     rounds = 1
     warmup_time = 0.02
-    repeat = (2, 10, 0.3)  # at least, at most, and the seconds after which to stop
+    repeat = (2, 30, 0.3)  # at least, at most, and the seconds after which to stop
+    case = None
 
     def setup(self, library, rows):
+        # asv calls this before every sample. Doing it again would time a cold processor cache.
+        if self.case == (library, rows):
+            return
+        self.case = library, rows
         threadpool_limits(1)
         warnings.simplefilter("ignore", ConvergenceWarning)  # Descent is given a fixed length.
         self.arrays = self.data(rows)

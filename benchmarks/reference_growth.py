@@ -23,9 +23,14 @@ class Growth:
     param_names = ("rows",)
     rounds = 1
     warmup_time = 0.02
-    repeat = (3, 10, 0.5)
+    repeat = (2, 20, 0.5)
+    rows = None
 
     def setup(self, rows):
+        # asv calls this before every sample. Doing it again would time a cold processor cache.
+        if self.rows == rows:
+            return
+        self.rows = rows
         draw = np.random.default_rng(0)
         self.y = draw.integers(2, size=rows)
         self.X = draw.normal(size=(rows, 1)) + self.y[:, None]
@@ -33,7 +38,7 @@ class Growth:
         self.stump = reference.fit_stump(self.X, self.y)
         self.queries = draw.normal(size=(10, 1))
 
-    @_over(2_000, 4_000, 8_000, 16_000)
+    @_over(4_000, 8_000, 16_000, 32_000)
     def time_exhaustive_search(self, rows):
         reference.fit_stump_exhaustive(self.X, self.y)
 
