@@ -38,18 +38,20 @@ def skip_unsafe_asides(draft: Draft) -> None:
         for name in names_in(source).read
     }
     defined: set[str] = set()
+    modules: set[str] = set()
     for index in range(len(draft.blocks)):
-        members = [member for member in starts.get(index, ()) if member in cells]
-        if members:
+        if members := [member for member in starts.get(index, ()) if member in cells]:
             sources = [cells[member] for member in members]
-            reason = _gap(sources, defined, draft.path) or _clash(
-                sources, defined, last_read, index
-            )
+            reason = _gap(sources, defined, draft.path)
+            for name in _touched(sources, modules):
+                if name in defined and last_read.get(name, -1) > index:
+                    reason = reason or f"it could change `{name}`, which later cells use"
             for member in members if reason else ():
                 draft.mark(member, Marks(skip=f"an illustration: {reason}"))
                 del cells[member]
         if index in cells:
             defined |= names_in(cells[index]).bound
+            modules |= _imported(cells[index])
 
 
 def missing_module(names: Iterable[str]) -> str | None:
@@ -84,14 +86,16 @@ def _gap(sources: list[str], defined: set[str], path: Path) -> str | None:
     return None
 
 
-def _clash(
-    sources: list[str], defined: set[str], last_read: dict[str, int], index: int
-) -> str | None:
+def _touched(sources: list[str], modules: set[str]) -> list[str]:
+    touched: set[str] = set()
     for source in sources:
-        if _IMPORTED.match(source) and "\n" not in source:
-            continue
         names = names_in(source)
-        for name in sorted(names.bound | names.changed):
-            if name in defined and last_read.get(name, -1) > index:
-                return f"it could change `{name}`, which later cells use"
-    return None
+        touched |= names.bound - _imported(source)
+        # To call a module's function changes nothing, unless it draws or seeds.
+        touched |= names.changed if "random" in source else names.changed - modules
+    return sorted(touched)
+
+
+def _imported(source: str) -> set[str]:
+    nodes = ast.walk(parse_cell(source) or ast.Pass()) if "import" in source else ()
+    return {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from itertools import groupby
 
 from lessoncheck.names import parse_cell
@@ -9,6 +10,7 @@ from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON, is_install
 from lessoncheck.read.lines import Line, Lines, joined, trimmed
 from lessoncheck.read.marks import Marks, comment_marks, language_marks
+from lessoncheck.read.statements import scan
 
 _OUTPUT_COMMENT = re.compile(r"\s*#(?:>| ?=>| ?(?:output|out|prints):)[ \t]?", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*#>? ?")
@@ -24,12 +26,22 @@ def add_cell(draft: Draft, lines: Lines, marks: Marks, language: str = "python")
     marks = draft.take_marks() | marks | comment_marks(joined(lines))
     last = None
     # An install is set apart, so that the imports beside it still run.
-    for installs, group in groupby(lines, lambda line: is_install(line.text)):
-        if part := trimmed(list(group)):
+    for installs, group in groupby(zip(_installs(lines), lines, strict=True), lambda pair: pair[0]):
+        if part := trimmed([line for _, line in group]):
             index = draft.add_code(part, marks | Marks(skip=INSTALL_REASON) if installs else marks)
             last = last if installs and last is not None else index
             marks = marks | Marks(fresh_namespace=False)
     draft.awaiting_output = last
+
+
+def _installs(lines: Lines) -> Iterator[bool]:
+    """For each line, whether it is part of a command that installs packages."""
+    quote, continued = "", False
+    for line in lines:
+        installs = continued or (not quote and is_install(line.text))
+        yield installs
+        continued = installs and line.text.endswith("\\")
+        _, quote = scan(line.text, quote)
 
 
 def add_commented_cell(draft: Draft, lines: Lines, marks: Marks) -> None:

@@ -46,8 +46,18 @@ def directive_of(name: str, argument: Line, body: Lines) -> Directive:
     while index < len(body) and (option := OPTION.match(body[index].text)):
         options[option[1].lower()] = option[2] or ""
         index += 1
-    argument = argument.drop(len(argument.text) - len(argument.text.lstrip()))
-    return Directive(name.lower(), argument, options, body[next_filled(body, index) :])
+    header = _csv_header(body[:index]) if name.lower() == "csv-table" else []
+    content = [*header, *body[index:]] if header else body[next_filled(body, index) :]
+    return Directive(name.lower(), argument.unindented(), options, content)
+
+
+def _csv_header(options: Lines) -> list[Line]:
+    """The header is a row of the table, and the options under it are as good as blank lines."""
+    for index, line in enumerate(options):
+        if (option := OPTION.match(line.text)) and option[1].lower() == "header" and option[2]:
+            below = (other.drop(len(other.text)) for other in options[index + 1 :])
+            return [line.drop(option.start(2)), *below]
+    return []
 
 
 def add_directive(draft: Draft, directive: Directive, read: Callable[[Lines, Draft], None]) -> None:

@@ -124,11 +124,12 @@ def _rules_in(folder: Path, name: str) -> Rules:
         return ()
     from pathspec import GitIgnoreSpec
 
-    patterns = []
+    valid = []
     for line in lines:
         with suppress(ValueError):  # Git passes over a pattern that it cannot read, too
-            patterns += GitIgnoreSpec.from_lines([line]).patterns
-    return ((str(folder), GitIgnoreSpec(patterns)),)
+            GitIgnoreSpec.from_lines([line])
+            valid.append(line)
+    return ((str(folder), GitIgnoreSpec.from_lines(valid)),)
 
 
 def _is_ignored(path: str, is_folder: bool, rules: Rules) -> bool:

@@ -21,10 +21,10 @@ _COMMAND = re.compile(
     r"|source|export|sudo|streamlit|cat|make|lessoncheck) ++(?![=:(]|[-+*/%]=?\s|\d)[-\w.~/\"'$]"
     r"|[a-z][\w-]++(?: \w[\w./-]*+)*+ --[a-z]|\(Pdb\) |ipdb> "
 )
-_BLANK = re.compile(r"<[^\W\d][\w -]*+>|\b_{3,}\b|\?\?+|…|\.\.\.")
+_BLANK = re.compile(r"(?<![\w)])<[^\W\d][\w -]*+>|\b_{3,}\b|\?\?+|…|\.\.\.")
 _TEMPLATE = re.compile(r"^[ \t]*+(?:--8<--|\{[%!*{])", re.MULTILINE)
 _SIGNATURE = re.compile(
-    r"(?:class |def )?[\w.]++\((?:.*(?:\[,|[(, ][*/] ?[,)]|\w: \w).*\)|.*\) ?->.*)", re.DOTALL
+    r"(?:class |def )?[\w.]++\((?:.*(?:\[,|(?<=[(, ])[*/] ?[,)]|\w: \w).*\)|.*\) ?->.*)", re.DOTALL
 )
 _CONTINUATION = re.compile(r"\s*(?:(?:elif|else|except|finally)\b|\.[^\W\d])")
 _ABSTRACT = re.compile(r"\b(?:Protocol|abstractmethod|overload|Field|Query|Exception)\b")
@@ -59,10 +59,10 @@ def fragment_reason(source: str) -> str | None:
         return "a fragment: it has a placeholder to fill in"
     if _is_signature(syntax.strip()):
         return "a fragment: a signature"
-    if not re.search(r"[^\W\d]|=", syntax):
-        return "a fragment: values, with no statement"
     if _CONTINUATION.match(syntax) or _lacks_only_a_body(source) or _is_bracket_content(source):
         return "a fragment: part of a longer statement"
+    if not re.search(r"[^\W\d]|=", syntax):
+        return "a fragment: values, with no statement"
     return None
 
 

@@ -27,6 +27,9 @@ class Line(NamedTuple):
         count = min(count, len(self.text))
         return Line(self.number, self.margin + count, self.text[count:])
 
+    def unindented(self) -> "Line":
+        return self.drop(len(self.text) - len(self.text.lstrip(" \t")))
+
     def outdent(self, columns: int) -> "Line":
         count = width = 0
         while width < columns and self.text[count : count + 1] in (" ", "\t"):

@@ -39,7 +39,8 @@ _SAYS_OTHERWISE = re.compile(
 )
 # Buttons and prompts that a page puts around a cell, and that are copied with it.
 _FURNITURE = re.compile(
-    r"In ?\[[\d ]*+\]:?|\[ ?\d*+\]:|(?:copy|run)(?: code| to clipboard)?|copied!?|try it(?: yourself)?\W*",
+    r"In ?\[[\d ]*+\]:?|\[ ?\d*+\]:"
+    r"|(?:copy|run)(?: code| to clipboard)?|copied!?|try it(?: yourself)?\W*",
     re.IGNORECASE,
 )
 _OUTPUT_LABEL = re.compile(
@@ -98,7 +99,8 @@ def is_data(text: str) -> bool:
 
 def is_value(text: str) -> bool:
     """Opens like a number, a list or the like, and not with a year or a count in a sentence."""
-    return bool(_VALUE.match(text)) and not re.match(r"\d++ [^\W\d]\D*+$|.*\\[a-z]{3}", text)
+    worded = _NUMBERED_TITLE.match(text) or re.match(r"\d++ [^\W\d]\D*+$|.*\\[a-z]{3}", text)
+    return bool(_VALUE.match(text)) and not worded
 
 
 def is_repr(source: str) -> bool:

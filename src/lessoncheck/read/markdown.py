@@ -13,10 +13,10 @@ from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, 
 from lessoncheck.read.listings import Label, add_listing, names_output
 from lessoncheck.read.marks import Marks
 from lessoncheck.read.metadata import after_front_matter
-from lessoncheck.read.paragraphs import add_paragraphs, html_end, unindented
+from lessoncheck.read.paragraphs import add_paragraphs, html_end
 from lessoncheck.read.sessions import session_end
 
-_ENGINES = r"(?:python|pyodide|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
+_ENGINES = r"(?:python|pyodide(?:-python)?|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
 _CELL = re.compile(r"(?:```|~~~|:::) ?\{(?:code-cell|python)[\s,}]", re.IGNORECASE)
 _DIRECTIVE = re.compile(rf"\s*+\{{(?!{_ENGINES}\}})([\w:-]++)\}}", re.IGNORECASE)
 _HTML = re.compile(
@@ -90,7 +90,7 @@ def _add_block(
 ) -> int:
     """Add what starts on a line, and say where it ends."""
     kind = opening.lastgroup if opening else None
-    line = unindented(lines[index])
+    line = lines[index].unindented()
     if fenced and kind != "quote" and (fenced.info or kind != "box"):
         return _add_fenced(draft, lines, fenced)
     assert opening is not None
@@ -131,7 +131,7 @@ def _run_end(lines: Lines, index: int, prefix: str) -> int:
 
 
 def _unprefixed(line: Line) -> Line:
-    line = unindented(line).drop(1)
+    line = line.unindented().drop(1)
     return line.drop(line.text.startswith((" ", "\t")))
 
 
@@ -169,7 +169,7 @@ def _add_directive(draft: Draft, name: str, argument: Line, body: Lines) -> None
 
 def _add_colon_fence(draft: Draft, lines: Lines, index: int, colons: str) -> int:
     """Containers are read as if they were not there, so nothing depends on their nesting."""
-    info = unindented(lines[index]).drop(len(colons))
+    info = lines[index].unindented().drop(len(colons))
     end = index + 1
     if not (directive := _DIRECTIVE.match(info.text)):
         draft.output_is_next = any(map(names_output, re.findall(r"[\w-]+", info.text)))
@@ -188,7 +188,7 @@ def _add_colon_fence(draft: Draft, lines: Lines, index: int, colons: str) -> int
 
 def _add_html(draft: Draft, lines: Lines, index: int, tag: str) -> int:
     end = html_end(lines, index, "-->" if tag == "<!--" else f"</{tag[1:]}")
-    block = [unindented(lines[index]), *lines[index + 1 : end]]
+    block = [lines[index].unindented(), *lines[index + 1 : end]]
     if tag == "<pre":
         draft.add_code(block, Marks(skip="a listing written in HTML"), "html")
     elif tag == "<!--":

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 from lessoncheck.lesson import Emission, Output, UnreadableLessonError
@@ -18,6 +20,10 @@ from lessoncheck.read.sessions import is_session
 _REPAIR = "open and save it in Jupyter, or restore it from version control"
 # pytest-notebook's paths that cover the text of a cell's outputs, and not only an image or a count.
 _OUTPUT_PATH = r"/outputs(?:/[\d*]+(?:/text|/data(?:/text/plain)?)?)?/?"
+_INSTALLER_OUTPUT = re.compile(
+    r"Requirement already|Collecting |Successfully installed|restart the kernel|\[notice\]|━━"
+    r"|Reading package lists|Solving environment|(?:Installed|Audited|Resolved) \d+ package"
+)
 
 
 def read(text: str, draft: Draft) -> None:
@@ -66,13 +72,14 @@ def _parse(text: str) -> dict[str, Any]:
 def _add_code(draft: Draft, cell: dict[str, Any], lines: Lines, marks: Marks) -> None:
     metadata = section(cell, "metadata")
     marks |= tag_marks(metadata.get("tags") or ()) | nbreg_marks(metadata) | _ignoring(metadata, "")
-    stored = tuple(map(emission_of, cell.get("outputs") or ()))
+    stored = _merged(map(emission_of, cell.get("outputs") or ()))
     if not trimmed(lines):
         return
     if is_session(lines) and not stored:
         add_listing(draft, lines, Label(draft.language, cell=True, marks=marks))
         return
-    if stored and any(is_install(line.text) for line in lines):
+    installs = any(is_install(line.text) for line in lines)
+    if installs and any(_INSTALLER_OUTPUT.search(part.text) for part in stored):
         marks["ignore_output"] = "it includes the output of a package install"
     add_cell(draft, lines, marks, draft.language)
     code = len(draft.blocks) - 1 if draft.awaiting_output is None else draft.awaiting_output
@@ -110,6 +117,17 @@ def _text(value: Any) -> str:
         raise TypeError(f"{type(value).__name__} where text belongs")
     # JSON can spell half of a character, which nothing downstream could print or hash.
     return "".join(value).encode(errors="replace").decode()
+
+
+def _merged(emissions: Iterable[Emission]) -> tuple[Emission, ...]:
+    """A stream is stored in chunks that depend on timing, and may cut a number in two."""
+    merged: list[Emission] = []
+    for kind, group in groupby(emissions, lambda emission: emission.kind):
+        if kind in ("stdout", "stderr"):
+            merged.append(Emission(kind, "".join(chunk.text for chunk in group)))
+        else:
+            merged += group
+    return tuple(merged)
 
 
 def emission_of(output: dict[str, Any]) -> Emission:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lessoncheck.lesson import Table
 from lessoncheck.read import looks, tables
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import Line, Lines, next_filled
+from lessoncheck.read.lines import Lines, next_filled
 
 _HEADING = re.compile(r"\s*+#{1,6}+(?:\s|$)")
 _UNDERLINE = re.compile(r"\s*+(?!\.\.\.\s*$)([-=~^*_+#`'\":.])\1{2,}+\s*+")
@@ -31,20 +31,16 @@ def add_paragraphs(draft: Draft, lines: Lines, *, bare_headings: bool = False) -
             after = lines[end].text if end < len(lines) else ""
             bare = bare_headings and not after.strip() and looks.is_heading(text)
             if alone and (bare or _HEADING.match(text)):
-                draft.add_heading(unindented(lines[index]))
+                draft.add_heading(lines[index].unindented())
             elif alone and is_rule(after):
-                draft.add_heading(unindented(lines[index]), underline=after.strip()[0])
+                draft.add_heading(lines[index].unindented(), underline=after.strip()[0])
             else:
-                draft.add_prose([unindented(line) for line in lines[index:end]])
+                draft.add_prose([line.unindented() for line in lines[index:end]])
             index = end
 
 
 def is_rule(text: str) -> bool:
     return bool(_UNDERLINE.fullmatch(text))
-
-
-def unindented(line: Line) -> Line:
-    return line.drop(len(line.text) - len(line.text.lstrip(" \t")))
 
 
 def add_table(draft: Draft, lines: Lines, index: int) -> int | None:
@@ -95,10 +91,12 @@ def _table_at(lines: Lines, index: int) -> tuple[int, Callable[[Lines, int | Non
 
 def _ruled_end(lines: Lines, start: int, end: int) -> int:
     """A table that opens with a rule may have blank lines before the rule that closes it."""
-    if not tables.is_column_rule(lines[start].text) or lines[end - 1].text == lines[start].text:
+    rule = lines[start].text
+    header_only = end == start + 3
+    if not tables.is_column_rule(rule) or (lines[end - 1].text == rule and not header_only):
         return end
-    for at in range(end, min(end + 200, len(lines))):
-        if lines[at].text == lines[start].text:
+    for at in range(end, min(end + 200, len(lines))):  # further on, it is another table's rule
+        if lines[at].text == rule:
             closes = at + 1 == len(lines) or lines[at + 1].blank
             return at + 1 if closes and not lines[at - 1].blank else end
     return end

@@ -1,18 +1,20 @@
 """Python scripts cut into cells by `# %%`, and the examples of Sphinx-Gallery."""
 
+import ast
 import re
 from collections.abc import Iterator
 
+from lessoncheck.names import parse_cell
 from lessoncheck.read.cells import add_commented_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing, language_of
 from lessoncheck.read.markdown import read_markdown
-from lessoncheck.read.marks import tag_marks
+from lessoncheck.read.marks import Marks, tag_marks
 from lessoncheck.read.metadata import after_front_matter
 from lessoncheck.read.paragraphs import is_rule
 from lessoncheck.read.rest import read_rest
-from lessoncheck.read.sessions import is_session
+from lessoncheck.read.sessions import add_sessions_in, is_prompt, is_session
 from lessoncheck.read.statements import scan
 
 _MARKER = re.compile(r"#[ \t]?%%++(?:\s|$|(?=\[))|# ?In ?\[[\d ]*+\]:|# <\w+cell>")
@@ -74,6 +76,25 @@ def _add_code(draft: Draft, marker: str, body: Lines, magic: re.Pattern[str]) ->
         add_listing(draft, body, Label(draft.language, cell=True, marks=marks))
     else:
         add_commented_cell(draft, body, marks)
+        _add_doctests(draft, body)
+
+
+def _add_doctests(draft: Draft, cell: Lines) -> None:
+    """The examples in a cell's docstrings. They run after it, so its functions exist."""
+    tree = parse_cell(joined(cell)) if any(is_prompt(line.text) for line in cell) else None
+    docstrings = [
+        (node.lineno, node.end_lineno or node.lineno)
+        for node in ast.walk(tree or ast.Pass())
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    ]
+    for first, last in sorted(docstrings):
+        text, start = cell[first : last - 1], len(draft.blocks)
+        marks = Marks(hidden=True)  # the reader sees them as part of the cell
+        if "\\" in joined(text) and not cell[first - 1].text.lstrip().lower().startswith("r"):
+            marks["skip"] = "its docstring has escapes; make it a raw string"
+        add_sessions_in(draft, text, marks)
+        if len(draft.blocks) > start:
+            draft.asides.append(range(start, len(draft.blocks)))
 
 
 def _cells(lines: Lines, markers: re.Pattern[str]) -> Iterator[tuple[str, Lines]]:

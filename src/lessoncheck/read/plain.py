@@ -28,7 +28,7 @@ from lessoncheck.read.unmarked import Seen, is_shown, output_after
 _KEYWORD_ARGUMENT = re.compile(r"[(,]\s*+[a-z_]{3,}+=[\w\"']")
 _IMPORT = re.compile(r"(?:import|from) ")
 _UNMISTAKABLE = re.compile(
-    r"^[a-z]{5,6} [\w.]++(?: as \w++)?$| import |"
+    r"^[a-z]{5,6} [\w.]++(?: as \w++)?$| import |^[a-z]{2,3} \w++\(.*\):$|"
     r"^[ \t]*+(?:import |from |def |class |print\b|[%!]|pip )|\w\.\w++\(|\]\.\w",
     re.MULTILINE,
 )
@@ -176,7 +176,7 @@ def _is_cell(statements: list[Statement], seen: Seen) -> bool:
     if parse_cell(source) is None:
         called = re.findall(r"(\w++)[(\[]", syntax)
         return any(statement.kind == "code" for statement in statements) or any(
-            name in seen.names and len(name) > 1 for name in called
+            len(name) > 1 and (name in seen.names or "_" in name[2:-2]) for name in called
         )
     if statements[0].kind == "bare" and source.isalpha():
         return len(source) < 3 or source.islower()  # `X` or `scores`, but not `Pipeline`

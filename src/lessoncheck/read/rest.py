@@ -13,13 +13,12 @@ from lessoncheck.read.lines import (
     dedented,
     indented_end,
     next_filled,
-    paragraph_end,
     split_lines,
 )
 from lessoncheck.read.listings import Label, add_listing
 from lessoncheck.read.marks import Marks
-from lessoncheck.read.paragraphs import add_paragraphs, add_table, unindented
-from lessoncheck.read.sessions import add_session, is_prompt, session_end
+from lessoncheck.read.paragraphs import add_paragraphs, add_table
+from lessoncheck.read.sessions import add_sessions_in, is_prompt, session_end
 
 _EXPLICIT = re.compile(r"\.\.(?:\s++|$)")
 _DIRECTIVE = re.compile(r"([\w:+.-]+?) ?::(?=\s|$)")
@@ -80,8 +79,8 @@ def _interrupts(lines: Lines, index: int) -> bool:
 
 def _add_explicit(draft: Draft, lines: Lines, index: int) -> int:
     """A directive, a footnote or a comment: whatever starts with two dots."""
-    whole = unindented(lines[index])
-    rest = unindented(whole.drop(2))
+    whole = lines[index].unindented()
+    rest = whole.drop(2).unindented()
     end = indented_end(lines, index + 1, lines[index].indent)
     if rest.blank and next_filled(lines, index + 1) > index + 1:
         return index + 1  # an empty comment only ends what came before it
@@ -96,17 +95,6 @@ def _add_explicit(draft: Draft, lines: Lines, index: int) -> int:
     elif directive:
         argument = rest.drop(directive.end())
         add_directive(draft, directive_of(directive[1], argument, body), read_rest)
-    else:
-        _add_hidden_sessions(draft, [rest, *body])
+    else:  # doctest does not know comments, so authors keep set-up code in them
+        add_sessions_in(draft, [rest, *body], Marks(hidden=True))
     return end
-
-
-def _add_hidden_sessions(draft: Draft, comment: Lines) -> None:
-    """Doctest does not know comments, so authors keep set-up code in them."""
-    index = 0
-    while index < len(comment):
-        end = index + 1
-        if is_prompt(comment[index].text):
-            end = paragraph_end(comment, index)
-            add_session(draft, comment[index:end], Marks(hidden=True))
-        index = end

@@ -41,6 +41,17 @@ def session_end(lines: Lines, index: int) -> int:
         index = following
 
 
+def add_sessions_in(draft: Draft, text: Lines, marks: Marks) -> None:
+    """Add the transcripts that stand in a text, and pass over the rest of it."""
+    index = 0
+    while index < len(text):
+        end = index + 1
+        if is_prompt(text[index].text):
+            end = paragraph_end(text, index)
+            add_session(draft, text[index:end], marks)
+        index = end
+
+
 def add_session(draft: Draft, lines: Lines, marks: Marks) -> None:
     marks = draft.take_marks() | marks | Marks(session=True)
     for source, output, decorators in _exchanges(lines):

@@ -127,9 +127,11 @@ def _statement_end(lines: Lines, index: int) -> int:
             line = lines[following + 1]  # commented out at the margin, inside a body
         text = line.text.lstrip()
         if compound:
-            belongs = (line.indent and not text.startswith(("•", "- ", "◦"))) or _CLAUSE.match(text)
+            belongs = (line.indent > 0 and not text.startswith(("•", "- ", "◦"))) or _CLAUSE.match(
+                text
+            )
         else:  # indented by mistake
-            belongs = line.indent and following == index and _OPENS_LIKE_CODE.match(text)
+            belongs = line.indent > 0 and following == index and _OPENS_LIKE_CODE.match(text)
         if not (decorator or belongs):
             return index
         index = following
@@ -177,7 +179,7 @@ def _is_written_as_call(node: ast.Call | ast.Await) -> bool:
     """`Evaluation (optional)` parses as a call, but code has no space before the bracket."""
     if isinstance(node, ast.Await) or not isinstance(node.func, ast.Name):
         return True
-    first = min((part.col_offset for part in (*node.args, *node.keywords)), default=None)
+    first = node.args[0].col_offset if node.args else None
     spaced = node.lineno == node.end_lineno and first == (node.func.end_col_offset or 0) + 2
     return not spaced or node.func.id == "print"
 

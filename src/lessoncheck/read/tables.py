@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from lessoncheck.lesson import Entry, Table
 from lessoncheck.read.lines import Lines, joined, position
@@ -12,6 +12,7 @@ Span = tuple[int, int]
 # A pin may hold a `|` or a tab, so comments are stepped over.
 _PIPE = re.compile(r"<!--.{0,500}?-->|\\.|(?P<cut>\|)")
 _TAB = re.compile(r"<!--.{0,500}?-->|(?P<cut>\t)")
+_QUOTED = re.compile(r'\s*+"(.*)"\s*+')
 _COMMA = re.compile(r'"[^"]*+"|(?P<cut>,)')
 _HTML_PART = re.compile(r"<!--.{0,500}?-->|<(?P<end>/?)(?P<tag>t[dhr]|table)\b[^<>]*+>", re.I)
 _RULE = re.compile(r"[\s|:+=-]*")
@@ -117,9 +118,13 @@ def list_table(lines: Lines, cell: int | None) -> Table:
 
 
 def csv_table(lines: Lines, cell: int | None) -> Table:
-    return table_of(
-        lines, cell, lambda row: [] if lines[row].blank else _cut(lines[row].text, _COMMA)
-    )
+    def spans(row: int) -> Iterator[Span]:
+        text = lines[row].text
+        for start, end in _cut(text, _COMMA) if text.strip() else ():
+            quoted = _QUOTED.fullmatch(text, start, end)
+            yield quoted.span(1) if quoted else (start, end)
+
+    return table_of(lines, cell, spans)
 
 
 def html_table(lines: Lines, cell: int | None) -> Table:
