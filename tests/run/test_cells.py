@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 import pytest
-from running import request_for, run_all, run_cells, text_of, texts
 
 from lessoncheck.lesson import Code, Emission, Lesson, Output, Place
 from lessoncheck.run.pool import run_lessons
 from lessoncheck.run.stored import stored_run
+from running import request_for, run_all, run_cells, text_of, texts
 
 
 def prompt(text):
@@ -165,6 +165,7 @@ DRAWS = {
     "seeded too late": (["from random import *\nrandom()\nseed(1)"], 101),
     "numpy": ([NUMPY, "for n in range(2):\n    x = 1\n    np.random.rand()"], 202),
     "numpy seeded": ([NUMPY + "np.random.seed(0)", "np.random.rand()"], None),
+    "by an import": (["import rich.style"], None),
     "numpy unused": ([NUMPY + "import numpy.random"], None),
     "generator": ([NUMPY + "rng = np.random.default_rng()"], 101),
     "generator seeded": ([NUMPY + "np.random.default_rng(0).random()"], None),

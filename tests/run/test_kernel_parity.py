@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 import pytest
+
 from running import run_cells
 
 nbclient = pytest.importorskip("nbclient")
@@ -15,7 +16,8 @@ CELLS = {
     "last result": "_ + 1",
     "semicolon": "6 * 7;",
     "pretty printing": "{f'key{n}': list(range(n, n + 12)) for n in range(4)}",
-    "chunked output": "import time\nfor n in range(3):\n    print(n, flush=True)\n    time.sleep(0.02)",
+    "chunked output": "import time\nfor n in "
+    "range(3):\n    print(n, flush=True)\n    time.sleep(0.02)",
     "carriage return": "print('10%', end='\\r', flush=True)\nprint('99%')",
     "tqdm": "import tqdm\nprint('one', 'two')",
     "stderr": "import sys\nprint('careful', file=sys.stderr)",
@@ -28,11 +30,15 @@ CELLS = {
     "shell command": "word = 'hello'\n!echo {word}",
     "shell assignment": "lines = !echo one\nlines",
     "help": "len?",
-    "display": "from IPython.display import *\nprint('before')\ndisplay(Markdown('*x*'))\nprint('after')",
+    "display": (
+        "from IPython.display import *\nprint('before')\ndisplay(Markdown('*x*'))\nprint('after')"
+    ),
     "handle": "handle = display('first', display_id=True)",
     "update": "handle.update(HTML('<b>second</b>'))",
     "clear": "print('gone')\nclear_output()\nprint('kept')",
-    "clear later": "for n in range(3):\n    clear_output(wait=True)\n    print(n)\nclear_output(wait=True)",
+    "clear later": (
+        "for n in range(3):\n    clear_output(wait=True)\n    print(n)\nclear_output(wait=True)"
+    ),
     "wide frame": "pd.DataFrame(np.arange(60).reshape(2, 30) * 1000)",
     "long frame": "pd.DataFrame({'x': range(100)})",
     "inline": "%matplotlib inline",

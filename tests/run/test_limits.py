@@ -8,9 +8,9 @@ import time
 
 import psutil
 import pytest
-from running import request_for, run_all, run_cells, texts
 
 from lessoncheck.lesson import Place
+from running import request_for, run_all, run_cells, texts
 
 STOPPED = {
     "hang": (
@@ -44,7 +44,7 @@ SURVIVED = {
 }
 SLEEPER = (
     "import os, subprocess\n"
-    "subprocess.Popen('sleep 600 & echo $! > {name}.new', shell=True, start_new_session=True).wait()\n"
+    "subprocess.run('sleep 600 & echo $! > {name}.new', shell=True, start_new_session=True)\n"
     "with open('{name}.new', 'a') as pids: print(os.getpid(), os.getppid(), file=pids)\n"
     "os.rename('{name}.new', '{name}.pids')\n"
 )

@@ -1,8 +1,8 @@
 import pytest
-from running import run_cells, texts
 
 from lessoncheck.run.harmless import only_reads
 from lessoncheck.run.records import Probe
+from running import run_cells, texts
 
 MODULE = "probing.py"
 PROBING = "def value(namespace, expression):\n    return eval(expression, namespace)\n"

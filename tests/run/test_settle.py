@@ -5,13 +5,13 @@ import socket
 from dataclasses import replace
 
 import pytest
-from running import request_for, texts
 
 from lessoncheck.finding import Finding
 from lessoncheck.lesson import Output, Prose
 from lessoncheck.run import cache, pool
 from lessoncheck.run.records import Probe
 from lessoncheck.run.settle import settle
+from running import request_for, texts
 
 
 def judge(request, run):

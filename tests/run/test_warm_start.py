@@ -1,9 +1,9 @@
 """Lessons share imports, and none of them can tell."""
 
 import pytest
-from running import request_for, run_all, texts
 
 from lessoncheck.run.preload import branches, preloadable
+from running import request_for, run_all, texts
 
 GENEROUS = (
     "import urllib.request, builtins\nimport numpy as np\nimport pandas as pd\n"
@@ -17,7 +17,9 @@ MUST_FAIL = {
     "experimental": "from sklearn.impute import IterativeImputer",
     "attribute": "import numpy as np\nnp.leaked",
     "builtin": "leaked",
-    "loaded by another's import": "import urllib\nfrom sklearn.impute import SimpleImputer\nurllib.request",
+    "loaded by another's import": (
+        "import urllib\nfrom sklearn.impute import SimpleImputer\nurllib.request"
+    ),
 }
 PRINTS = {
     "option": ("import pandas as pd\npd.options.display.precision", "6"),
@@ -86,6 +88,7 @@ def test_an_import_that_warns_does_so_in_each_lesson(tmp_path):
         (["x = 1", "from sklearn.svm import SVC"], {"numpy", "sklearn", "sklearn.svm"}),
         (["import numpy as np", "x = 1", "import seaborn as sns"], {"numpy"}),
         (["import sys\nsys.path.insert(0, 'mine')\nimport numpy"], set()),
+        (["import random\nrandom.seed(0)", "import numpy"], set()),
         (["%env A=1", "import numpy"], set()),
         (["from helpers import setup\nimport numpy"], set()),
         (["import torch"], set()),

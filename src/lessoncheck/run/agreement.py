@@ -62,7 +62,7 @@ def _results(run: Run) -> tuple[Any, ...]:
         [_INCIDENTAL.sub("", text) for text in _texts(cell)]
         + [text for part in cell.emissions for text in part.drawn]
         + [
-            part.rich.get(mime)
+            part.rich.get(mime, "")
             for part in cell.emissions
             for mime in ("text/markdown", "text/latex")
         ]

@@ -116,7 +116,9 @@ class Cache:
 def prune(root: Path) -> None:
     """Drop what has long been unused, then the least recently used of what does not fit."""
     with suppress(OSError):
-        files = [path for path in (root / FOLDER).iterdir() if re.match(r"\.?[0-9a-f]{32}", path.name)]
+        files = [
+            path for path in (root / FOLDER).iterdir() if re.match(r"\.?[0-9a-f]{32}", path.name)
+        ]
         room = MOST_BYTES
         for status, path in sorted(((p.stat(), p) for p in files), key=lambda f: -f[0].st_mtime):
             room -= status.st_size

@@ -75,7 +75,9 @@ def job_for(request: Request) -> Job:
         if isinstance(block, Code):
             fresh = fresh or block.fresh_namespace
             if block.skip is None:
-                cells.append(Cell(source=block.source, session=block.session, fresh_namespace=fresh))
+                cells.append(
+                    Cell(source=block.source, session=block.session, fresh_namespace=fresh)
+                )
                 fresh = False
     calls = {call["id"]: call for call in calls_by_key(lesson, request.probes).values()}
     return Job(

@@ -31,6 +31,7 @@ _INSPECTS_MODULES = re.compile(r"\bmodules\b|\b(?:dir|vars|__import__)\(|\bsklea
 _COUNTS_THREADS = re.compile(r"threadpool|NUM_THREADS|openmp")
 _AFFECTS_IMPORTS = re.compile(
     r"environ|putenv|\bsys\b|chdir|setattr|\b(?:exec|open)\(|write|warnings\(.error|filter\(.error"
+    r"|(?<!\.)\b(?:random\.)?seed\("  # some imports draw from Python's own generator
     r"|^[ \t]*(?:!|%(?!matplotlib|time))",
     re.MULTILINE,
 )

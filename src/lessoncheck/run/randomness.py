@@ -44,6 +44,10 @@ class Randomness:
         """The cell and line of the draw, if the statement that has just run made the first one."""
         if self.found:
             return None
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            # Some libraries draw as they load, for names of their own.
+            self.python_state = self.python_state and random.getstate()
+            return None
         place = self._entropy(cell, code, statement)
         if place is None and (self._python_drew() or self._numpy_drew()):
             lines = code.split("\n")
@@ -71,7 +75,7 @@ class Randomness:
         return self.python_state is not None and random.getstate() != self.python_state
 
     def _numpy_drew(self) -> bool:
-        numpy_random = sys.modules.get("numpy.random")
+        numpy_random: Any = sys.modules.get("numpy.random")
         if not hasattr(numpy_random, "get_bit_generator"):
             return False
         generator = numpy_random.get_bit_generator()

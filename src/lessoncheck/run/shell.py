@@ -76,7 +76,7 @@ class _Compiler(CachingCompiler):
     sources = Sources()
 
     def cache(self, transformed_code: str, *args: Any, **kwargs: Any) -> str:
-        filename = super().cache(transformed_code, *args, **kwargs)
+        filename: str = super().cache(transformed_code, *args, **kwargs)
         self.sources.add(filename, transformed_code)
         return filename
 
@@ -159,7 +159,9 @@ class ZMQInteractiveShell(InteractiveShell):
         if "await" not in source and "async" not in source:
             return False
         code, problem = self.transformed(source)
-        return self.should_run_async(source, transformed_cell=code, preprocessing_exc_tuple=problem)
+        return bool(
+            self.should_run_async(source, transformed_cell=code, preprocessing_exc_tuple=problem)
+        )
 
     def transformed(self, source: str) -> tuple[str, Any]:
         try:

@@ -37,7 +37,7 @@ class Supervisor:
         self.children: set[int] = set()  # those started here; any other child is an orphan
         self.news: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
         self.last_check = 0.0
-        _in_background(lambda: (os.read(0, 1), self.news.put(["abandoned"])))
+        _in_background(self._notice_closed_input)
 
     def run_warm(self) -> None:
         """Run lessons from the import tree. Those that it cannot serve stay waiting."""
@@ -49,6 +49,12 @@ class Supervisor:
         os.write(give, b"." * (self.slots - 1))
         _in_background(lambda: self._relay(listen))
         busy = {root}  # the processes that hold a token
+
+        def release(holder: int) -> None:
+            if holder in busy:
+                busy.remove(holder)
+                os.write(give, b".")
+
         silent = False
         while not silent or self.guards:
             match self._next():
@@ -56,12 +62,11 @@ class Supervisor:
                     busy.add(int(pid))
                 case ["started", index, pid]:
                     self.guards[int(pid)] = Guard(self.scratch / index, int(pid))
-                case ["idle" | "exited" as change, pid, *status]:
-                    if change == "exited":
-                        self._ended(int(pid), int(status[0]), may_retry=True)
-                    if int(pid) in busy:
-                        busy.remove(int(pid))
-                        os.write(give, b".")
+                case ["idle", pid]:
+                    release(int(pid))
+                case ["exited", pid, status]:
+                    release(int(pid))
+                    self._ended(int(pid), int(status), may_retry=True)
                 case ["silent"]:
                     silent = True
 
@@ -89,13 +94,19 @@ class Supervisor:
         self._kill_orphans()
 
     def _start(self, command: list[str], **options: Any) -> int:
-        options = {"stdout": subprocess.DEVNULL, } | options
+        options = {
+            "stdout": subprocess.DEVNULL,
+        } | options
         child = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, start_new_session=True, **options
         )
         self.children.add(child.pid)
         _in_background(lambda: self.news.put(["exited", str(child.pid), str(child.wait())]))
         return child.pid
+
+    def _notice_closed_input(self) -> None:
+        os.read(0, 1)
+        self.news.put(["abandoned"])
 
     def _relay(self, descriptor: int) -> None:
         with os.fdopen(descriptor) as reports:

@@ -45,14 +45,7 @@ class Watcher:
         self.busy = threading.local()  # the watcher's own reading is not the lesson's
         self.forking = False
         self.forget()
-        self.listings = {folder: inputs.listing_state(folder) for folder in _SITES}
-        self.installed = {
-            str(Path(folder, name))
-            for folder in _SITES
-            for name in inputs.entries(folder)
-            if name.endswith(".pth")
-        }
-        self.modules = set(sys.modules)
+        self._note_installation()
         self._install()
 
     def forget(self) -> None:
@@ -65,6 +58,13 @@ class Watcher:
         self.searches: dict[str, tuple[list[str], set[str]]] = {}  # a folder's entries, and names
         self.modules: set[str] = set()  # loaded, and not yet traced to their files
         self.opaque: str | None = None  # why the run depends on more than can be noted
+
+    def _note_installation(self) -> None:
+        self.modules.update(sys.modules)
+        for folder in _SITES:
+            self.listings[folder] = inputs.listing_state(folder)
+            names = inputs.entries(folder)
+            self.installed.update(str(Path(folder, n)) for n in names if n.endswith(".pth"))
 
     def summary(self) -> Event:
         self.trace_modules()

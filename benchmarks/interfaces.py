@@ -1,0 +1,165 @@
+"""The commands that users call, each timed as a whole process, start-up included.
+
+| Size | Lessons |
+|---|---|
+| small | one notebook of five cells, with scikit-learn and a figure |
+| course | 20 such notebooks |
+| 200 lessons | the course ten times |
+| 1000 cells | one notebook with 1,000 cells and 5,000 numbers in its prose |
+| 5000 pins | the same, with a pin on each number |
+
+Memory is the peak of the largest single process.
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from . import interfaces_course as lessons
+
+SIZES = ("small", "course", "200 lessons", "1000 cells")
+
+# A child's peak memory starts at its parent's, so a small process goes in between.
+_LAUNCHER = """
+import resource, subprocess, sys
+status = subprocess.call([sys.executable, "-m", *sys.argv[1:]], stdout=sys.stderr)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+def setup_cache():
+    course = lessons.course()
+    small = {"margins": course["margins-0"]}
+    sizes = {
+        "small": small,
+        "course": course,
+        "200 lessons": {f"{n}-{name}": cells for n in range(10) for name, cells in course.items()},
+        "1000 cells": {"long": lessons.long_lesson(1000)},
+        "5000 pins": {"long": lessons.long_lesson(1000, pinned=True)},
+    }
+    for size, written in sizes.items():
+        lessons.write(Path(size), written)
+        stale = {name: lessons.outdated(written[name]) for name in list(written)[::5]}
+        lessons.write(Path(f"outdated {size}"), written | stale)
+    for suffix in lessons.FORMATS:
+        lessons.write(Path(suffix[1:]), small, suffix)
+    return str(Path.cwd())
+
+
+setup_cache.timeout = 300
+
+
+class _Command:
+    """A subclass gives `command`, and `requires`, which fails on a commit without the feature."""
+
+    number = 1
+    repeat = (1, 3, 2.0)
+    rounds = 1
+    warmup_time = 0
+    timeout = 600
+    statuses = (0,)
+
+    def setup(self, scratch, *case):
+        if sys.platform == "win32" or self._run(scratch, self.requires).returncode:
+            raise NotImplementedError  # asv reports a skip
+        self.folder = Path(scratch, case[0] if case else "small")
+        self.peak = Path(scratch, f"{type(self).__name__} {' '.join(case)}.peak")
+
+    def time_command(self, scratch, *case):
+        self._measure()
+
+    def track_peak_memory(self, scratch, *case):
+        if not self.peak.exists():  # the timed run has usually left it
+            self._measure()
+        return int(self.peak.read_text()) * _RSS_UNIT
+
+    track_peak_memory.unit = "bytes"
+
+    def _measure(self):
+        ended = self._run(self.folder, self.command)
+        if ended.returncode not in self.statuses:
+            raise RuntimeError(f"{self.command} exited with {ended.returncode}:\n{ended.stderr}")
+        self.peak.write_text(ended.stdout)
+
+    def _run(self, folder, command):
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *command.split()]
+        return subprocess.run(launch, cwd=folder, capture_output=True, text=True, check=False)
+
+
+class _Check(_Command):
+    params = (SIZES,)
+    param_names = ("size",)
+    requires = "lessoncheck check --help"
+
+
+class Check(_Check):
+    params = ((*SIZES, "5000 pins"),)
+    command = "lessoncheck check . --no-cache"
+
+
+class CheckFormat(_Check):
+    params = (tuple(suffix[1:] for suffix in lessons.FORMATS),)
+    param_names = ("format",)
+    repeat = 1
+
+    def setup(self, scratch, suffix):
+        super().setup(scratch, suffix)
+        self.command = f"lessoncheck check margins.{suffix} --no-cache"
+
+
+class CheckUnchanged(_Check):
+    command = "lessoncheck check ."
+
+    def setup(self, scratch, size):
+        super().setup(scratch, size)
+        if not self.peak.exists():
+            self._measure()  # fills the cache
+            self._measure()
+
+
+class CheckNoRun(_Check):
+    command = "lessoncheck check . --no-run"
+
+
+class Report(_Check):
+    """What it takes beyond `CheckNoRun` is the writing of the report."""
+
+    command = "lessoncheck check . --no-run --html .report"
+    requires = "lessoncheck.report.html.pages"
+
+
+class Fix(_Check):
+    """One lesson in five has a stale output. Every lesson is run twice before an edit."""
+
+    params = (("small", "course", "1000 cells"),)
+    command = "lessoncheck fix . --no-cache"
+    requires = "lessoncheck fix --help"
+    statuses = (0, 1)
+
+    def setup(self, scratch, size):
+        super().setup(scratch, size)
+        self.folder = Path(scratch, f"fixed {size}")
+        shutil.copytree(Path(scratch, f"outdated {size}"), self.folder, dirs_exist_ok=True)
+
+
+class PytestLessons(_Check):
+    command = "pytest -q -p no:cacheprovider --lessons ."
+    requires = "lessoncheck.pytest_plugin"
+
+    def setup(self, scratch, size):
+        super().setup(scratch, size)
+        shutil.rmtree(self.folder / ".lessoncheck_cache", ignore_errors=True)
+
+
+class Audit(_Command):
+    command = "lessoncheck audit --html .audit"
+    requires = "lessoncheck audit --help"
+    statuses = (0, 1)  # the lessons have faults
+
+
+class PytestClaims(_Command):
+    command = "pytest -q -p no:cacheprovider --pyargs lessoncheck_claims"
+    requires = f"{command} --collect-only"
