@@ -134,6 +134,14 @@ def test_the_overview_leads_to_a_finding_in_its_place(visit, report):
     expect(page.locator(".mark.selected")).to_be_in_viewport()
 
 
+def test_a_problem_that_the_overview_folds_away_is_still_reached(visit, tmp_path):
+    findings = (*(finding(line=line) for line in range(1, 20)), finding("suspect"))
+    page = visit(write_report([Review("pears", findings)], tmp_path))
+    expect(page.locator(".problem.suspect")).to_be_hidden()
+    page.keyboard.press("p")
+    expect(page.locator(".problem.suspect")).to_be_focused()
+
+
 def test_without_scripts_a_mark_still_leads_to_its_finding(visit, lesson):
     page = visit(lesson, java_script_enabled=False)
     page.click(".mark.suspect")

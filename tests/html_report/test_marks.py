@@ -101,6 +101,12 @@ def test_a_claim_without_a_value_marks_its_sentence(tmp_path):
     assert marked(root) == {"claim-a.b": "The mean is\nalways best."}
 
 
+def test_a_claim_that_quotes_a_list_item_marks_its_words(tmp_path):
+    block = Prose(text="• The mean is always best.", line=1)
+    root = page_of(tmp_path, [block], [on(block, block.text, claim="a.b")], format="plain")
+    assert text_of(root.find(".//li/a")) == "The mean is always best."
+
+
 def test_marks_in_code_cross_tokens_and_keep_the_highlighting(tmp_path):
     block = Code(text="for k in [1, 25]:  # try\n    print(k)", line=4)
     findings = [on(block, "1, 2"), finding("error", kind="code", line=5)]
@@ -127,6 +133,15 @@ def test_a_notebook_cell_and_its_output_count_lines_apart(tmp_path):
     )
     assert marked(with_class(root, "code")[0]) == {}
     assert marked(with_class(root, "output")[0]) == {"output-cell2-line1": "17"}
+
+
+def test_a_cell_that_shows_nothing_gets_no_empty_box(tmp_path):
+    blocks = [
+        Code(text="n = 1", line=1, cell=1),
+        Output(text="", line=1, cell=1, code=0, stored=()),
+    ]
+    root = page_of(tmp_path, blocks, [finding("unchecked", kind="output", cell=1, line=1)])
+    assert [flagged(block) for block in with_class(root, "block")] == [["output-cell1-line1"]]
 
 
 def test_a_finding_with_no_visible_place_is_flagged(tmp_path):

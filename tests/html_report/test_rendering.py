@@ -155,6 +155,7 @@ def test_without_the_text_the_paraphrases_are_listed_problems_first(tmp_path):
 def test_the_overview_puts_new_faults_before_known_ones_and_those_before_the_rest(tmp_path):
     reviews = [
         Review("fine", (finding("holds"), finding("holds"), finding("unchecked"))),
+        Review("partial", (finding("conditional"),)),
         Review("old", (finding("wrong", known=True),)),
         Review("doubtful", (finding("suspect"),)),
         Review("broken", (finding("wrong"),)),
@@ -165,6 +166,7 @@ def test_the_overview_puts_new_faults_before_known_ones_and_those_before_the_res
         "broken 1 0 0 0 0",
         "doubtful 0 1 0 0 0",
         "old 1 known 1 0 0 0 0",
+        "partial 0 0 1 0 0",
         "fine 0 0 0 1 2",
     ]
     assert "scikit-learn" in text_of(root.find(".//footer"))
@@ -176,7 +178,7 @@ def test_the_overview_puts_new_faults_before_known_ones_and_those_before_the_res
         ((), "Nothing could be checked"),
         ((finding("unchecked"),), "Nothing could be checked"),
         ((finding("holds"),), "Everything checked holds"),
-        ((finding("holds"), finding("error", known=True)), "No new faults"),
+        ((finding("holds"), finding("error", known=True)), "1 known fault, none new"),
         ((finding("holds"), finding("conditional")), "1 finding to look at"),
     ],
 )

@@ -65,7 +65,9 @@ def project(tmp_path):
     return tmp_path / "course"
 
 
-@pytest.mark.parametrize("source", ["../my%20pear.png", "<../my pear.png?raw=true>"])
+@pytest.mark.parametrize(
+    "source", ["../my%20pear.png", "/my%20pear.png", "<../my pear.png?raw=true>"]
+)
 def test_an_image_in_the_project_is_embedded(tmp_path, project, source):
     sources, _ = images_of(tmp_path, project / "docs/a.md", source)
     assert sources == [f"data:image/png;base64,{encoded(png())}"]

@@ -9,18 +9,24 @@ from lessoncheck.picture import Picture, Series
 WIDTH, HEIGHT = 400, 250
 LEFT, RIGHT, TOP, BOTTOM = 56, 388, 10, 210
 MAX_MARKERS = 8  # on one line; more would hide it
+MIN_DECADES = 0.2  # on a logarithmic axis, so that a few percent of noise looks small
 COLOURS = 6
-# Outlines, so that two equal points of different series both show.
+MANY_POINTS = 40  # from here on they are drawn smaller
+# Outlines, so that two equal points of different series both show. r is the radius, d twice that.
 _SHAPES = (
-    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-    "m-5-5l10 10m0-10l-10 10",
-    "m0-5l5 9h-10z",
-    "m-4-4h8v8h-8z",
-    "m0-6v12m-6-6h12",
-    "m0-5l5 5l-5 5l-5-5z",
-    "m0 5l5-9h-10z",
+    "m-{r} 0a{r} {r} 0 1 0 {d} 0a{r} {r} 0 1 0-{d} 0",
+    "m-{r}-{r}l{d} {d}m0-{d}l-{d} {d}",
+    "m0-{r}l{r} {d}h-{d}z",
+    "m-{r}-{r}h{d}v{d}h-{d}z",
+    "m0-{r}v{d}m-{r}-{r}h{d}",
+    "m0-{r}l{r} {r}l-{r} {r}l-{r}-{r}z",
+    "m0 {r}l{r}-{d}h-{d}z",
 )
-_RING = "m-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0"
+_DASHES = {
+    "line": ("none", "14 4", "14 4 2 4"),
+    "dashed": ("5 5", "0.5 4", "6 4 0.5 4"),
+    "cut": ("none", "5 5", "0.5 4"),
+}
 _LARGEST = 1e300  # leaves room to subtract and pad without overflow
 
 
@@ -31,6 +37,7 @@ class Trace:
     colour: int
     line: str  # SVG path data
     markers: str
+    dashes: str
     key_line: str  # the same two, for the legend
     key_marker: str
 
@@ -87,31 +94,40 @@ def chart_of(
     x_names = x_names or {x: short_number(x) for x in across.ticks()}
     return Chart(
         picture,
-        [_trace(series, number, across, up) for number, series in enumerate(picture.series)],
+        [_trace(picture.series, number, across, up) for number in range(len(picture.series))],
         [(across.at(x), name) for x, name in x_names.items()],
         [(up.at(y), y_name(y)) for y in up.ticks() if any(series.y for series in picture.series)],
     )
 
 
-def _trace(series: Series, number: int, across: _Axis, up: _Axis) -> Trace:
+def _trace(every: Sequence[Series], number: int, across: _Axis, up: _Axis) -> Trace:
+    series = every[number]
     points = [
         f"{across.at(x)} {up.at(y)}"
         for x, y in zip(series.x, series.y, strict=False)
         if _fits(x, across.log) and _fits(y, up.log)
     ]
+    scattered = sum(len(other.x) for other in every if other.style == "points")
+    radius = 4 if scattered < MANY_POINTS else 2.5
     shape, line, key_line = _SHAPES[number % len(_SHAPES)], "", ""
+    patterns = _DASHES.get(series.style, ("none",))
+    dashes = patterns[sum(other.style == series.style for other in every[:number]) % len(patterns)]
     match series.style:
         case "cut":
             cuts = (across.at(x) for x in series.x if _fits(x, across.log))
             line, key_line, shape = "".join(f"M{x} {TOP}V{BOTTOM}" for x in cuts), "M14 0V20", ""
         case "line" | "dashed":
             line, key_line = "M" + "L".join(points) if points else "", "M0 10H28"
+            # Among scattered points a marker would pass for one, so dashes tell lines apart.
+            shape, dashes = ("", dashes) if scattered else (shape, patterns[0])
             points = points[:: math.ceil(len(points) / MAX_MARKERS) or 1]
         case "rings":
-            shape = _RING
-    markers = "".join(f"M{point}{shape}" for point in points)
+            shape, radius = _SHAPES[0], 2.25 * radius
+    shape = shape.format(r=radius, d=2 * radius)
+    markers = "".join(f"M{point}{shape}" for point in points) if shape else ""
+    colour = number % COLOURS
     return Trace(
-        series.label, series.style, number % COLOURS, line, markers, key_line, f"M14 10{shape}"
+        series.label, series.style, colour, line, markers, dashes, key_line, f"M14 10{shape}"
     )
 
 
@@ -122,11 +138,11 @@ def _fits(value: float, log: bool) -> bool:
 def _axis(values: Iterable[float], log: bool, start: float, end: float) -> _Axis:
     shown = [math.log10(value) if log else value for value in values if _fits(value, log)] or [0]
     low, high = min(shown), max(shown)
-    # Values that differ only in their last digits are drawn as one, as no label could part them.
-    if math.isclose(low, high, rel_tol=1e-5, abs_tol=1 / _LARGEST):
-        margin = 0.5 if log else max(abs(high) / 2, 1 / _LARGEST) if high else 1
-    else:
-        margin = min((high - low) * 0.07, 5 if log else math.inf)
+    margin = (high - low) * 0.07
+    if log:
+        margin = min(max(margin, (MIN_DECADES - (high - low)) / 2), 5)  # 10**305 is still a float
+    elif math.isclose(low, high, rel_tol=1e-4, abs_tol=1 / _LARGEST):  # no label could part them
+        margin = max(abs(high) / 2, 1 / _LARGEST) if high else 1
     return _Axis(low - margin, high + margin, log, start, end)
 
 

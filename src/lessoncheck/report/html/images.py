@@ -33,8 +33,9 @@ def image_at(source: str, lesson: Path) -> str | None:
         return _from_base64(source.partition(";base64,")[2])
     try:
         folder = lesson.resolve().parent
-        path = (folder / unquote(re.split("[?#]", source)[0]).lstrip("/")).resolve()
-        if path.is_relative_to(_project(folder)) and path.is_file():
+        project, name = _project(folder), unquote(re.split("[?#]", source)[0])
+        path = (project / name.lstrip("/") if name.startswith("/") else folder / name).resolve()
+        if path.is_relative_to(project) and path.is_file():
             with path.open("rb") as file:
                 return _address(file.read(MAX_BYTES + 1))
     except (OSError, ValueError, RuntimeError):  # too long, a null byte, a loop of links

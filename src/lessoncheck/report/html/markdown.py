@@ -80,7 +80,13 @@ def _parser() -> MarkdownIt:
 
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     # No digit may touch a dollar sign from outside, so that "$5 or $6" stays a pair of prices.
-    parser.use(dollarmath_plugin, allow_digits=False, double_inline=True, renderer=formula)
+    parser.use(
+        dollarmath_plugin,
+        allow_digits=False,
+        allow_labels=False,
+        double_inline=True,
+        renderer=formula,
+    )
     parser.use(amsmath_plugin, renderer=lambda tex: typeset(tex, display=True))
     parser.inline.ruler.before("escape", "bracketed_maths", _bracketed_maths)
     parser.inline.ruler.before("backticks", "braces", _braces)

@@ -22,10 +22,14 @@ class Note:
         return self.finding.verdict.capitalize() + (", known" if self.finding.known else "")
 
     @property
-    def urgency(self) -> tuple[bool, bool, int]:
-        """Sorts new problems first, then known ones, then the rest."""
-        rank = MOST_URGENT_FIRST.index(self.finding.verdict)
-        return not self.is_problem, self.finding.known, rank
+    def severity(self) -> int:
+        return MOST_URGENT_FIRST.index(self.finding.verdict)
+
+    @property
+    def urgency(self) -> tuple[int, int]:
+        """Sorts by verdict, except that a known fault waits behind whatever may be a new one."""
+        waits_as = MOST_URGENT_FIRST.index("conditional") if self.finding.known else 0
+        return max(self.severity, waits_as), self.severity
 
 
 def notes_on(findings: Iterable[Finding]) -> list[Note]:

@@ -13,7 +13,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from lessoncheck.finding import Review, Verdict
+from lessoncheck.finding import MOST_URGENT_FIRST, Review, Verdict
 from lessoncheck.lesson import Lesson, Place
 from lessoncheck.report.html import chart
 from lessoncheck.report.html.blocks import shown_blocks
@@ -89,7 +89,7 @@ def _performance(folder: Path) -> object | None:
 
 def _overview(chapters: Sequence[Chapter], render: Callable[..., str]) -> str:
     def urgency(chapter: Chapter) -> tuple[Any, ...]:
-        worst = min((note.urgency for note in chapter.problems), default=(True,))
+        worst = min((note.urgency for note in chapter.problems), default=(len(MOST_URGENT_FIRST),))
         return worst, -sum(note.urgency == worst for note in chapter.problems)
 
     chapters = sorted(chapters, key=urgency)

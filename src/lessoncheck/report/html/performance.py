@@ -14,7 +14,7 @@ from lessoncheck.picture import Picture, Series
 from lessoncheck.report.html.chart import Chart, chart_of, short_number
 
 OURS, THEIRS = "reference", "scikit-learn"
-MAX_COMMIT_NAMES = 5  # as many as fit under a chart
+MAX_COMMIT_NAMES = 4  # as many as fit under a chart
 _SCALES = {
     "seconds": ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")),
     "bytes": ((1e9, "GB"), (1e6, "MB"), (1e3, "kB"), (1.0, "B")),

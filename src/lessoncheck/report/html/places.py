@@ -13,8 +13,9 @@ from lessoncheck.lesson import Code, Lesson, Output, Prose, Table
 from lessoncheck.report.html.notes import Note
 from lessoncheck.sentences import sentence_spans
 
+MAX_VALUE_WORDS = 3  # as in "546 ± 33"
 # A mark that took in a list marker or half of an emphasis would change how the text is read.
-_OPENING_MARKUP = re.compile(r"(?:[\s>#*_+•-]|\d{1,3}[.)](?=\s))*")
+_OPENING_MARKUP = re.compile(r"(?:[\s>#*_•◦▪]|(?:[-+]|\d{1,3}[.)])(?=\s))*")
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Span:
     note: Note
     start: int = 0  # within the block's text; an empty span is about the whole block
     end: int = 0
-    exact: bool = False  # the stated text itself, rather than its sentence or line
+    exact: bool = False  # the stated value itself, rather than its sentence or line
 
 
 class Row(NamedTuple):
@@ -78,6 +79,9 @@ class Places:
             return self._nearest_block(finding), Span(note)
         first = rows[0]
         if finding.kind in ("code", "output") and not note.is_problem:
+            block = self._blocks[first.block]
+            if isinstance(block, Output) and not (block.text or block.stored):
+                return block.code, Span(note)  # rather than on an empty box
             return first.block, Span(note)
         if finding.kind == "output" and not self._is_output(first):
             return first.block, Span(note)
@@ -86,7 +90,7 @@ class Places:
                 start = row.start + finding.column - row.margin
                 text = self._blocks[row.block].text
                 if row.start <= start < row.end and text.startswith(finding.stated, start):
-                    return row.block, Span(note, start, start + len(finding.stated), exact=True)
+                    return row.block, self._quoted(note, row.block, start, finding.stated)
         if finding.kind == "output" and finding.stated:  # a notebook's outputs have no columns
             line = self._blocks[first.block].text[first.start : first.end]
             if line.count(finding.stated) == 1:
@@ -94,24 +98,36 @@ class Places:
                 return first.block, Span(note, start, start + len(finding.stated), exact=True)
         return first.block, Span(note, *self._surroundings(finding, first))
 
+    def _quoted(self, note: Note, block: int, start: int, stated: str) -> Span:
+        """A claim quotes a value, or else a whole sentence, output or table."""
+        end = start + len(stated)
+        if note.finding.claim is None or len(stated.split()) <= MAX_VALUE_WORDS:
+            return Span(note, start, end, exact=True)
+        if isinstance(self._blocks[block], Prose | Table):
+            return Span(note, *self._displayed(block, start, end))
+        return Span(note, start, end) if note.is_problem else Span(note)
+
     def _surroundings(self, finding: Finding, row: Row) -> tuple[int, int]:
         """The sentence of a claim, or else the line."""
         block = self._blocks[row.block]
-        start, end = row.start, row.end
-        if isinstance(block, Table):  # what stands between its entries is not displayed
-            entries = self._entries[row.block]
-            inside = entries[bisect_left(entries, (start, 0)) : bisect_left(entries, (end, 0))]
-            return (inside[0][0], inside[-1][1]) if inside else (0, 0)
-        if not isinstance(block, Prose):
-            return start, end
-        if finding.claim and finding.column is not None:
+        if isinstance(block, Prose) and finding.claim and finding.column is not None:
             sentences = self._sentences(block.text)
             offset = row.start + finding.column - row.margin
             if found := bisect_right(sentences, offset, key=lambda sentence: sentence[0]):
-                start, end = sentences[found - 1]
-        opening = _OPENING_MARKUP.match(block.text, start, end)
-        start = opening.end() if opening else start
-        return start, start + len(block.text[start:end].rstrip(" \t\n*_\\"))
+                return self._displayed(row.block, *sentences[found - 1])
+        return self._displayed(row.block, row.start, row.end)
+
+    def _displayed(self, index: int, start: int, end: int) -> tuple[int, int]:
+        """A stretch of a block, without the markup at either end."""
+        block = self._blocks[index]
+        if isinstance(block, Table):
+            entries = self._entries[index]
+            inside = entries[bisect_left(entries, (start, 0)) : bisect_left(entries, (end, 0))]
+            return (inside[0][0], inside[-1][1]) if inside else (0, 0)
+        if isinstance(block, Prose) and (opening := _OPENING_MARKUP.match(block.text, start, end)):
+            start = opening.end()
+            end = start + len(block.text[start:end].rstrip(" \t\n*_\\"))
+        return start, end
 
     def _nearest_block(self, finding: Finding) -> int | None:
         if finding.cell is None and finding.line is None:

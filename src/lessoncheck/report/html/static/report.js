@@ -49,14 +49,15 @@ document.addEventListener("DOMContentLoaded", () => {
 
   function showPosition() {
     const list = problems();
-    if (status) status.textContent = list.includes(current) ? `${list.indexOf(current) + 1} of ${list.length}` : "";
+    const position = list.indexOf(current) + 1;
+    if (status) status.textContent = position ? `${position} of ${list.length}` : "";
   }
 
   function step(by) {
     const list = problems();
     if (!list.length) return;
-    const from = list.includes(current) ? list.indexOf(current) : Math.min(by, 0) * -list.length - Math.max(by, 0);
-    const next = list[(from + by + list.length) % list.length];
+    const at = list.indexOf(current);
+    const next = at < 0 && by < 0 ? list.at(-1) : list.at((at + by) % list.length);
     if (cards.has(next.id)) return open(next);
     current = next; // on the overview, a problem is a link to its lesson
     next.closest("details")?.setAttribute("open", "");
@@ -114,8 +115,8 @@ document.addEventListener("DOMContentLoaded", () => {
 
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key === "n" || event.key === "j") step(1);
-    else if (event.key === "p" || event.key === "k") step(-1);
+    if (event.key === "n") step(1);
+    else if (event.key === "p") step(-1);
     else if (event.key === "Escape") close();
   });
 
