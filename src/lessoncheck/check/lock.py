@@ -27,10 +27,12 @@ class Tie:
     stated: str
     printed: str  # the result, when the tie was made
     label: str  # the words printed with the result
+    shared: bool  # whether other cells printed that label too
     item: int  # which of the cell's results with that label, from 0
     items: int  # how many of those there were
     code: str  # the line that printed it
     cell: str  # a digest of that cell's code
+    copy: int  # which of the cells with that very code, from the nearest
     factor: float  # from the result as printed to the number as meant: 0.01 for "83.4" as 83.4%
     unique: bool  # false if the number could as well have restated another result
 

@@ -57,6 +57,16 @@ class Number:
         return style.exponent - style.decimals
 
     @property
+    def meant(self) -> float:
+        """The value, as a fraction if it is written as a percent."""
+        return float(self.value.scaleb(-2 * self.percent))
+
+    @property
+    def step(self) -> float:
+        """The size of the last significant digit, in the unit of `meant`."""
+        return float(Decimal(1).scaleb(self.last_place - 2 * self.percent))
+
+    @property
     def bounds(self) -> tuple[float, float]:
         """The least and the greatest value that round to this; as fractions, for a percent."""
         size = abs(self.value)
@@ -72,6 +82,11 @@ class Number:
         """Whether `computed` rounds to the digits written. A percent expects a fraction."""
         low, high = self.bounds
         return bool(low <= computed <= high) and math.isfinite(computed)
+
+    def cuts_short(self, computed: float) -> bool:
+        """Whether this is `computed` with its later digits dropped, as 0.66 is 2/3."""
+        dropped = (computed - self.meant) * math.copysign(1, self.meant)
+        return 0 <= dropped < self.step - abs(computed) * _FLOAT_NOISE
 
     def rewrite(self, computed: float) -> str:
         """`computed` as the author would have written it here."""

@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, product
+from itertools import dropwhile, groupby, pairwise, product
 
 from lessoncheck.numbers import Number, find_numbers
 from lessoncheck.numbers.number import FROM_SUPERSCRIPT
@@ -33,6 +33,7 @@ _CONTINUES_RIGHT = re.compile(
     r"[\w!^_|'°\[…]|\.\.\.|[,:]\d|\s*\\(?!quad|qquad|text|end|[\\)\]])|\s+[b-z]\b|\s*[±<>]"
     r"|[^.]{0,30}\b(?:mod|modulo|remainder|binary|base)\b|\s*(?:thousand|million|billion)"
 )
+_UNIT = re.compile(r"[$*]*\s{0,2}(?:[^\W\d]|\\text)")
 _OPERATIONS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -79,7 +80,7 @@ def equations_in(text: str) -> Iterator[Equation]:
             sides[0] = []
         if _CONTINUES_RIGHT.match(text, run[-1].end):
             sides[-1] = []
-        for left, right in zip(sides, sides[1:], strict=False):
+        for left, right in pairwise(sides):
             if (
                 len(right) == 1
                 and right[0].number
@@ -91,19 +92,12 @@ def equations_in(text: str) -> Iterator[Equation]:
 def _tokens(text: str) -> Iterator[Token]:
     at = 0
     for number in [*find_numbers(text), None]:
-        for match in _TOKEN.finditer(text, at, number.start if number else len(text)):
+        while at < (number.start if number else len(text)) and (match := _TOKEN.match(text, at)):
+            at = match.end()
             if match["power"]:
                 yield Token(f"**({match[0].translate(FROM_SUPERSCRIPT)})", *match.span())
-            elif match[0] == "x" and re.fullmatch(
-                r"\d x \d", text[match.start() - 2 : match.end() + 2]
-            ):
-                yield Token("*", *match.span())
-            elif match[0] == "**" and re.match(
-                r"\s\*\*[\d(]|[\d%]\*\*(?![\d(])", text[match.start() - 1 : match.end() + 1]
-            ):
-                continue  # bold type
-            elif not match["space"]:
-                yield Token(_SYMBOLS.get(match[0], ""), *match.span())
+            elif not match["space"] and not match["bold"]:
+                yield Token("*" if match["times"] else _SYMBOLS.get(match[0], ""), *match.span())
         if number:
             yield Token("n", number.start, number.end, number)
             at = number.end
@@ -111,7 +105,7 @@ def _tokens(text: str) -> Iterator[Token]:
 
 def _unwrapped(run: list[Token]) -> list[Token]:
     """A run without the brackets and bullets that belong to the sentence around it."""
-    if len(run) > _LONGEST:
+    if not 0 < len(run) <= _LONGEST:
         return []
     if run[0].symbol in ("-", "*") and run[0].start == 0:
         run = run[1:]
@@ -125,57 +119,60 @@ def _unwrapped(run: list[Token]) -> list[Token]:
             opened.pop()
         elif token.symbol == ")":
             # After "=" it closes an aside; before it, the equation began further left.
-            return run[:at] if any(t.symbol == "=" for t in run[:at]) else []
+            if any(earlier.symbol == "=" for earlier in run[:at]):
+                return run[:at]
+            return _unwrapped(list(dropwhile(lambda later: later.symbol != "=", run)))
     return run[: opened[0]] if opened else run
 
 
 def _equation(text: str, left: Sequence[Token], stated: Number) -> Equation | None:
     operands = [token.number for token in left if token.number]
-    if len(left) < 2 or not operands or left[0].symbol not in ("n", "(", "frac", "sqrt"):
+    if len(left) < 2 or left[0].symbol not in ("n", "(", "frac", "sqrt"):
         return None
-    if any(n.continental and "," in n.text for n in [*operands, stated]) and any(
-        n.style and n.style.decimals and n.style.point != "." for n in [*operands, stated]
-    ):
-        operands = [n.continental or n for n in operands]
-        stated = stated.continental or stated
-    values = [float(n.value) / (100 if n.percent else 1) for n in operands]
     try:
         tree = ast.parse(_python(left), mode="eval").body
-        if isinstance(tree, ast.Name):
-            return None
-        value = _evaluate(tree, values)
-        rounded = [
-            n.bounds if _may_be_rounded(n) else (v,) for n, v in zip(operands, values, strict=True)
-        ]
-        if sum(len(ends) > 1 for ends in rounded) > _ROUNDED_OPERANDS:
-            return None
-        reach = [_evaluate(tree, corner) for corner in product(*rounded)]
+        values = [number.meant for number in operands]
+        value = float(f"{_evaluate(tree, values):.13g}")  # 10 - 9.8 is not quite 0.2 in binary
+        if stated.percent and 100 in values and abs(value) > abs(stated.meant) * 10:
+            value /= 100  # "45/60 × 100 = 75%"
+        excused = _may_be_loose(tree, operands, stated)
     except (SyntaxError, ValueError, ArithmeticError):
         return None
-    if not math.isfinite(value):
+    if isinstance(tree, ast.Name) or not math.isfinite(value):
         return None
-    value = float(f"{value:.13g}")  # 10 - 9.8 is not quite 0.2 in binary
-    if stated.percent and 100 in values and stated.agrees(value / 100):
-        value /= 100
-    low, high = stated.bounds
-    has_unit = bool(re.match(r"[$*]*\s*(?:[^\W\d]|\\text)", text[stated.end : stated.end + 8]))
-    excused = (
-        (min(reach) <= high and low <= max(reach))
-        or any(
-            n.continental and "," in n.text and _either_way(n, tree, operands, stated)
-            for n in operands
-        )
-        or (
-            has_unit
-            and any(stated.agrees(value * f) or stated.agrees(value / f) for f in _CONVERSIONS)
-        )
+    expression = text[left[0].start : left[-1].end]
+    converted = _UNIT.match(text, stated.end) and any(
+        stated.agrees(value * factor) or stated.agrees(value / factor) for factor in _CONVERSIONS
     )
-    return Equation(text[left[0].start : left[-1].end], tuple(operands), stated, value, excused)
+    excused = excused or bool(converted) or _is_label(expression)
+    return Equation(expression, tuple(operands), stated, value, excused)
 
 
-def _either_way(_: Number, tree: ast.expr, operands: list[Number], stated: Number) -> bool:
-    values = [float((n.continental or n).value) for n in operands]
-    return (stated.continental or stated).agrees(_evaluate(tree, values))
+def _may_be_loose(tree: ast.expr, operands: Sequence[Number], stated: Number) -> bool:
+    """Whether the equation is true of unrounded operands, or with "1,234" read the other way."""
+    ranges = [n.bounds if _may_be_rounded(n) else (n.meant,) for n in operands]
+    if sum(len(ends) > 1 for ends in ranges) > _ROUNDED_OPERANDS:
+        return True
+    reach = [_evaluate(tree, corner) for corner in product(*ranges)]
+    low, high = stated.bounds
+    if min(reach) <= high and low <= max(reach):
+        return True
+    for mark in ",.":
+        *others, result = (
+            n.continental if n.continental and mark in n.text else n for n in (*operands, stated)
+        )
+        if result.agrees(_evaluate(tree, [number.meant for number in others])):
+            return True
+    return False
+
+
+def _is_label(expression: str) -> bool:
+    """Whether this is a range, as in "1-2 = low", or a split, as in "80/20 = 120 and 30"."""
+    pair = re.fullmatch(r"([0-9]+)([-–/])([0-9]+)", expression)
+    if not pair:
+        return False
+    first, second = int(pair[1]), int(pair[3])
+    return first + second == 100 and first > second if pair[2] == "/" else first < second
 
 
 def _may_be_rounded(number: Number) -> bool:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from lessoncheck.check.lock import Lock
 from lessoncheck.check.prose.arithmetic import Equation, equations_in
+from lessoncheck.check.prose.history import judge
 from lessoncheck.check.prose.judgement import Judgement
 from lessoncheck.check.prose.markup import is_rest_pin, visible
 from lessoncheck.check.prose.mentions import Mention, mentions_in
 from lessoncheck.check.prose.pins import pin_finding, pins_in
 from lessoncheck.check.prose.scene import Stage
 from lessoncheck.check.prose.suggest import suggested_pin, variable_probes, variables_at
-from lessoncheck.check.prose.verdicts import judge
 from lessoncheck.finding import Finding, Replacement
 from lessoncheck.lesson import Lesson, Prose, Table
 from lessoncheck.numbers import Number
@@ -100,6 +100,8 @@ def _equation_finding(lesson: Lesson, index: int, equation: Equation) -> Finding
     message = f"{' '.join(equation.expression.split())} is {observed}"
     if stated.agrees(equation.value):
         judgement = Judgement("holds", message, "arithmetic")
+    elif stated.cuts_short(equation.value) and not equation.excused:
+        judgement = Judgement("suspect", f"{message}: cut short, not rounded", "arithmetic")
     elif equation.excused:
         judgement = Judgement("unchecked", f"{message}, but rounding or a unit may explain that")
     else:

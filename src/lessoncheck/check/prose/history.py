@@ -1,202 +1,170 @@
-"""Follow the result that a number restated into the present run, and see whether it still holds."""
+"""Follow the result that a number restated into the present run, and see if it still holds."""
 
-import hashlib
 import re
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 from lessoncheck.check.lock import Tie
+from lessoncheck.check.prose.anchors import Anchor, anchors, paired
+from lessoncheck.check.prose.excuses import rounding_excuse
 from lessoncheck.check.prose.judgement import Judgement, quoted
-from lessoncheck.check.prose.labels import words_of
 from lessoncheck.check.prose.mentions import Mention
-from lessoncheck.check.prose.results import Result
-from lessoncheck.check.prose.scene import Match, Pool, Stage
+from lessoncheck.check.prose.nearby import judge_nearby
+from lessoncheck.check.prose.scene import FEW, Match, Stage, fit, readings
+from lessoncheck.check.prose.tables import judge_tables
+from lessoncheck.check.prose.tracker import Found, Tracker
+from lessoncheck.run.stored import stored_run
 
-_FIGURE = re.compile(r"[-+−]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?")
-_ALIKE = 0.5  # the share of their words that a reworded sentence, or an edited line, keeps
-
-Anchor = tuple[str, int, int]  # a masked sentence, which number in it, and which such sentence
-
-
-def anchors(mentions: Sequence[Mention]) -> dict[Mention, Anchor]:
-    """How the lock knows each mention: by its words, so that paragraphs can move."""
-    within: Counter[tuple[int, int]] = Counter()
-    repeats: Counter[tuple[str, int]] = Counter()
-    found = {}
-    for mention in mentions:
-        sentence = mention.sentence if mention.entry else _FIGURE.sub("#", mention.sentence)
-        key = " ".join(sentence.split()), within[mention.block, mention.sentence_start]
-        found[mention] = (*key, repeats[key])
-        within[mention.block, mention.sentence_start] += 1
-        repeats[key] += 1
-    return found
+_ROUNDING = re.compile(r"round|\.[0-9]+[feg%]|report|precision=")
+_CERTAIN_DIGITS = 3  # fewer agree with an old result too easily to call the number wrong
 
 
-def paired(places: Mapping[Mention, Anchor], ties: Sequence[Tie]) -> dict[Mention, Tie]:
-    """The tie of each mention that has one."""
-    mentions, locked = defaultdict(list), defaultdict(list)
-    for mention, (sentence, nth, _) in places.items():
-        mentions[sentence, nth].append(mention)
-    for tie in ties:
-        locked[tie.sentence, tie.nth].append(tie)
-
-    pairs: dict[Mention, Tie] = {}
-    orphans = defaultdict(list)
-    for key, group in locked.items():
-        # Of sentences that read alike, each keeps the tie with its number; the rest go by order.
-        waiting = defaultdict(list)
-        for mention in mentions[key]:
-            waiting[mention.number.text].append(mention)
-        unmoved = {t.repeat: t for t in group if t.repeat < len(mentions[key])}
-        left = []
-        for tie in sorted(group, key=lambda t: not _in_place(t, mentions[key])):
-            if same := waiting[tie.stated]:
-                mention = mentions[key][tie.repeat] if _in_place(tie, mentions[key]) else same[0]
-                same.remove(mention)
-                pairs[mention] = tie
-            else:
-                left.append(tie)
-        for tie in left:
-            if tie.repeat in unmoved and mentions[key][tie.repeat] not in pairs:
-                pairs[mentions[key][tie.repeat]] = tie
-            else:
-                orphans[tie.stated].append(tie)
-
-    for mention, (sentence, _, _) in places.items():
-        if mention not in pairs and (group := orphans.get(mention.number.text, [])):
-            tie = max(group[:20], key=lambda tie: _likeness(tie.sentence, sentence))
-            likeness = _likeness(tie.sentence, sentence)
-            if likeness >= _ALIKE or mention.number.digits >= 3:  # reworded around the number
-                pairs[mention] = replace(tie, unique=tie.unique and likeness >= _ALIKE / 2)
-                group.remove(tie)
-    return pairs
+@dataclass(frozen=True)
+class Verdicts:
+    judged: dict[Mention, Judgement]
+    ties: dict[Mention, Tie]  # what the lock should hold from now on
 
 
-def _in_place(tie: Tie, alike: list[Mention]) -> bool:
-    return tie.repeat < len(alike) and alike[tie.repeat].number.text == tie.stated
+def judge(mentions: Sequence[Mention], stage: Stage, locked: Sequence[Tie]) -> Verdicts:
+    """Weigh what this run says of each number against what the lock and the stored outputs say."""
+    judged = _without_history(mentions, stage)
+    places, tracker = anchors(mentions), Tracker(stage)
+    again = Tracker(Stage(stage.lesson, stage.run.repeat)) if stage.run.repeat else None
+    earlier = _from_stored_outputs(mentions, tracker)
+    for mention, tie in paired(places, locked).items():
+        found = tracker.find(tie, mention)
+        if found or mention not in earlier:
+            earlier[mention] = tie, found
+
+    ties = {}
+    for mention, judgement in judged.items():
+        if mention in earlier:
+            tie, found = earlier[mention]
+            judgement = _with_history(mention, judgement, tie, found, stage)
+            # Stale, or out of sight for now: either way it is not forgotten.
+            ties[mention] = replace(tie, **places[mention]._asdict())
+        if again:
+            judgement = _reproduced(mention, judgement, tracker, again)
+        if match := _restated(mention, judgement):
+            unique = judgement.verdict == "holds" and not _has_rivals(judgement)
+            ties[mention] = tracker.tie(mention, places[mention], match, unique=unique)
+        judged[mention] = judgement
+    return Verdicts(judged, ties)
 
 
-def _likeness(first: str, second: str) -> float:
-    ours, theirs = words_of(first), words_of(second)
-    return len(ours & theirs) / (min(len(ours), len(theirs)) or 1)
+def _without_history(mentions: Sequence[Mention], stage: Stage) -> dict[Mention, Judgement]:
+    return judge_nearby(mentions, stage) | judge_tables(mentions, stage)
 
 
-def _label(result: Result) -> str:
-    return " ".join([result.label, *sorted(result.keys)]).strip()
+def _restated(mention: Mention, judgement: Judgement) -> Match | None:
+    """The printed result that a number agrees with, if that is worth remembering."""
+    match = judgement.match
+    likely = mention.measured and mention.role == "result" and mention.precision > 1
+    worth = judgement.verdict == "holds" or (judgement.verdict == "unchecked" and likely)
+    return match if match and match.result.line and worth else None
 
 
-class Tracker:
-    """Names the results of a run in a way that outlasts it, and finds them again by that name."""
-
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
-        self._groups: dict[int, dict[str, list[Result]]] = {}
-
-    @cached_property
-    def _digests(self) -> dict[int, str]:
-        return {
-            index: hashlib.sha256("".join(code.text.split()).encode(errors="replace")).hexdigest()[
-                :12
-            ]
-            for index, code in self.stage.codes.items()
-        }
-
-    @cached_property
-    def _cells(self) -> dict[str, list[int]]:
-        cells = defaultdict(list)
-        for index, digest in self._digests.items():
-            cells[digest].append(index)
-        return cells
-
-    def _group(self, code: int, label: str) -> list[Result]:
-        if code not in self._groups:
-            self._groups[code] = defaultdict(list)
-            for result in self.stage.pools.get(code, Pool(())).results:
-                self._groups[code][_label(result)].append(result)
-        return self._groups[code].get(label, [])
-
-    def tie(self, mention: Mention, anchor: Anchor, match: Match, *, unique: bool) -> Tie:
-        result = match.result
-        group = self._group(result.code, _label(result))
-        return Tie(
-            sentence=anchor[0],
-            nth=anchor[1],
-            repeat=anchor[2],
-            stated=mention.number.text,
-            printed=result.text,
-            label=_label(result),
-            item=group.index(result),
-            items=len(group),
-            code=result.source,
-            cell=self._digests[result.code],
-            factor=match.factor,
-            unique=unique,
-        )
-
-    def find(
-        self, tie: Tie, mention: Mention, code: int | None = None
-    ) -> tuple[Match, bool] | None:
-        """The result of a tie as it is now, and whether it is certainly the same result."""
-        cells = [code] if code is not None else self._cells.get(tie.cell, [])
-        near = [pool.results[0].code for pool in self.stage.scene(mention.block).near]
-        if len(cells) > 1:  # the same code, several times over
-            found = [hit for c in near if c in cells and (hit := self._in_cell(tie, c))]
-            unchanged = [hit for hit in found if hit[0].result.text == tie.printed]
-            if unchanged or not found:
-                return unchanged[0] if unchanged else None
-            return found[0][0], found[0][1] and len(self.stage.scene(mention.block).adjacent) == 1
-        if cells:
-            return self._in_cell(tie, cells[0])
-        if self.stage.scene(mention.block).blind:
-            return None
-        return self._in_edited_cell(tie, near)
-
-    def _in_cell(self, tie: Tie, code: int) -> tuple[Match, bool] | None:
-        group = self._group(code, tie.label)
-        if len(group) == tie.items > tie.item:
-            return Match(group[tie.item], tie.factor), True
-        # The label may hold a result itself: "best k = 5, accuracy 0.83".
-        pool = self.stage.pools.get(code, Pool(()))
-        renamed = [r for r in pool.results[:50] if r.label and tie.label.startswith(r.label)]
-        renamed = [r for r in renamed if r.keys and tie.label.count(" ") == _label(r).count(" ")]
-        if not renamed and len(pool.results) == 1 == tie.items:
-            renamed = pool.results
-        return (Match(renamed[0], tie.factor), False) if len(renamed) == 1 else None
-
-    def _in_edited_cell(self, tie: Tie, near: list[int]) -> tuple[Match, bool] | None:
-        """Look for the same label, or the same line of code, in the cells around the number."""
-        hits = [hit for code in near if (hit := self._in_cell(tie, code))]
-        same_line = [hit for hit in hits if hit[0].result.source == tie.code]
-        if not hits:
-            results = [r for code in near for r in self.stage.pools[code].results[:50]]
-            hits = [
-                (Match(r, tie.factor), True) for r in results if tie.code and r.source == tie.code
-            ]
-            return hits[0] if len(hits) == 1 == tie.items else None
-        alike = same_line or [
-            hit
-            for hit in hits
-            if (hit[1] and tie.label) or _likeness(hit[0].result.source, tie.code) >= _ALIKE
-        ]
-        unchanged = [hit for hit in alike if hit[0].result.text == tie.printed]
-        if not alike:
-            return None
-        match, certain = (unchanged or alike)[0]
-        return match, certain and len(alike) == 1 and (
-            bool(same_line) or match.result.code == near[0]
-        )
+def _has_rivals(judgement: Judgement) -> bool:
+    """Whether another result fits as well. The same line from another cell does not count."""
+    own = judgement.match
+    return own is not None and any(
+        rival.result.code == own.result.code or rival.result.line != own.result.line
+        for rival in judgement.rivals
+    )
 
 
-def judge_tie(mention: Mention, tie: Tie, match: Match, *, certain: bool) -> Judgement:
-    """Compare a number with the present value of the result that it is tied to."""
-    name = quoted(match.result)
+def _from_stored_outputs(
+    mentions: Sequence[Mention], tracker: Tracker
+) -> dict[Mention, tuple[Tie, Found | None]]:
+    stage = tracker.stage
+    stored = Stage(stage.lesson, stored_run(stage.lesson)) if stage.run.executed else stage
+    if _printed(stored).items() <= _printed(stage).items():
+        return {}
+    before = Tracker(stored)
+    earlier = {}
+    for mention, judgement in _without_history(mentions, stored).items():
+        if not (match := _restated(mention, judgement)):
+            continue
+        options = []
+        for option in (match, *judgement.rivals[:FEW]):
+            tie = before.tie(mention, Anchor(), option, unique=False)
+            options.append((tie, tracker.in_cell(tie, option.result.code)))
+        values = {found and mention.number.rewrite(found.match.value) for _, found in options}
+        # While a result that it may have restated still agrees, nothing shows it to be stale.
+        kept = [(t, f) for t, f in options if f and mention.number.agrees(f.match.value)]
+        tie, found = options[0] if judgement.verdict == "holds" else (kept or options)[0]
+        unique = judgement.verdict == "holds" and len(values) == 1
+        earlier[mention] = replace(tie, unique=unique), found
+    return earlier
+
+
+def _printed(stage: Stage) -> Mapping[int, tuple[str, ...]]:
+    return {code: tuple(r.text for r in pool.results) for code, pool in stage.pools.items()}
+
+
+def _with_history(
+    mention: Mention, present: Judgement, tie: Tie, found: Found | None, stage: Stage
+) -> Judgement:
+    if found is None:
+        if present.verdict != "unchecked" or present.match:
+            return present
+        return Judgement("unchecked", f"it restated {tie.printed}, which is no longer printed")
+    match = found.match
+    if tie.stated != mention.number.text:  # it may have been rewritten in another unit
+        units = [match, *readings(mention, match.result)]
+        match = next((unit for unit in units if mention.number.agrees(unit.value)), match)
     if mention.number.agrees(match.value):
-        return Judgement("holds", f"it agrees with {name}", "history", match)
-    if match.result.text == tie.printed:
-        message = f"it was locked as {tie.stated}, and the code still gives {name}"
+        message = f"it agrees with {quoted(match.result)}"
+        if present.verdict == "holds":
+            return present
+        if tie.unique and found.certain:
+            return Judgement("holds", message, "history", match)
+        return Judgement("unchecked", f"{message}, but may by chance", None, match)
+    if _moved_on(mention, tie, match, present):
+        return present
+    return _stale(mention, tie, Found(match, found.certain), stage)
+
+
+def _moved_on(mention: Mention, tie: Tie, tied: Match, present: Judgement) -> bool:
+    """Whether the number now plainly restates another result than the one it was tied to."""
+    if present.verdict != "holds" or not present.match:
+        return False
+    ours, theirs = fit(mention, present.match.result), fit(mention, tied.result)
+    return present.basis == "table" or ours > theirs or (ours == theirs and not tie.unique)
+
+
+def _stale(mention: Mention, tie: Tie, found: Found, stage: Stage) -> Judgement:
+    match, number, failure = found.match, mention.number, stage.first_failure
+    result = match.result
+    if reason := rounding_excuse(mention, match):
+        return Judgement("unchecked", reason)
+    if result.text == tie.printed:
+        message = f"it was locked as {tie.stated}, and the code still gives {quoted(result)}"
     else:
-        message = f"it restated {tie.printed}, but the code now gives {name}"
-    sure = certain and tie.unique and mention.number.digits >= 3
-    return Judgement("wrong" if sure else "suspect", message, "history", match, fixable=sure)
+        message = f"it restated {tie.printed}, but the code now gives {quoted(result)}"
+    clean = failure is None or failure > result.code
+    if not (clean and found.certain and tie.unique and number.digits >= _CERTAIN_DIGITS):
+        return Judgement("suspect", message, "history", match)
+    # A result printed as 0.835 could be written 0.83 or 0.84, and as 0.8 anything near it.
+    rounded = _ROUNDING.search(stage.codes[result.code].text) and not result.whole
+    blur = 0.49 * result.step * match.factor if rounded else 0
+    one_value = number.rewrite(match.value - blur) == number.rewrite(match.value + blur)
+    fixable = one_value and failure is None and stage.run.executed
+    return Judgement("wrong", message, "history", match, fixable=fixable)
+
+
+def _reproduced(
+    mention: Mention, judgement: Judgement, tracker: Tracker, again: Tracker
+) -> Judgement:
+    """A result that a second run does not repeat can neither confirm nor refute a number."""
+    match, number = judgement.match, mention.number
+    if not (match and match.result.line) or judgement.verdict == "unchecked":
+        return judgement
+    found = again.in_cell(tracker.tie(mention, Anchor(), match, unique=False), match.result.code)
+    if found and number.rewrite(found.match.value) == number.rewrite(match.value):
+        return judgement
+    if judgement.verdict == "holds" and (not found or number.agrees(found.match.value)):
+        return judgement
+    second = found.match.result.text if found else "nothing like it"
+    message = f"not reproducible: one run gives {quoted(match.result)}, and another {second}"
+    return Judgement("suspect", message, judgement.basis, match)

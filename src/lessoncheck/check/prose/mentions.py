@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from lessoncheck.check.prose.labels import Words, stems, words_of
@@ -26,6 +27,7 @@ _CONTINENTAL = re.compile(
     r"\b(?:der|die|das|und|ist|wir|le|la|les|et|est|el|los|del|una?|il|het|een|que)\b",
     re.IGNORECASE,
 )
+_WIDEST_EXPONENT = 100  # beyond it, arithmetic on a number may overflow
 _REACH = 200  # characters either side: a long sentence, and a bound on the work for each number
 
 
@@ -48,6 +50,21 @@ class Mention:
     @property
     def measured(self) -> bool:
         return is_measured(self.number)
+
+    @cached_property
+    def precision(self) -> int:
+        """How many digits set it apart: 50% and 1000 are round figures, and have one."""
+        if self.number.last_place < 0 or not self.number.value:
+            return self.number.digits
+        return len(self.number.value.normalize().as_tuple().digits)
+
+    @cached_property
+    def clause_words(self) -> Words:
+        return words_of(self.clause) - {self.number.text}
+
+    @cached_property
+    def lead_words(self) -> Words:
+        return words_of(self.lead) - {self.number.text}
 
 
 def is_measured(number: Number) -> bool:
@@ -74,7 +91,7 @@ def scale_after(text: str, number: Number) -> float:
 
 def _written(raw: str, text: str) -> list[Number]:
     """The numbers of a block, without those in code spans that hold more than a number."""
-    numbers = find_numbers(text)
+    numbers = [n for n in find_numbers(text) if abs(n.value.adjusted()) < _WIDEST_EXPONENT]
     spans = code_spans(raw) if numbers else []
     starts = [start for start, _ in spans]
 
@@ -83,9 +100,8 @@ def _written(raw: str, text: str) -> list[Number]:
         if at < 0 or number.start >= spans[at][1]:
             return False
         start, end = spans[at]
-        return text[start:end].strip(" $~") != number.text and not raw.endswith(
-            (":math:`", "{math}`"), 0, start
-        )
+        bare = text[start:end].removeprefix("#!python").strip(" $~") == number.text
+        return not bare and not raw.endswith((":math:`", "{math}`"), 0, start)
 
     return [number for number in numbers if not in_code(number)]
 
@@ -175,7 +191,7 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
             title = visible(header[c].text) if c < len(header) else ""
             label = f"{visible(row[0].text) if c else ''} | {title}"
             for number in numbers:
-                role = role_of(number, f"{text}", heading=False, supposed=False)
+                role = role_of(number, text, heading=False, supposed=False)
                 if role == "name" or len(_letters(text)) > _UNIT_LETTERS:
                     continue
                 yield Mention(

@@ -4,18 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lessoncheck.check.prose.doubts import contradicted, excuse
+from lessoncheck.check.prose.chance import beyond_chance
+from lessoncheck.check.prose.doubts import contradicted, gap
+from lessoncheck.check.prose.excuses import LOOKING_BACK, excuse
 from lessoncheck.check.prose.judgement import Judgement, quoted
 from lessoncheck.check.prose.labels import clash, words_of
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.check.prose.results import Result
-from lessoncheck.check.prose.scene import Match, Scene, Stage, readings
+from lessoncheck.check.prose.scene import Match, Stage, fit, readings
 
-_FEW = 6  # results: a reader takes in this many at a glance
-_NEIGHBOURS = 10  # steps of the last digit, either way, over which chance is estimated
+_LONGEST_LABEL = 8  # words: a longer line is a printed sentence, which describes many things
 _COMPARING = re.compile(
-    r"\b(?:than|compared?|unlike|against|versus|vs|earlier|before|previous\w*|beats?|from|same"
-    r"|like|instead|outperform\w*|als|que)\b",
+    r"\b(?:than|compared?|unlike|against|versus|vs|beats?|same|like|instead|outperform\w*"
+    r"|als|que)\b",
     re.IGNORECASE,
 )
 
@@ -23,147 +24,151 @@ NOTHING = Judgement("unchecked", "no printed result is tied to this number")
 
 
 def judge_nearby(mentions: Sequence[Mention], stage: Stage) -> dict[Mention, Judgement]:
-    passages = defaultdict(list)
-    for mention in mentions:
-        passages[stage.scene(mention.block).passage].append(mention)
-    judged: dict[Mention, Judgement] = {}
-    for passage in passages.values():
-        judged |= _judge_passage(passage, stage)
-    return judged
+    """Judge the numbers together: a result that one of them restates is spoken for."""
+    matches = {mention: found for mention in mentions if (found := _matches(mention, stage))}
+    better = {m: _better_described(m, found[0], stage) for m, found in matches.items()}
+    claimed: dict[int, set[Result]] = defaultdict(set)  # by the passage that restates them
+    mix_ups = set()
+    for mention, (match, *_) in matches.items():
+        mix_ups |= {(match.result, rival.result) for rival in better[mention]}
+        if not better[mention] and (mention.measured or mention.number.digits > 1):
+            claimed[stage.scene(mention.block).passage].add(match.result)
+    ever_claimed = {
+        found[0].result
+        for mention, found in matches.items()
+        if stage.scene(mention.block).is_adjacent(found[0].result)
+    }
 
+    def judge(mention: Mention) -> Judgement:
+        taken = claimed[stage.scene(mention.block).passage]
+        if mention not in matches:
+            return _disagreeing(mention, stage, taken)
+        match = matches[mention][0]
+        for rival in better[mention]:
+            if (rival.result, match.result) in mix_ups and mention.precision > 1:
+                return Judgement("suspect", _mix_up(match, rival), "nearby", rival)
+        if free := [rival for rival in better[mention] if rival.result not in taken]:
+            return _misattributed(mention, match, free[0])
+        return _passed_over(mention, match, stage, ever_claimed) or _agreeing(
+            mention, matches[mention], stage
+        )
 
-def _judge_passage(mentions: list[Mention], stage: Stage) -> dict[Mention, Judgement]:
-    """Judge the numbers between two cells together: a result that one restates is spoken for."""
-    matches = {mention: _matches(mention, stage) for mention in mentions}
-    rivals = {m: _outranking(m, found[0], stage) for m, found in matches.items() if found}
-    claimed: dict[Result, list[Mention]] = defaultdict(list)
-    for mention, better in rivals.items():
-        if not better and (mention.measured or mention.number.digits > 1):
-            claimed[matches[mention][0].result].append(mention)
-    misplaced = {matches[mention][0].result for mention, better in rivals.items() if better}
-
-    judged = {}
-    for mention, found in matches.items():
-        scene = stage.scene(mention.block)
-        free = [rival for rival in rivals.get(mention, ()) if rival.result not in claimed]
-        if free:
-            swapped = next((rival for rival in free if rival.result in misplaced), None)
-            judged[mention] = _misattributed(mention, found[0], swapped or free[0], bool(swapped))
-        elif found:
-            judged[mention] = _agreeing(
-                mention, found, stage, sure=not rivals[mention] or len(found) == 1
-            )
-        elif mention.role != "result" or scene.blind:
-            judged[mention] = NOTHING
-        elif match := contradicted(mention, scene, claimed):
-            reason = excuse(mention, match, stage)
-            judged[mention] = (
-                Judgement("unchecked", reason)
-                if reason
-                else Judgement("suspect", f"the code gives {quoted(match.result)}", "nearby", match)
-            )
-        else:
-            judged[mention] = NOTHING
-    return judged
-
-
-def fit(mention: Mention, result: Result) -> tuple[int, int]:
-    """How well the words about a mention describe a result."""
-    own = {mention.number.text}
-    clause, lead = words_of(mention.clause) - own, words_of(mention.lead) - own
-    return len(clause & result.words), len(lead & result.words)
+    return {mention: judge(mention) for mention in mentions}
 
 
 def _matches(mention: Mention, stage: Stage) -> list[Match]:
     """The results that round to a mention: the best described first, and then the nearest."""
     found = [match for pool in stage.scene(mention.block).near for match in pool.agreeing(mention)]
-    if not found and mention.number.digits >= 3:
+    if not found and mention.precision >= 3:
         found = stage.everything.agreeing(mention)
         found.sort(key=lambda match: abs(match.result.code - mention.block))
-    if not mention.measured and not mention.number.hedged and mention.number.digits < 3:
-        found = [match for match in found if match.value == mention.number.value]
+    if not mention.measured and not mention.number.hedged and mention.precision < 2:
+        found = [match for match in found if match.value == mention.number.meant]
     return sorted(found, key=lambda match: fit(mention, match.result), reverse=True)
 
 
-def _outranking(mention: Mention, match: Match, stage: Stage) -> list[Match]:
+def _better_described(mention: Mention, match: Match, stage: Stage) -> list[Match]:
     """Results that the sentence describes in every way that it describes `match`, and more."""
     if mention.role != "result" or (not mention.measured and mention.number.digits < 2):
         return []
-    own = match.result
-    clause, lead = words_of(mention.clause), words_of(mention.lead)
+    own, clause, lead = match.result, mention.clause_words, mention.lead_words
     better = []
     for pool in stage.scene(mention.block).near:
         for other in pool.described(lead - own.words):
-            theirs, ours = other.words & clause, own.words & clause
-            if theirs == ours:
-                theirs, ours = other.words & lead, own.words & lead
-            named_otherwise = own.words - other.words - lead
-            alike = other.whole == own.whole and (other.code == own.code or own.words & other.words)
-            if theirs > ours and named_otherwise and alike:
+            said = lead if other.words & clause == own.words & clause else clause
+            described = other.words & said > own.words & said
+            if described and own.words - other.words - said and _alike(own, other):
                 better += [
                     rival
                     for rival in readings(mention, other)
-                    if rival.factor == match.factor and not mention.number.agrees(rival.value)
+                    if rival.factor == match.factor
+                    and not mention.number.agrees(rival.value)
+                    and (other.code == own.code or gap(mention, rival) < 0.5)
                 ]
     return sorted(better, key=lambda rival: fit(mention, rival.result), reverse=True)
 
 
-def _misattributed(mention: Mention, match: Match, rival: Match, swapped: bool) -> Judgement:
-    message = f"this is {quoted(match.result)}, but the words describe {quoted(rival.result)}"
-    clause = words_of(mention.clause)
+def _alike(first: Result, second: Result) -> bool:
+    """Whether an author could take one result for the other."""
+    return (
+        first.whole == second.whole
+        and (first.code == second.code or bool(first.words & second.words))
+        and max(first.label.count(" "), second.label.count(" ")) < _LONGEST_LABEL
+    )
+
+
+def _mix_up(match: Match, rival: Match) -> str:
+    return f"this is {quoted(match.result)}, but the words describe {quoted(rival.result)}"
+
+
+def _misattributed(mention: Mention, match: Match, rival: Match) -> Judgement:
+    named = mention.clause_words & rival.result.words - match.result.words
     plainly = (
         mention.measured
-        and mention.number.digits > 1
-        and rival.result.code == match.result.code
-        and bool(clause & words_of(rival.result.label) - match.result.words)
+        and mention.precision > 1
+        and (
+            rival.result.code == match.result.code or rival.result.label == match.result.label != ""
+        )
+        and (named & words_of(rival.result.label) or (gap(mention, rival) < 0.25 and named))
         and not mention.listed
         and not _COMPARING.search(mention.sentence)
+        and not LOOKING_BACK.search(mention.sentence)
     )
-    if swapped or plainly:
+    if plainly:
+        return Judgement("suspect", _mix_up(match, rival), "nearby", rival)
+    return Judgement("unchecked", _mix_up(match, rival), None, match)
+
+
+def _passed_over(
+    mention: Mention, match: Match, stage: Stage, claimed: set[Result]
+) -> Judgement | None:
+    """Doubt a number that agrees with a cell further off, if the cell above it fits as well."""
+    scene = stage.scene(mention.block)
+    above = scene.adjacent[0].code if scene.adjacent else mention.block
+    if above >= mention.block or above == match.result.code or not mention.measured:
+        return None
+    rival = contradicted(mention, scene, claimed)
+    if not rival or rival.result.code != above or rival.result in claimed:
+        return None
+    if not (0, 0) < fit(mention, rival.result) >= fit(mention, match.result):
+        return None
+    if LOOKING_BACK.search(mention.sentence) or _COMPARING.search(mention.sentence):
+        return None
+    message = f"this is {quoted(match.result)}, but the cell above gives {quoted(rival.result)}"
+    if not scene.is_adjacent(match.result) and rival.result.label == match.result.label != "":
         return Judgement("suspect", message, "nearby", rival)
-    return Judgement("unchecked", message)
+    return Judgement("unchecked", message, None, match)
 
 
-def _agreeing(mention: Mention, found: list[Match], stage: Stage, *, sure: bool) -> Judgement:
-    match = found[0]
+def _agreeing(mention: Mention, found: list[Match], stage: Stage) -> Judgement:
+    match, scene = found[0], stage.scene(mention.block)
     best = fit(mention, match.result)
     rivals = tuple(other for other in found[1:] if fit(mention, other.result) == best)
-    name = quoted(match.result)
-    if mention.role in ("bound", "timing"):
+    message = f"it agrees with {quoted(match.result)}"
+    if mention.role in ("bound", "timing") or (mention.role == "setting" and not best[0]):
         return NOTHING
-    if clash(words_of(mention.clause), match.result.words) and mention.number.digits < 4:
-        return Judgement("unchecked", f"it agrees with {name}, which measures something else")
-    if _beyond_chance(mention, match, stage.scene(mention.block)):
-        return Judgement("holds", f"it agrees with {name}", "nearby", match, rivals)
-    return Judgement("unchecked", f"it agrees with {name}, but may by chance", None, match, rivals)
+    if clash(mention.clause_words, match.result.words):
+        return Judgement("unchecked", f"{message}, which measures something else")
+    if beyond_chance(mention, match, scene):
+        return Judgement("holds", message, "nearby", match, rivals)
+    # Too weak to confirm, but worth following if it is in plain view.
+    in_view = scene.is_adjacent(match.result) or (scene.is_near(match.result) and best[0])
+    return Judgement(
+        "unchecked", f"{message}, but may by chance", None, match if in_view else None, rivals
+    )
 
 
-def _beyond_chance(mention: Mention, match: Match, scene: Scene) -> bool:
-    """Whether the digits, the words and the nearness together rule out a coincidence."""
-    number, result = mention.number, match.result
-    digits = (
-        len(number.value.normalize().as_tuple().digits) if not mention.measured else number.digits
-    )
-    pool = next((pool for pool in scene.near if pool.results[0].code == result.code), None)
-    described = bool(fit(mention, result)[1])
-    touching = bool(mention.beside & words_of(result.label) - {number.text})
-    alone = (
-        pool in scene.adjacent and len(pool.results if result.whole else pool.fractional) <= _FEW
-    )
-    evidence = digits + described + alone + (touching and pool in scene.adjacent)
-    evidence -= (pool is None) + (mention.role != "result") + (not mention.measured and digits < 2)
-    written = float(number.value) / (100 if number.percent else 1)
-    evidence -= written in scene.literals
-    if pool:
-        step = 10.0**number.last_place / (100 if number.percent else 1)
-        reach = _NEIGHBOURS * step
-        crowd = {
-            round(other.value / step)
-            for near in scene.near
-            for other in near.between(mention, written - reach, written + reach)
-            if fit(mention, other.result) >= fit(mention, result)
-            and other.result.whole == result.whole
-            and (not alone or near is pool)
-        }
-        evidence -= len(crowd) > 3
-    return evidence >= 3
+def _labels_fit(mention: Mention, result: Result) -> bool:
+    """Whether an entry's row and its column both name a result, where they name anything."""
+    labels = [words_of(label) - {"score"} for label in mention.clause.rsplit("|", 1)]
+    return any(labels) and all(words & result.words for words in labels if words)
+
+
+def _disagreeing(mention: Mention, stage: Stage, claimed: set[Result]) -> Judgement:
+    scene = stage.scene(mention.block)
+    match = mention.role == "result" and not scene.blind and contradicted(mention, scene, claimed)
+    if not match or (mention.entry and not _labels_fit(mention, match.result)):
+        return NOTHING
+    if reason := excuse(mention, match, stage):
+        return Judgement("unchecked", reason)
+    return Judgement("suspect", f"the code gives {quoted(match.result)}", "nearby", match)

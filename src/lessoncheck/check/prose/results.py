@@ -14,7 +14,9 @@ _NUMBER = re.compile(
     r"(?![0-9]|\.[0-9]|[:-][0-9]{2}\b|x[0-9a-f]{4}|-[A-Za-z])(?P<percent> ?%)?"
 )
 _NOISE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|np\.(?:float|int)[0-9]+|dtype[=:] ?\w+")
-_NOT_RESULTS = re.compile(r"per loop|^(?:CPU times|Wall time)|^<.*>$|it/s\]|^\[<|^Text\(|Warning: ")
+_NOT_RESULTS = re.compile(
+    r"per loop|^(?:CPU times|Wall time|memory usage)|^<.*>$|it/s\]|^\[<|^Text\(|Warning: "
+)
 _TIME = re.compile(r"\s?(?:[mµμn]?s|secs?|seconds?)\b")
 _HEADER_CELL = re.compile(r"\S+(?: \S+)*")
 _HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
@@ -35,6 +37,7 @@ class Result:
     percent: bool = False
     row: int  # which line of the cell's output
     column: int  # which number of that line
+    title: str = ""  # the heading of its column, in a printed table
     label: str  # the words printed with it
     keys: Words = frozenset()  # the numbers that say which case it is: the 5 of "k=5: 0.83"
     source: str = ""  # the line of code that printed it
@@ -50,7 +53,7 @@ def printed_lines(emissions: Iterable[Emission]) -> Iterator[tuple[str, str]]:
         text, html = emission.text, emission.rich.get("text/html", "")
         if text.startswith("<") or not text:
             text = _from_html(html) or emission.rich.get("text/markdown", text)
-        elif "..." in text and "<table" in html:
+        elif ("..." in text or "\\\n" in text) and "<table" in html:  # cut short, or wrapped
             text = _from_html(html)
         if len(text) <= _LONGEST:
             yield from ((emission.kind, line) for line in _NOISE.sub("", text).splitlines())
@@ -68,7 +71,7 @@ def _from_html(html: str) -> str:
     )
 
 
-def results_in(code: int, lines: Iterable[tuple[str, list[str]]]) -> Iterator[Result]:
+def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) -> Iterator[Result]:
     """The results in lines of output, each line given with the expressions that printed it."""
     header = ""
     for row, (line, sources) in enumerate(lines):
@@ -76,13 +79,21 @@ def results_in(code: int, lines: Iterable[tuple[str, list[str]]]) -> Iterator[Re
             continue
         found = list(_NUMBER.finditer(line))
         if not found:
-            header = line if re.search(r"[^\W\d]", line) else header
+            # A data frame names its index on a line of its own, under the column titles.
+            index_name = line.endswith("  ") and len(line) == len(header)
+            header = line if re.search(r"[^\W\d]", line) and not index_name else header
             continue
-        yield from _in_line(code, row, line, found, header[: 10 * _LABEL], sources)
+        yield from _in_line(code, row, line, found, header[: 10 * _LABEL], sources, model)
 
 
 def _in_line(
-    code: int, row: int, line: str, found: list[re.Match[str]], header: str, sources: list[str]
+    code: int,
+    row: int,
+    line: str,
+    found: list[re.Match[str]],
+    header: str,
+    sources: list[str],
+    model: str,
 ) -> Iterator[Result]:
     edges = [0, *(edge for match in found for edge in match.span()), len(line)]
     gaps = [line[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
@@ -100,6 +111,7 @@ def _in_line(
         above = titles[column] if titles else header[:_LABEL]
         label = " ".join(re.findall(r"[^\W_]+", f"{above} {head} {own} {tail}"))
         source = sources[column] if len(sources) == len(found) else " ".join(sources)
+        counted = _counted(source, column, len(found))
         fraction, power = match["fraction"] or "", int(match["power"] or 0)
         whole = not (fraction or match["dot"] or match["power"] or match["percent"])
         if not _TIME.match(line, match.end()):
@@ -112,14 +124,22 @@ def _in_line(
                 percent=bool(match["percent"]),
                 row=row,
                 column=column,
+                title=titles[column] if titles else "",
                 label=label,
                 keys=keys,
                 source=source,
-                words=words_of(label) | keys | words_of(source),
+                words=words_of(label) | keys | words_of(f"{source} {model} {counted}"),
                 line=line,
             )
         if not column and (whole or gaps[0].endswith("=")) and "[" not in gaps[0]:
             keys = frozenset([match[0]])
+
+
+def _counted(source: str, column: int, columns: int) -> str:
+    """What the numbers of a shape count."""
+    if not source.endswith(".shape") or columns > 2:
+        return ""
+    return "columns features variables" if column else "rows samples observations examples"
 
 
 def _head(first: str, second: str) -> tuple[str, str]:

@@ -19,11 +19,17 @@ def _ending(pattern: str) -> re.Pattern[str]:
 
 
 _NAMED_BY = _ending(
-    r"\b(?:section|chapter|ch|fig|figure|table|eq|equation|exercise|question|step|part|page|pp?"
-    r"|lesson|lecture|level|week|lab|example|problem|theorem|appendix|listing|notebook|version"
-    r"|release|python|numpy|pandas|scipy|scikit-learn|sklearn|matplotlib|tensorflow|tf|keras"
-    r"|pytorch|torch|cuda|ubuntu|cc[ -]by(?:-\w\w)*|abschnitt|kapitel|abbildung|chapitre)s?\.?\s"
-    r"|[§#]"
+    r"\b(?:section|chapter|ch|fig|figure|table|eq|equation|exercise|question|step|part|page|pp"
+    r"|lesson|lecture|level|week|lab|example|problem|theorem|appendix|listing|notebook|algorithm"
+    r"|definition|abschnitt|kapitel|abbildung|chapitre"
+    r"|version|release|python|numpy|pandas|scipy|scikit-learn|sklearn|matplotlib|tensorflow|tf"
+    r"|keras|pytorch|torch|cuda|ubuntu|cc[ -]by(?:-\w\w)*|sharealike|apache"
+    r"|january|february|march|april|may|june|july|august|september|october|november|december"
+    r")\s|\b(?:ch|fig|eq|pp?)\.\s?|[§#]"
+)
+_DATED = _ending(
+    r"\b(?:in|since|from|until|by|before|after|year|(?-i:[A-Z][a-z]+),?)\s|[(,–-]"
+    r"|[0-9]{4}\s(?:to|and)"
 )
 _GLUED_TO = re.compile(r"(?:[\^_][{(]?|[A-Za-z][-/.]|[0-9]:|[0-9]{4}-(?:[0-9]{2}-)?|<sup>)\Z")
 _NAMES_NEXT = re.compile(r"(?:st|nd|rd|th|[dD]|-(?:NN|[dD]))\b|:[0-9]|-[0-9]{2}-|[._][A-Za-z]{2}")
@@ -50,6 +56,7 @@ _TIMING_NEXT = re.compile(
 )
 _SUPPOSING = re.compile(
     r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|say|e\.g|hypothetical\w*|try"
+    r"|paper|literature|published|web|humans?|state.of.the.art|goal|aim|wants?|requires?|thumb"
     r"|typical\w*|usually|often|wenn|falls|angenommen|wäre|würde|si|supposons)\b",
     re.IGNORECASE,
 )
@@ -88,6 +95,3 @@ def role_of(number: Number, text: str, *, heading: bool, supposed: bool) -> Role
     if after(_BOUND) or before(_BOUND_NEXT):
         return "bound"
     return "supposition" if supposed else "result"
-
-
-_DATED = _ending(r"\b(?:in|since|from|until|to|by|of|and|year|[A-Z][a-z]+,?)\s|[(,–-]")

@@ -9,10 +9,11 @@ from functools import cached_property
 from lessoncheck.check.prose.labels import Words
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.check.prose.results import Result, printed_lines, results_in
-from lessoncheck.check.prose.source import data_in, literals_in, with_sources
+from lessoncheck.check.prose.source import data_in, literals_in, model_in, with_sources
 from lessoncheck.lesson import Code, Lesson, Output, Prose, Table
 from lessoncheck.run.records import Run
 
+FEW = 6  # results: a reader takes in this many at a glance
 _CELLS_BACK = 3  # cells with results that prose still refers to without repeating them
 _PARAGRAPHS_AFTER, _PARAGRAPHS_BEFORE = 3, 2  # how far a comment on a cell stands from it
 _LITERAL_CELLS = 6  # cells either side whose settings the prose may be repeating
@@ -41,10 +42,15 @@ def readings(mention: Mention, result: Result) -> list[Match]:
     if result.percent:
         return [Match(result, 0.01 if abs(mention.number.value) <= 1 < result.value else 1)]
     if mention.entry and "%" in mention.clause and abs(result.value) <= 1:
-        return [Match(result, 100)]  # the percent sign stands in the table's header
+        return [Match(result, 100), Match(result)]  # the percent sign stands in a label
     if mention.scale > 1 and abs(result.value) >= mention.scale / 10:
         return [Match(result, 1 / mention.scale)]
     return [Match(result)]
+
+
+def fit(mention: Mention, result: Result) -> tuple[int, int]:
+    """How well a mention's own clause, and then its sentence so far, describe a result."""
+    return len(mention.clause_words & result.words), len(mention.lead_words & result.words)
 
 
 class Pool:
@@ -54,6 +60,10 @@ class Pool:
         self.results = list(results)
         self._sorted = sorted(self.results, key=lambda result: result.value)
         self._values = [result.value for result in self._sorted]
+
+    @property
+    def code(self) -> int:
+        return self.results[0].code
 
     @cached_property
     def fractional(self) -> list[Result]:
@@ -96,6 +106,12 @@ class Scene:
     blind: bool  # a cell beside it has results that are not known
     figure: bool  # it stands by a figure, which may show numbers of its own
 
+    def is_adjacent(self, result: Result) -> bool:
+        return any(pool.code == result.code for pool in self.adjacent)
+
+    def is_near(self, result: Result) -> bool:
+        return any(pool.code == result.code for pool in self.near)
+
 
 class Stage:
     """The results of one run of a lesson."""
@@ -105,9 +121,9 @@ class Stage:
         self.codes = {i: b for i, b in enumerate(lesson.blocks) if isinstance(b, Code)}
         self.pools: dict[int, Pool] = {}
         for index, cell in sorted(run.cells.items()):
-            lines = list(printed_lines(cell.emissions))
+            code, lines = self.codes[index].text, list(printed_lines(cell.emissions))
             if lines and not self.failed(index):
-                pool = Pool(results_in(index, with_sources(self.codes[index].text, lines)))
+                pool = Pool(results_in(index, with_sources(code, lines), model_in(code)))
                 if pool.results:
                     self.pools[index] = pool
         self.order = list(self.codes)

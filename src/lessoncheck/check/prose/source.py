@@ -10,11 +10,18 @@ from lessoncheck.names import parse_cell
 
 _LITERAL = re.compile(r"(?<![\w.])(?:[0-9]{1,30}\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
+_MODEL = re.compile(r"\b(?=[A-Z])(\w*(?:Classifier|Regressor|Regression|SV[CR]|NB|Ridge|Lasso))\(")
 _LONGEST = 200  # characters of an expression that are kept as its name
 
 
 def literals_in(code: str) -> frozenset[float]:
     return frozenset(map(float, _LITERAL.findall(_COMMENT.sub("", code))))
+
+
+def model_in(code: str) -> str:
+    """The class of the model that a cell makes, if just one: its results are about that."""
+    models = set(_MODEL.findall(code))
+    return re.sub(r"Classifier|Regress(?:or|ion)", "", models.pop()) if len(models) == 1 else ""
 
 
 def with_sources(code: str, lines: Sequence[tuple[str, str]]) -> list[tuple[str, list[str]]]:
@@ -138,6 +145,8 @@ def _constant(node: ast.AST | None) -> str | float | None:
             return value
         case ast.Constant(value=int(value)) if abs(value) < 1e30:
             return value
+        case ast.List(elts=[only]):  # a row of a one-column matrix
+            return _constant(only)
         case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as value)):
             return -value
     return None

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 
-from lessoncheck.check.prose.markup import is_rest_pin
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.lesson import Code, Lesson, Prose, Table
 from lessoncheck.run.records import Probe, Run
@@ -19,10 +18,9 @@ def variable_probes(lesson: Lesson) -> Iterator[Probe]:
     for block in lesson.blocks:
         if isinstance(block, Code):
             after += 1
-        elif after > asked and isinstance(block, Prose | Table) and not is_rest_pin(block.text):
-            if _MEASURED.search(block.text):
-                asked = after
-                yield Probe(_key(after), after, "lessoncheck.check.probes:variables", None, "None")
+        elif after > asked and isinstance(block, Prose | Table) and _MEASURED.search(block.text):
+            asked = after
+            yield Probe(_key(after), after, "lessoncheck.check.probes:variables", None, "None")
 
 
 def _key(after: int) -> str:

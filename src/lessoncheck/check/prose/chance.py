@@ -1,0 +1,51 @@
+"""Tell a number that restates a result from one that equals it by coincidence."""
+
+from lessoncheck.check.prose.labels import words_of
+from lessoncheck.check.prose.mentions import Mention
+from lessoncheck.check.prose.scene import FEW, Match, Scene, fit
+
+_ENOUGH = 3  # points: three digits alone, or fewer digits with words and nearness
+_RANGE = 0.25  # a wrong number is taken to lie within this share of the right one
+_LIKELY = 0.05  # the share of such wrong numbers that may find a result of their own
+
+
+def beyond_chance(mention: Mention, match: Match, scene: Scene) -> bool:
+    """Add up the evidence: a point for each digit, and one for each sign that the two belong."""
+    result = match.result
+    pool = next((pool for pool in scene.near if pool.code == result.code), None)
+    adjacent = scene.is_adjacent(result)
+    company = len(pool.results if result.whole else pool.fractional) if pool else 0
+    points = mention.precision + sum(
+        (
+            any(fit(mention, result)),
+            adjacent and bool(mention.beside & words_of(result.label) - {mention.number.text}),
+            adjacent and company <= FEW,
+            adjacent and company <= 2 and (mention.measured or mention.number.digits > 1),
+        )
+    )
+    points -= sum(
+        (
+            pool is None,
+            pool is None and not fit(mention, result)[0],
+            mention.role != "result",
+            not mention.measured and mention.number.digits < 2,
+            mention.precision < 3 and mention.number.meant in scene.literals,
+            result.whole != (not mention.measured) and not mention.number.hedged,
+        )
+    )
+    chance = _chance(mention, match, scene)
+    return points - (chance > _LIKELY) - 2 * (chance > 3 * _LIKELY) >= _ENOUGH
+
+
+def _chance(mention: Mention, match: Match, scene: Scene) -> float:
+    """The share of the number's neighbours that a result as near and as well described matches."""
+    step, meant = mention.number.step, mention.number.meant
+    reach = max(_RANGE * abs(meant), 10 * step)
+    best = fit(mention, match.result)
+    others = {
+        round(other.value / step)
+        for pool in (scene.adjacent if scene.is_adjacent(match.result) else scene.near)
+        for other in pool.between(mention, meant - reach, meant + reach)
+        if other.result.whole == match.result.whole and fit(mention, other.result) >= best
+    }
+    return len(others - {round(match.value / step)}) * step / (2 * reach)

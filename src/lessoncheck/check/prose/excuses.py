@@ -1,0 +1,118 @@
+"""Innocent reasons for a number to differ from a result. They stop alarms, and confirm nothing."""
+
+import re
+from itertools import permutations
+
+from lessoncheck.check.prose.doubts import is_slip
+from lessoncheck.check.prose.judgement import quoted
+from lessoncheck.check.prose.labels import MEASURES, words_of
+from lessoncheck.check.prose.mentions import Mention
+from lessoncheck.check.prose.scene import FEW, Match, Stage, readings
+from lessoncheck.check.prose.suggest import variables_at
+
+LOOKING_BACK = re.compile(
+    r"\b(?:earlier|before|previous\w*|from|original\w*|remember|recall that|was|were|had|without"
+    r"|vorher|zuvor|avant)\b",
+    re.IGNORECASE,
+)
+_DERIVING = re.compile(
+    r"\b(?:times|ratio|factor|gap|differ\w*|improv\w*|increas\w*|decreas\w*|reduc\w*|gain\w*|by"
+    r"|points?|more|less|higher|lower|better|worse|total|sum|together|combined|on average)\b|×",
+    re.IGNORECASE,
+)
+_FALLING = re.compile(
+    r"\b(?:decreas|drop|fall|reduc|lower|less|neg|minus|magnitude|absolute|los|down|below|cost)",
+    re.IGNORECASE,
+)
+_EXPLAINING = re.compile(
+    r"\b(?:means?|perfect\w*|rang\w+|between|best|worst|maximum|random|indicat\w+|correspond\w*)\b",
+    re.IGNORECASE,
+)
+_PICTURE = re.compile(r"\b(?:graph|plot|figure|chart|curve|histogram)s?\b", re.IGNORECASE)
+_BASELINE = words_of("baseline majority dummy guessing always commonest frequent")
+
+
+def rounding_excuse(mention: Mention, match: Match) -> str | None:
+    """Why the digits of a number and a result may differ although neither is wrong."""
+    number, name = mention.number, quoted(match.result)
+    difference = abs(mention.number.meant - match.value)
+    printed_step = match.result.step * match.factor
+    if mention.other and mention.other.agrees(match.value):
+        return f"{number.text} can be read in two ways, and only one agrees with {name}"
+    if printed_step > mention.number.step * 1.5 and difference <= printed_step / 2:
+        return f"it has more digits than {name}"
+    # "About 85%" is a fair word for 83%.
+    unit = mention.number.step / (10 if mention.precision == 1 else 1)
+    fives = round(mention.number.meant / unit) % 5 == 0
+    if number.hedged and difference <= unit * (2.5 if fives else 1):
+        return f"it is near {name}"
+    return None
+
+
+def excuse(mention: Mention, match: Match, stage: Stage) -> str | None:
+    return (
+        rounding_excuse(mention, match)
+        or _loosely_put(mention, match)
+        or _from_elsewhere(mention, match, stage)
+        or _derived(mention, match, stage)
+    )
+
+
+def _loosely_put(mention: Mention, match: Match) -> str | None:
+    name = quoted(match.result)
+    if mention.number.meant in (0, 0.5, 1) and _EXPLAINING.search(mention.sentence):
+        return "it may mark an end, or the middle, of the scale"
+    if mention.number.cuts_short(match.value):
+        return f"it is {name} cut short, not rounded"
+    falling = _FALLING.search(mention.sentence) or "neg" in match.result.words
+    if falling and mention.number.agrees(-match.value):
+        return f"it is {name} without its sign"
+    return None
+
+
+def _from_elsewhere(mention: Mention, match: Match, stage: Stage) -> str | None:
+    number, scene = mention.number, stage.scene(mention.block)
+    sizes = {
+        abs(mention.number.meant),
+        float(abs(number.value)),
+        round(1 - mention.number.meant, 12),
+    }
+    if sizes & scene.literals and not _is_named(mention, match):
+        return "it may repeat a value written in the code"
+    for name, value in variables_at(stage.run, scene.passage).items():
+        if number.agrees(value) and (mention.precision > 2 or words_of(name) & mention.lead_words):
+            return f"it may be `{name}`, which is not printed"
+    if is_slip(mention, match):
+        return None
+    if scene.figure and _PICTURE.search(mention.sentence):
+        return "it may be read from a figure"
+    if mention.clause_words & _BASELINE and not match.result.words & _BASELINE:
+        return "it may be a baseline that is not printed"
+    for other in stage.everything.agreeing(mention):
+        result = other.result
+        if result.code < mention.block and len(stage.pools[result.code].results) <= FEW:
+            named = mention.lead_words & result.words - match.result.words
+            if named or LOOKING_BACK.search(mention.sentence):
+                return f"it may repeat {quoted(result)} from earlier"
+    return None
+
+
+def _is_named(mention: Mention, match: Match) -> bool:
+    """Whether the number is called an accuracy, say, as the result is."""
+    return (
+        bool(mention.beside & match.result.words & MEASURES) and match.result.code < mention.block
+    )
+
+
+def _derived(mention: Mention, match: Match, stage: Stage) -> str | None:
+    number = mention.number
+    pools = (pool for pool in stage.scene(mention.block).near if len(pool.results) <= 2 * FEW)
+    values = [m.value for pool in pools for r in pool.results for m in readings(mention, r)][:FEW]
+    if not _is_named(mention, match) and any(0 < v < 1 and number.agrees(1 - v) for v in values):
+        return "it may be the complement of a result"
+    if _DERIVING.search(mention.sentence) and not is_slip(mention, match):
+        for a, b in permutations(values, 2):
+            ratios = (a / b, a / b - 1, 1 - a / b) if b else ()
+            if any(map(number.agrees, (a - b, a + b, (a + b) / 2, *ratios))):
+                return "it may be derived from two results"
+    return None
