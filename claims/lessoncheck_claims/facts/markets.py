@@ -60,7 +60,7 @@ class Market:
 # The lesson's ten rents, in millions of VND, lie about this far from this line.
 RENTS = Market(25, 85, lambda area: 1.9 + 0.17 * area, noise=0.7)
 # The same ten rents fit this curve too, on which each further square metre costs less.
-CURVED_RENTS = replace(RENTS, trend=lambda area: 3 * np.sqrt(area) - 10.5)
+CURVED_RENTS = replace(RENTS, trend=lambda area: 2.5 * np.sqrt(area) - 6.9)
 LARGE_APARTMENTS = replace(CURVED_RENTS, smallest=150, largest=250)
 # The generator of the houses lesson.
 HOUSES = Market(800, 3500, lambda size: 180 * size + 50_000, noise=30_000)
@@ -82,8 +82,3 @@ def fit_memorisers(sample: Sample) -> Predict:
         return np.take_along_axis(sample.prices, nearest, axis=-1)
 
     return predict
-
-
-def fit_means(sample: Sample) -> Predict:
-    """The mean price of each run, whatever the size."""
-    return lambda sizes: sample.prices.mean(axis=-1, keepdims=True) + np.zeros_like(sizes)

@@ -1,0 +1,73 @@
+"""What the first cell predicts for two new apartments."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from lessoncheck import Evidence, Stated, claim, equals
+from lessoncheck_reference import nearest
+
+from ..facts.rents import AREAS, CLASSES, LIBRARIES, PREDICTION_CELL, QUERIES, TABLE, VOTERS
+
+NEW = np.array(QUERIES, dtype=float)[:, None]
+
+
+@claim(
+    "apartments.regression-predictions",
+    "The line's rents for the two new apartments.",
+    at="{low} million ... {small} m² ... {high} million ... {large} m²",
+    cells=PREDICTION_CELL,
+)
+def regression_predictions(
+    low: Stated, small: Stated, high: Stated, large: Stated
+) -> Iterator[Evidence]:
+    predicted = np.array([it.fit_least_squares(*TABLE).predict(NEW) for it in LIBRARIES])
+    for area, rent, query, rents in zip(
+        (small, large), (low, high), QUERIES, predicted.T, strict=True
+    ):
+        yield equals(area, query)
+        yield equals(rent, *rents)
+
+
+@claim(
+    "apartments.classification-predictions",
+    "The classes that the vote gives the two new apartments.",
+    at="{small} m² ... as {first:word} ... {large} m² ... as {second:word}",
+    cells=PREDICTION_CELL,
+)
+def classification_predictions(
+    small: Stated, first: Stated, large: Stated, second: Stated
+) -> Iterator[Evidence]:
+    models = [it.fit_knn_classifier(TABLE.X, CLASSES, k=VOTERS) for it in LIBRARIES]
+    predicted = np.array([model.predict(NEW) for model in models])
+    for area, label, query, labels in zip(
+        (small, large), (first, second), QUERIES, predicted.T, strict=True
+    ):
+        yield equals(area, query)
+        yield equals(label, *labels)
+
+
+@claim(
+    "apartments.neighbours-of-40",
+    "The apartments that vote on the smaller query, and the class that they share.",
+    at=[
+        "For {area} m², the {count} nearest ... {areas:numbers} m²",
+        "belonging to the {label:word} class",
+        "the {queried} nearest apartments",
+        "the {commented} closest apartments",
+    ],
+    cells=PREDICTION_CELL,
+)
+def neighbours_of_the_query(
+    area: Stated, count: Stated, areas: Stated, label: Stated, queried: Stated, commented: Stated
+) -> Iterator[Evidence]:
+    ours = nearest(TABLE.X, NEW[:1], VOTERS).indices[0]
+    theirs = NearestNeighbors(n_neighbors=VOTERS).fit(TABLE.X).kneighbors(NEW[:1])[1][0]
+    yield equals(area, QUERIES[0])
+    yield equals(areas, AREAS[ours], AREAS[theirs])
+    for voters in (count, queried, commented):
+        yield equals(voters, VOTERS)
+    # The lesson says that its two names for the lower class mean the same.
+    names = set(CLASSES[ours].tolist())
+    yield equals(label, [n.replace("cheap", "affordable") if label != n else n for n in names])

@@ -1,0 +1,238 @@
+"""The two tables of scores, and what the text reads from them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from lessoncheck import Evidence, Stated, claim, column, equals, expect, nth, row
+from lessoncheck_properties import scikit
+from lessoncheck_properties.adapters import Fit
+from lessoncheck_reference import fit_knn_regressor, nearest
+
+from ..facts.neighbours import no_training_error
+from ..facts.rents import SEEDS, SPLIT_CELL, as_seed, trials
+
+SEED_ROW = "random_state={state} {areas:numbers} {line} {memoriser}"
+MOST_OF_IT = 0.9  # the least share that a reader would call nearly all
+
+
+def _table_row(state: Stated, areas: Stated, line: Stated, memoriser: Stated) -> Iterator[Evidence]:
+    both = trials(as_seed(state))
+    yield equals(areas, *(trial.test.X for trial in both))
+    yield equals(line, *(trial.line.test for trial in both))
+    yield equals(memoriser, *(trial.memoriser.test for trial in both))
+
+
+seed_rows = [
+    claim(
+        f"apartments.table-seed-{seed}",
+        "A seed's test apartments, and both models' errors on them.",
+        at=[nth(SEED_ROW, number, of=len(SEEDS)), "Split seed"],
+        cells=SPLIT_CELL,
+    )(_table_row)
+    for number, seed in enumerate(SEEDS, 1)
+]
+
+
+@claim(
+    "apartments.split-cell-output",
+    "The two tables hold the scores that the second cell prints.",
+    at=[
+        "sklearn.metrics import",
+        column(training="Train MSE", test="Test MSE"),
+        column(
+            seeds="Split seed",
+            areas="Test apartments",
+            line="Linear Regression Test MSE",
+            memoriser="Memorization Test MSE",
+        ),
+    ],
+    cells=SPLIT_CELL,
+)
+def split_cell_output(
+    training: Stated, test: Stated, seeds: Stated, areas: Stated, line: Stated, memoriser: Stated
+) -> Iterator[Evidence]:
+    printed = list(zip(*map(trials, SEEDS), strict=True))  # each library's three trials
+    yield equals(training, *([it.line.training, it.memoriser.training] for it in trials()))
+    yield equals(test, *([it.line.test, it.memoriser.test] for it in trials()))
+    yield equals(seeds, SEEDS)
+    yield equals(areas, *([it.test.X for it in three] for three in printed))
+    yield equals(line, *([it.line.test for it in three] for three in printed))
+    yield equals(memoriser, *([it.memoriser.test for it in three] for three in printed))
+
+
+@claim(
+    "apartments.table-line-mse",
+    "The line's errors on the first split.",
+    at=row("Linear Regression", training="Train MSE", test="Test MSE"),
+    cells=SPLIT_CELL,
+)
+def table_line(training: Stated, test: Stated) -> Iterator[Evidence]:
+    yield equals(training, *(trial.line.training for trial in trials()))
+    yield equals(test, *(trial.line.test for trial in trials()))
+
+
+@claim(
+    "apartments.table-memoriser-mse",
+    "The memoriser's errors on the first split.",
+    at=row("1-NN Memorization", training="Train MSE", test="Test MSE"),
+    cells=SPLIT_CELL,
+)
+def table_memoriser(training: Stated, test: Stated) -> Iterator[Evidence]:
+    yield equals(training, *(trial.memoriser.training for trial in trials()))
+    yield equals(test, *(trial.memoriser.test for trial in trials()))
+
+
+@claim(
+    "apartments.own-nearest-neighbour",
+    "Every training row is its own nearest neighbour, so 1-NN has no training error.",
+    at="solely by training error ... exactly {error}",
+    cells=SPLIT_CELL,
+    foil={"fit": partial(fit_knn_regressor, k=3)},
+    correction="Add that the ten areas all differ. Two equal areas with different rents would "
+    "leave some training error.",
+)
+def own_nearest_neighbour(error: Stated, fit: Fit = scikit.fit_knn_regressor) -> Iterator[Evidence]:
+    yield equals(error, *(trial.memoriser.training for trial in trials()))
+    yield no_training_error(fit)
+
+
+@claim(
+    "apartments.ratio-2-6",
+    "The memoriser's test error as a multiple of the line's.",
+    at=["the {count} unseen test ... {ratio} times", "unseen apartments ... {repeated} times"],
+    cells=SPLIT_CELL,
+)
+def ratio_of_errors(count: Stated, ratio: Stated, repeated: Stated) -> Iterator[Evidence]:
+    yield equals(count, *(len(trial.test.y) for trial in trials()))
+    for stated in (ratio, repeated):
+        yield equals(stated, *(trial.ratio for trial in trials()))
+
+
+@claim(
+    "apartments.error-comes-from-48",
+    "One apartment accounts for nearly all of the memoriser's test error.",
+    at="entire test error ... {area} m² unit:",
+    cells=SPLIT_CELL,
+)
+def error_comes_from_one(area: Stated) -> Iterator[Evidence]:
+    for trial in trials():
+        share = trial.shares.max()
+        yield equals(area, trial.test.X[trial.shares.argmax()])
+        yield expect(share > MOST_OF_IT, f"its share is {share:.1%}")
+
+
+@claim(
+    "apartments.neighbour-of-48",
+    "The training row nearest to the worst miss, and the rents of the two.",
+    at=[
+        "the {area} m² unit: ... a {neighbour} m²",
+        "costing {recalled} million ... only {actual} million",
+    ],
+    cells=SPLIT_CELL,
+)
+def neighbour_of_the_miss(
+    area: Stated, neighbour: Stated, recalled: Stated, actual: Stated
+) -> Iterator[Evidence]:
+    for trial in trials():
+        worst = trial.shares.argmax()
+        closest = nearest(trial.training.X, trial.test.X).indices[worst]
+        yield equals(area, trial.test.X[worst])
+        yield equals(neighbour, trial.training.X[closest])
+        yield equals(recalled, trial.training.y[closest], trial.recalled[worst])
+        yield equals(actual, trial.test.y[worst])
+
+
+@claim(
+    "apartments.line-slopes-upward",
+    "The fitted line has rent moving with area.",
+    at="overarching trend ... commands {direction:word} rent",
+    cells=SPLIT_CELL,
+)
+def line_slopes_upward(direction: Stated) -> Iterator[Evidence]:
+    for trial in trials():
+        slope = f"the slope is {trial.slope:.3f}"
+        yield expect(direction == ("higher" if trial.slope > 0 else "lower"), slope)
+
+
+@claim(
+    "apartments.line-score-range",
+    "The least and greatest of the line's test errors over the three seeds.",
+    at=["which {count} apartments ... between {low} and {high}"],
+    cells=SPLIT_CELL,
+)
+def line_score_range(count: Stated, low: Stated, high: Stated) -> Iterator[Evidence]:
+    scores = np.array([[trial.line.test for trial in trials(seed)] for seed in SEEDS])
+    yield equals(count, *(len(trial.test.y) for trial in trials()))
+    yield equals(low, *scores.min(axis=0))
+    yield equals(high, *scores.max(axis=0))
+
+
+@claim(
+    "apartments.memoriser-score-range",
+    "The greatest and least of the memoriser's test errors over the three seeds.",
+    at="memorization model ... from {high} ... down to {low}",
+    cells=SPLIT_CELL,
+)
+def memoriser_score_range(high: Stated, low: Stated) -> Iterator[Evidence]:
+    scores = np.array([[trial.memoriser.test for trial in trials(seed)] for seed in SEEDS])
+    yield equals(high, *scores.max(axis=0))
+    yield equals(low, *scores.min(axis=0))
+
+
+def _upsets() -> list[int]:
+    """The cell's seeds under which the memoriser has the lower test error."""
+    return [seed for seed in SEEDS if all(trial.ratio < 1 for trial in trials(seed))]
+
+
+@claim(
+    "apartments.memoriser-wins-seed-2",
+    "The seed, of the cell's three, under which the memoriser beats the line.",
+    at="Under random_state={state}, the memorization",
+    cells=SPLIT_CELL,
+)
+def memoriser_wins(state: Stated) -> Iterator[Evidence]:
+    yield equals(state, _upsets())
+    for trial in trials(as_seed(state)):
+        yield expect(trial.ratio < 1, f"{trial.memoriser.test:.4f} against {trial.line.test:.4f}")
+
+
+@claim(
+    "apartments.seed-2-rent-gaps",
+    "How far each test rent is from its neighbour's when the memoriser wins.",
+    at="rent by only {least} to {most}",
+    cells=SPLIT_CELL,
+)
+def rent_gaps(least: Stated, most: Stated) -> Iterator[Evidence]:
+    gaps = np.abs([trial.recalled - trial.test.y for trial in trials(*_upsets())])
+    yield equals(least, *gaps.min(axis=1))
+    yield equals(most, *gaps.max(axis=1))
+
+
+@claim(
+    "apartments.one-sample-shifts-score",
+    "The test error has so few terms that one of them can dominate it.",
+    at="just {terms} error terms",
+    cells=SPLIT_CELL,
+)
+def one_sample_shifts_score(terms: Stated) -> Iterator[Evidence]:
+    shares = np.array([trials(seed)[0].shares for seed in SEEDS])
+    largest = shares.max(axis=1)
+    listed = ", ".join(f"{share:.1%}" for share in largest)
+    yield equals(terms, shares.shape[1])
+    yield expect(largest > 0.5, f"one apartment makes {listed} of the memoriser's error")
+
+
+@claim(
+    "apartments.training-score-misleads",
+    "The memoriser wins on the training rows and loses on the test rows.",
+    at="train MSE of {error}, yet ... {ratio} times",
+    cells=SPLIT_CELL,
+)
+def training_score_misleads(error: Stated, ratio: Stated) -> Iterator[Evidence]:
+    yield equals(error, *(trial.memoriser.training for trial in trials()))
+    yield equals(ratio, *(trial.ratio for trial in trials()))
+    for trial in trials():
+        flips = trial.memoriser.training < trial.line.training and trial.ratio > 1
+        yield expect(flips, f"the line's training MSE is {trial.line.training:.4f}")
