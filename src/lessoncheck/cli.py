@@ -65,8 +65,7 @@ class _Commands(click.Group):
         except (UsageError, LockError) as error:
             raise click.UsageError(printable(str(error))) from error
         except click.BadParameter as error:
-            error.message = printable(error.message)
-            raise
+            raise click.UsageError(printable(error.format_message()), error.ctx) from error
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)  # as shells report Ctrl-C; 1 would mean that a lesson fails

@@ -229,7 +229,6 @@ def test_the_first_exception_is_named_and_its_effects_are_not():
     assert [f.line for f in findings if "knock-on effect of line 21" in f.message] == [
         30,
         40,
-        45,
         50,
         65,
     ]
@@ -340,3 +339,34 @@ def test_stored_outputs_stay_unchecked():
     run = Run({0: printed("1")})
     assert brief(run_findings(lesson, run)) == [(3, "output", "holds")]
     assert brief(run_findings(lesson, replace(run, executed=False))) == []
+
+
+def test_a_timing_alone_does_not_hold_even_when_it_is_the_same():
+    code = "start = time.time()\nprint(round(time.time() - start, 1))"
+    assert brief(judged((code, "0.0", printed("0.0")), (code, "0.4", printed("0.0")))) == []
+
+
+def test_a_name_that_held_a_reading_may_later_hold_data():
+    code = 't = time.time()\nfor t in steps:\n    print("at", t, "s")'
+    assert brief(judged((code, "at 2 s", printed("at 3 s")))) == [(15, "output", "wrong")]
+
+
+def test_timing_an_unseeded_fit_does_not_excuse_its_score():
+    code = 'start = time.time()\nprint(fit(), f"in {time.time() - start} s")'
+    cell = (code, "0.91 in 0.1 s", printed("0.93 in 0.2 s", unseeded=Place(None, 11)))
+    assert brief(judged(cell, again={1: printed("0.95 in 0.3 s")})) == [(11, "code", "suspect")]
+
+
+@pytest.mark.parametrize(("second", "verdict"), [("b 2", "holds"), ("b 3", "wrong")])
+def test_an_output_shown_in_two_blocks_is_compared_block_by_block(second, verdict):
+    shown = Output(text="a 1", line=3, code=0), Output(text=second, line=7, code=0)
+    lesson = Lesson(Path("a.md"), "markdown", (Code(text="f()", line=1), *shown))
+    findings = run_findings(lesson, Run({0: printed("a 1\nb 2")}))
+    assert brief(findings) == [(3, "output", "holds"), (7, "output", verdict)]
+
+
+def test_a_page_may_show_a_traceback_without_what_was_printed_first():
+    failed = raised("ValueError", "no", 10)
+    cell = replace(failed, emissions=(Emission("stdout", "1\n"), *failed.emissions))
+    assert judged(("f()", TRACEBACK + "ValueError: no", cell))[0].verdict == "holds"
+    assert judged(("f()", "2\n" + TRACEBACK + "ValueError: no", cell))[0].verdict == "wrong"

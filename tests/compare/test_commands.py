@@ -26,6 +26,7 @@ def test_the_whole_report_on_a_stale_output(project):
         "    | mean error: 0.839\n"
         "    stated:     0.839\n"
         "    observed:   0.834\n"
+        "    reproduce:  run the lesson up to the code at lesson.md:4\n"
         "\n"
         "Failed. 1 lesson: 1 wrong.\n"
         "To correct 1 finding: lessoncheck fix lesson.md\n"

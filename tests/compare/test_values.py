@@ -21,6 +21,15 @@ UNWRAPPED = (
 )
 NARROW = "   height  ...  city\n0     1.5  ...  Oslo\n1     1.8  ...  Lima\n\n[2 rows x 4 columns]"
 SCORES = "   fit_time  score_time  test_score\n0  {}    {}        {}"
+OLD_SPARSE = (
+    "<3x4 sparse matrix of type '<class 'numpy.int64'>'\n"
+    "\twith 6 stored elements in Compressed Sparse Row format>"
+)
+NEW_SPARSE = (
+    "<Compressed Sparse Row sparse matrix of dtype 'int64'\n"
+    "\twith 6 stored elements and shape (3, 4)>"
+)
+SUMMARY = "Date:     {}   Prob (F):  0.02\nTime:             {}   Log-Likelihood:  {}"
 OLD_ESTIMATOR = "Ridge(alpha={}, copy_X=True, fit_intercept=True,\n      max_iter=None, tol=0.001)"
 
 
@@ -75,6 +84,8 @@ def verdict(shown, observed):
         ("step 0\n...\nstep 9", "\n".join(f"step {n}" for n in range(10))),
         ("mean 0.333 ...", "mean 0.33333333 over 3 runs"),
         ("(0.66..., 1.2...e-05)", "(0.6666666, 1.2345e-05)"),
+        ("<...iterator object at ...> 3", "<list_iterator object at 0x7f3a2c1d> 3"),
+        ("Fitting ...", "Fitting on 3 folds\ndone"),
         ("Ridge(...)", "Ridge(alpha=2,\n      tol=1)"),
         ("array([0, ..., 9])", "array([0, ..., 9], shape=(2000,))"),
         (WRAPPED, UNWRAPPED),
@@ -90,6 +101,15 @@ def verdict(shown, observed):
         ),
         ("0    a\nName: x, dtype: object", "0    a\nName: x, dtype: str"),
         ("a    3\nName: kind, dtype: int64", "kind\na    3\nName: count, dtype: int64"),
+        ("Index(['a'], dtype='object')", "Index(['a'], dtype='str')"),
+        ("kind\na    3", "kind\na    3\nName: count, dtype: int64"),
+        ("('a', 2.)", "np.void(('a', 2.0), dtype=[('name', '<U1'), ('size', '<f8')])"),
+        ("sklearn.utils.Bunch", "sklearn.utils._bunch.Bunch"),
+        (OLD_SPARSE, NEW_SPARSE),
+        (
+            SUMMARY.format("Mon, 04 May 2020", "09:15:00", 8.5),
+            SUMMARY.format("Tue, 05 May 2026", "17:01:59", 8.5),
+        ),
         ("Int64Index([1], dtype='int64')", "Index([1], dtype='int64')"),
         ("array(['a', 'b'], dtype=object)", "<StringArray>\n['a', 'b']\nLength: 2, dtype: str"),
     ],
@@ -156,6 +176,8 @@ def test_the_same_value_holds(shown, observed):
         ("[0, 1, ..., 8]", "[0, 1, 2, 3, 9]"),
         ("...\nloss 0.5", "start\nvalidation loss 0.5"),
         ("...\nstep 7\n...\nstep 3\n...", "\n".join(f"step {n}" for n in range(10))),
+        ("Fitting ...\ndone", "Fitting ...\nloss 0.2\ndone"),
+        ("<...iterator object at ...> 3", "<list_iterator object at 0x7f3a2c1d> 4"),
         ("0.67...", "0.6666666"),
         ("Fitting...\ndone", "Fitting...\nloss 0.2\ndone"),
         ("Fitting...\nloss 0.2\ndone", "Fitting...\ndone"),
@@ -170,6 +192,11 @@ def test_the_same_value_holds(shown, observed):
         ("{'fit_time': array([0.1]), 'r2': 0.5}", "{'fit_time': array([0.3]), 'r2': 0.6}"),
         ("0    1\ndtype: int64", "0    1.0\ndtype: float64"),
         ("a    3\nName: kind, dtype: int64", "kind\na    4\nName: count, dtype: int64"),
+        (OLD_SPARSE.replace("3x4", "4x3"), NEW_SPARSE),
+        (
+            SUMMARY.format("Mon, 04 May 2020", "09:15:00", 8.5),
+            SUMMARY.format("Tue, 05 May 2026", "17:01:59", 8.7),
+        ),
         ("Ridge(alpha=3)", "Ridge()"),
         (OLD_ESTIMATOR.format(3), "Ridge(alpha=2)"),
         ("3", ""),
@@ -203,6 +230,9 @@ def test_drift_past_the_fourth_digit_is_suspect(shown, observed):
         ("Elapsed: 0.5 s", "Elapsed: 0.5 s"),
         ("3.1 ms ± 2 µs per loop (mean ± std. dev. of 7 runs, 100 loops each)", "9 ms per loop"),
         ("...", "anything"),
+        ("Text(...'depth')", "Text(0.5, 0, 'depth')"),
+        ("[...]", "[1, 2]"),
+        ("(..., ...)", "(1, 2)"),
         ("", "Ridge()"),
         (OLD_ESTIMATOR.format(2), "Ridge(alpha=2)"),
         ("[0, 1, 2, 3]", "[0, ..., 3]"),

@@ -3,9 +3,12 @@
 import ast
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from lessoncheck.check.flow import Statement, reached, stands_at
+from lessoncheck.check.outputs.cell import differ_in_durations, same_results
 from lessoncheck.check.outputs.clock import READS_CLOCK
+from lessoncheck.check.outputs.text import Manner
 from lessoncheck.lesson import Code, Place
 from lessoncheck.run.records import Run
 
@@ -23,7 +26,43 @@ _LOOKS_UNSEEDED = re.compile(
 _MEANS_TO_DRAW = re.compile(r"rand|rng|shuffle|split|sample|choice|permut|make_|rvs", re.IGNORECASE)
 
 
-def clock_cells(codes: Mapping[int, Code]) -> set[int]:
+@dataclass(frozen=True)
+class Variation:
+    """How a run differs from its repeat, by the index of each code block."""
+
+    timed: frozenset[int] = frozenset()
+    random: tuple[int, ...] = ()
+    draws: Mapping[int, Place] = field(default_factory=dict)  # the unseeded call behind a cell
+
+
+def variation_of(codes: Mapping[int, Code], run: Run, manners: Mapping[int, Manner]) -> Variation:
+    if run.repeat is None or run.stopped or run.repeat.stopped:
+        return Variation()
+    first, again = run.cells, run.repeat.cells
+    varying = [
+        index
+        for index, code in codes.items()
+        if index in again
+        and not code.ignore_output
+        and not (first[index].failure and again[index].failure)
+        and not same_results(first[index], again[index], manners[index])
+    ]
+    if not varying:
+        return Variation()
+    draws = _unseeded_causes(codes, run)
+    from_clock = _clock_cells(codes) - draws.keys()
+    timed = frozenset(
+        index
+        for index in varying
+        if index in from_clock or differ_in_durations(first[index], again[index])
+    )
+    random = tuple(index for index in varying if index not in timed)
+    # A call counts only if something that it reaches varies.
+    real = {draws[index] for index in random if index in draws}
+    return Variation(timed, random, {n: place for n, place in draws.items() if place in real})
+
+
+def _clock_cells(codes: Mapping[int, Code]) -> set[int]:
     """The cells that read the clock, or use something that did."""
 
     def reading_in(index: int, statement: Statement) -> Place | None:
@@ -33,7 +72,7 @@ def clock_cells(codes: Mapping[int, Code]) -> set[int]:
     return set(reached(codes, reading_in))
 
 
-def unseeded_causes(codes: Mapping[int, Code], run: Run) -> dict[int, Place]:
+def _unseeded_causes(codes: Mapping[int, Code], run: Run) -> dict[int, Place]:
     """For each cell that depends on an unseeded call, the first that is likely to matter."""
     seen = {index: cell.unseeded for index, cell in run.cells.items() if cell.unseeded}
 

@@ -2,18 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from lessoncheck.check.chance import clock_cells, unseeded_causes
+from lessoncheck.check.chance import Variation, variation_of
 from lessoncheck.check.failures import failure_place, knock_ons
-from lessoncheck.check.outputs.align import Leniency
-from lessoncheck.check.outputs.cell import (
-    compare_cell,
-    differ_in_durations,
-    same_results,
-    shows_failure,
-)
-from lessoncheck.check.outputs.clock import timing_patterns
+from lessoncheck.check.outputs.cell import compare_cell, manners_of, shows_failure
 from lessoncheck.check.outputs.closeness import is_integer
 from lessoncheck.check.outputs.finding import about_output, output_finding
 from lessoncheck.check.outputs.text import Comparison, Manner
@@ -21,7 +14,6 @@ from lessoncheck.finding import Finding
 from lessoncheck.lesson import Code, Lesson, Output, Place
 from lessoncheck.run.records import Failure, Run
 
-_PRINTS_VERSIONS = re.compile(r"version|watermark", re.IGNORECASE)
 _ASKS_THE_MACHINE = re.compile(r"help\(.*\)|[\w.]+\?\??|[!%] *(?:ls|pwd|lsmagic)\b.*|sys\.version")
 _REMEDIES = {
     "NameError": "Define it first or, if the page that hosts the lesson does, use --prelude.",
@@ -31,139 +23,108 @@ _REMEDIES = {
 
 
 @dataclass(frozen=True)
-class _Variation:
-    """How a run differs from its repeat, by the index of each code block."""
+class _Case:
+    """A lesson and its run, with what is known of the whole before any one cell is judged."""
 
-    timed: frozenset[int] = frozenset()
-    random: tuple[int, ...] = ()
-    draws: Mapping[int, Place] = field(default_factory=dict)  # the unseeded call behind a cell
+    lesson: Lesson
+    run: Run
+    manners: Mapping[int, Manner]  # like the rest, by the index of a code block
+    failures: Mapping[int, Failure]  # those that the lesson does not expect
+    spoiled: Mapping[int, Place]
+    variation: Variation
+    cut_short: int | None
 
 
 def run_findings(lesson: Lesson, run: Run) -> list[Finding]:
     codes = {n: block for n, block in enumerate(lesson.blocks) if isinstance(block, Code)}
-    outputs = {
-        block.code: (n, block) for n, block in enumerate(lesson.blocks) if isinstance(block, Output)
-    }
+    shown = {block.code: block for block in lesson.blocks if isinstance(block, Output)}
     ran = {n: code for n, code in codes.items() if run.executed and n in run.cells}
     failures = {
         n: failure
         for n, code in ran.items()
         if (failure := run.cells[n].failure)
         and not code.may_raise
-        and not (n in outputs and shows_failure(outputs[n][1], failure.name))
+        and not (n in shown and shows_failure(shown[n], failure.name))
     }
     spoiled = knock_ons(codes, failures)
-    manner = Manner(
-        timings=timing_patterns(lesson) if (ran and outputs) or run.repeat else (),
-        uses_sklearn=any("sklearn" in code.source for code in ran.values()),
-    )
-    variation = _variation(ran, run, manner, spoiled)
+    manners = manners_of(ran)
+    variation = variation_of({n: code for n, code in ran.items() if n not in spoiled}, run, manners)
     cut_short = max(ran) if ran and run.stopped and run.stopped.place else None
+    case = _Case(lesson, run, manners, failures, spoiled, variation, cut_short)
 
     findings = [_stopped(lesson, run.stopped)] if run.stopped else []
     if variation.random:
         findings.append(_irreproducible(lesson, ran, variation))
-    for index, code in codes.items():
-        excuse = None
-        if code.skip or index not in ran:
-            excuse = _why_not_run(code, run)
-            findings.append(_about_code(lesson, code, excuse))
-        elif index == cut_short:
-            excuse = "The run ended in this cell."
-        elif index in failures and index in spoiled:
-            excuse = f"{failures[index].name}: {_follows(spoiled[index])}"
-            findings.append(_about_code(lesson, code, excuse))
-        elif index in failures:
-            excuse = "Its code raised an exception."
-            findings.append(_raised(lesson, code, failures[index]))
-        elif index not in outputs:
-            failure = run.cells[index].failure
-            ended = f"It raised {failure.name}, as it may" if failure else "It ran without error"
-            findings.append(_about_code(lesson, code, f"{ended}, and shows no output to compare."))
-        if index in outputs:
-            excuse = excuse or (code.ignore_output and f"Not compared: {code.ignore_output}")
-            if excuse:
-                findings.append(about_output(lesson, outputs[index][1], excuse))
-            else:
-                findings.append(
-                    _compared(lesson, run, code, *outputs[index], manner, variation, spoiled)
-                )
+    for index, block in enumerate(lesson.blocks):
+        if isinstance(block, Output):
+            findings.append(_on_output(case, codes[block.code], index, block))
+        elif isinstance(block, Code) and index != cut_short:
+            has_own_news = index not in ran or index in failures
+            if has_own_news or index not in shown:
+                findings.append(_on_code(case, index, block))
     return findings
 
 
-def _compared(
-    lesson: Lesson,
-    run: Run,
-    code: Code,
-    index: int,
-    output: Output,
-    manner: Manner,
-    variation: _Variation,
-    spoiled: Mapping[int, Place],
-) -> Finding:
-    if output.code in variation.random:
-        return about_output(lesson, output, "It differs from one run to the next.")
-    manner = replace(
-        manner,
-        leniency=Leniency("NUMBER" in code.options, "NORMALIZE_WHITESPACE" in code.options),
-        prints_versions=bool(_PRINTS_VERSIONS.search(code.source)),
-    )
-    cell = run.cells[output.code]
-    is_timed = output.code in variation.timed
-    unsteady = run.repeat.cells[output.code] if run.repeat and is_timed else None
-    comparison = compare_cell(code, output, cell, manner, unsteady)
-    if comparison.differences and output.code in spoiled:
-        return about_output(lesson, output, f"It differs: {_follows(spoiled[output.code])}")
-    if comparison.differences and _ASKS_THE_MACHINE.fullmatch(code.source.strip()):
-        return about_output(lesson, output, "It describes the author's installation.")
-    if output.code in variation.draws and _could_be_chance(comparison):
-        cause = _spoken(variation.draws[output.code])
-        return about_output(lesson, output, f"It depends on the unseeded call at {cause}.")
-    finding = output_finding(lesson, index, output, cell, comparison)
-    return replace(finding, edits=()) if is_timed and not comparison.numbers_only else finding
+def _on_code(case: _Case, index: int, code: Code) -> Finding:
+    if index not in case.manners:
+        return _about_code(case.lesson, code, _why_not_run(code, case.run))
+    failure = case.run.cells[index].failure
+    if failure and index in case.failures:
+        if index not in case.spoiled:
+            return _raised(case.lesson, code, failure)
+        return _about_code(case.lesson, code, f"{failure.name}: {_follows(case.spoiled[index])}")
+    ended = f"It raised {failure.name}, as it may" if failure else "It ran without error"
+    return _about_code(case.lesson, code, f"{ended}, and shows no output to compare.")
 
 
-def _variation(
-    ran: Mapping[int, Code], run: Run, manner: Manner, spoiled: Mapping[int, Place]
-) -> _Variation:
-    if run.repeat is None or run.stopped or run.repeat.stopped:
-        return _Variation()
-    again = run.repeat.cells
-    varying = [
-        index
-        for index, code in ran.items()
-        if index in again
-        and index not in spoiled
-        and not code.ignore_output
-        and not (run.cells[index].failure and again[index].failure)
-        and not same_results(run.cells[index], again[index], manner)
-    ]
-    if not varying:
-        return _Variation()
-    from_clock = clock_cells(ran)
-    timed = frozenset(
-        index
-        for index in varying
-        if index in from_clock or differ_in_durations(run.cells[index], again[index])
+def _on_output(case: _Case, code: Code, index: int, output: Output) -> Finding:
+    lesson, run, at = case.lesson, case.run, output.code
+    if reason := _why_not_compared(case, code, at):
+        return about_output(lesson, output, reason)
+    unsteady = run.repeat.cells[at] if run.repeat and at in case.variation.timed else None
+    before, after = (
+        any(isinstance(block, Output) and block.code == at for block in lesson.blocks[n : n + 1])
+        for n in (index - 1, index + 1)
     )
-    random = tuple(index for index in varying if index not in timed)
-    if not random:
-        return _Variation(timed)
-    # A call counts only if something that it reaches varies.
-    draws = unseeded_causes(ran, run)
-    real = {draws[index] for index in random if index in draws}
-    return _Variation(timed, random, {n: place for n, place in draws.items() if place in real})
+    manner = replace(case.manners[at], more_before=before, more_after=after)
+    comparison = compare_cell(code, output, run.cells[at], manner, unsteady)
+    if comparison.differences and (reason := _why_it_may_differ(case, code, at, comparison)):
+        return about_output(lesson, output, reason)
+    finding = output_finding(lesson, index, output, run.cells[at], comparison)
+    return replace(finding, edits=()) if unsteady and not comparison.numbers_only else finding
+
+
+def _why_not_compared(case: _Case, code: Code, index: int) -> str | None:
+    if index not in case.manners:
+        return _why_not_run(code, case.run)
+    if index == case.cut_short:
+        return "The run ended in this cell."
+    if index in case.failures:
+        return "Its code raised an exception."
+    if code.ignore_output:
+        return f"Not compared: {code.ignore_output}"
+    return "It differs from one run to the next." if index in case.variation.random else None
+
+
+def _why_it_may_differ(case: _Case, code: Code, index: int, comparison: Comparison) -> str | None:
+    if index in case.spoiled:
+        return f"It differs: {_follows(case.spoiled[index])}"
+    if _ASKS_THE_MACHINE.fullmatch(code.source.strip()):
+        return "It describes the author's installation."
+    if index in case.variation.draws and _could_be_chance(comparison):
+        return f"It depends on the unseeded call at {_spoken(case.variation.draws[index])}."
+    return None
 
 
 def _could_be_chance(comparison: Comparison) -> bool:
     """Two random splits often give the same score, but a size or a shape does not vary at all."""
-    return bool(comparison.differences) and all(
+    return all(
         d.kind != "shape" and d.observed and not is_integer(d.observed.text)
         for d in comparison.differences
     )
 
 
-def _irreproducible(lesson: Lesson, ran: Mapping[int, Code], variation: _Variation) -> Finding:
+def _irreproducible(lesson: Lesson, ran: Mapping[int, Code], variation: Variation) -> Finding:
     first = ran[variation.random[0]]
     varies = Place(first.cell, first.line)
     call = min(variation.draws.values(), default=None)

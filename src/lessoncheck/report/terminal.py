@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from click import style
 
@@ -47,7 +48,7 @@ def describe(finding: Finding, line: str = "") -> str:
         "observed": None if finding.kind == "code" else finding.observed,
         "suggestion": finding.suggestion,
         "detail": _abridged(detail) if is_fault and not repeats else None,
-        "reproduce": finding.snippet if is_fault else None,
+        "reproduce": (finding.snippet or _rerun(finding)) if is_fault else None,
     }
     for label, text in fields.items():
         for number, part in enumerate(text.rstrip().split("\n") if text else ()):
@@ -107,6 +108,13 @@ def outline(lesson: Lesson) -> str:
         kind = type(block).__name__.lower()
         rows.append(f"  {kind:<6} {where:<14} {one_line(_remarks(block))}{start}".rstrip())
     return "\n".join(rows)
+
+
+def _rerun(finding: Finding) -> str | None:
+    if finding.origin is None:
+        return None
+    code = replace(finding, cell=finding.origin.cell, line=finding.origin.line)
+    return f"run the lesson up to the code at {location(code)}"
 
 
 def _remarks(block: Block) -> str:

@@ -1,5 +1,6 @@
 """Lay a shown output's tokens against the observed ones, letting `...` stand for any stretch."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -84,6 +85,9 @@ def _pieces(shown: Sequence[Token], printed: set[str]) -> list[_Piece]:
     """The stretches between gaps. The dots of "Training..." are no gap if the code prints them."""
     pieces, tokens, before = [], [], None
     for token in shown:
+        if token.kind == "word" and token.text.startswith("...") and token.text not in printed:
+            pieces.append(_Piece(before, tokens, token))
+            tokens, before = [], token
         if not token.is_gap:
             tokens.append(token)
         if token.is_gap or (token.text.endswith("...") and token.text not in printed):
@@ -167,8 +171,8 @@ def _relation(
         return closeness(token.text, other.text, any_rounding=leniency.any_rounding)
     if token.kind == other.kind == "version":
         return "version"
-    is_start = token.is_cut and other.text.startswith(token.text.removesuffix("..."))
-    return "same" if is_start else "shape"
+    fits = token.is_cut and re.fullmatch(re.escape(token.text).replace(r"\.\.\.", ".*"), other.text)
+    return "same" if fits else "shape"
 
 
 def _starts_row(tokens: Sequence[Token], index: int) -> bool:

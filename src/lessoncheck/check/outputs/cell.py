@@ -1,9 +1,11 @@
 """Decide which texts of a cell to compare: streams, results, tracebacks and rich forms."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from lessoncheck.check.outputs.align import Leniency
+from lessoncheck.check.outputs.clock import find_timings
 from lessoncheck.check.outputs.frames import is_placeholder, rich_form, visible_text
 from lessoncheck.check.outputs.noise import (
     blank,
@@ -16,6 +18,7 @@ from lessoncheck.check.outputs.text import Comparison, Manner, compare_text
 from lessoncheck.lesson import Code, Emission, Output
 from lessoncheck.run.records import CellRun
 
+_PRINTS_VERSIONS = re.compile(r"(?<![a-z])version|watermark", re.IGNORECASE)
 _WORST_FIRST = ("wrong", "suspect", "holds", "unchecked")
 _TRACEBACK_STARTS = re.compile(
     r"^(?:-{20,}\n)?[\w. ]{0,200}Traceback \(most recent call last\)|^ *(?:File \"|Cell In ?\[)",
@@ -23,6 +26,20 @@ _TRACEBACK_STARTS = re.compile(
 )
 # What Python adds for a person at a prompt, and where a syntax error says it was.
 _NOT_THE_MESSAGE = r"\. Did you (?:mean|forget).*\?$| \([^()\n]{1,80}, line [0-9]+\)$"
+
+
+def manners_of(codes: Mapping[int, Code]) -> dict[int, Manner]:
+    timings = find_timings(codes)
+    uses_sklearn = any("sklearn" in code.source for code in codes.values())
+    return {
+        index: Manner(
+            Leniency("NUMBER" in code.options, "NORMALIZE_WHITESPACE" in code.options),
+            timings.of_cell(index),
+            prints_versions=bool(_PRINTS_VERSIONS.search(code.source)),
+            uses_sklearn=uses_sklearn,
+        )
+        for index, code in codes.items()
+    }
 
 
 def compare_cell(
@@ -52,15 +69,18 @@ def compare_cell(
         printed = text_of(part for part in emissions if part.kind == "stdout")
         if printed.strip() and printed != observed and not code.session:
             attempts.append(compare_text(quiet, printed, manner, again))
+        if cell.failure:  # doctest has no way to show what was printed before a traceback
+            errors = text_of(part for part in emissions if part.kind == "error")
+            attempts.append(compare_text(quiet, errors, manner))
         if stderr:
             attempts.append(compare_text(shown, text_of(emissions, stderr=True), manner))
-    return min(
-        attempts,
-        key=lambda found: (
-            found.verdict == "wrong",
-            not found.numbers_only and found.verdict == "wrong",
-        ),
-    )
+    return min(attempts, key=_distance)
+
+
+def _distance(comparison: Comparison) -> int:
+    if comparison.verdict != "wrong":
+        return 0
+    return 1 if comparison.numbers_only else 2
 
 
 def shows_failure(output: Output, name: str) -> bool:
@@ -72,12 +92,13 @@ def shows_failure(output: Output, name: str) -> bool:
 
 
 def same_results(one: CellRun, other: CellRun, manner: Manner) -> bool:
-    first, second = text_of(one.emissions), text_of(other.emissions)
-    if first == second:
+    """Whether two runs of a cell put out the same values, noise and drift aside."""
+    if one.emissions == other.emissions:
         return True
-    if bool(first.strip()) != bool(second.strip()):
-        return False
-    return compare_text(first, second, manner).verdict != "wrong"
+    first, second = text_of(one.emissions), text_of(other.emissions)
+    plain = compare_text(first, second, manner)
+    rich = _compare_rich(one.emissions, other.emissions, manner, plain)
+    return all(c.verdict != "wrong" for c in (plain, compare_text(second, first, manner), *rich))
 
 
 def differ_in_durations(one: CellRun, other: CellRun) -> bool:
@@ -108,10 +129,10 @@ def _compare_rich(
         return []  # one side was saved without its HTML
     comparisons = []
     for before, now in zip(old, new, strict=True):
-        markup = rich_form(before) or "", rich_form(now) or ""
+        shown, observed = rich_form(before) or "", rich_form(now) or ""
         has_timings = "_time" in before.text and bool(plain.reason)
-        if (markup[0] != markup[1] or is_placeholder(before)) and not has_timings:
-            comparisons.append(compare_text(*map(visible_text, markup), manner))
+        if (shown != observed or is_placeholder(before)) and not has_timings:
+            comparisons.append(compare_text(visible_text(shown), visible_text(observed), manner))
     return comparisons
 
 

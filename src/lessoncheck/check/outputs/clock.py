@@ -5,10 +5,11 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
-from lessoncheck.check.outputs.noise import CLOCK_READING
-from lessoncheck.lesson import Code, Lesson
+from lessoncheck.check.outputs.noise import CLOCK_READING, Rule
+from lessoncheck.lesson import Code
 from lessoncheck.names import parse_cell
 
 READS_CLOCK = re.compile(
@@ -22,37 +23,63 @@ _CLOCKS = re.compile(
 )
 _KEEPS_A_READING = {"round", "int", "float", "str", "min", "format", "total_seconds", "strftime"}
 _PLACEHOLDER = re.compile(r"%[-+ #0-9.]*[sdfger]|\{(?::[^{}]*)?\}")
+_ON_THE_LAST_LINE: Rule = ("", rf"^ *({CLOCK_READING})\s*\Z")
 
 
-def timing_patterns(lesson: Lesson) -> tuple[str, ...]:
-    """For each labelled clock reading, a pattern whose one group is the reading."""
-    sources = [
-        block.source for block in lesson.blocks if isinstance(block, Code) and not block.skip
-    ]
-    if not any(map(READS_CLOCK.search, sources)):
-        return ()
+@dataclass(frozen=True)
+class Timings:
+    labelled: tuple[Rule, ...] = ()  # a function may print its label in any cell
+    last_in: frozenset[int] = frozenset()  # the cells that end by showing a bare reading
+
+    def of_cell(self, index: int) -> tuple[Rule, ...]:
+        return (*self.labelled, _ON_THE_LAST_LINE) if index in self.last_in else self.labelled
+
+
+def find_timings(codes: Mapping[int, Code]) -> Timings:
+    if not any(READS_CLOCK.search(code.source) for code in codes.values()):
+        return Timings()
     readings: set[str] = set()
-    labels = {True: set[tuple[str, str]](), False: set[tuple[str, str]]()}
-    for tree in filter(None, map(parse_cell, sources)):
+    of_readings: set[tuple[str, str]] = set()
+    of_results: set[tuple[str, str]] = set()
+    last_in = set()
+    for index, code in codes.items():
+        tree = parse_cell(code.source)
+        if not (tree and tree.body):
+            continue
         nodes = [node for node in ast.walk(tree) if isinstance(node, ast.stmt | ast.expr)]
         for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
-            if isinstance(node, ast.Assign):
-                names = {target.id for target in node.targets if isinstance(target, ast.Name)}
-                readings = (
-                    readings | names if _is_reading(node.value, readings) else readings - names
-                )
+            _note_binding(node, readings)
             for before, value, after in _slots(node):
-                labels[_is_reading(value, readings)].add((before, after))
-    return tuple(
-        _pattern(before, after)
-        for before, after in sorted(labels[True] - labels[False])
-        if any(map(str.isalpha, before + after))
-    )
+                (of_readings if _is_reading(value, readings) else of_results).add((before, after))
+        if _shows_a_reading(tree.body[-1], readings):
+            last_in.add(index)
+    labels = [label for label in of_readings - of_results if any(map(str.isalpha, "".join(label)))]
+    return Timings(tuple(_rule(*label) for label in sorted(labels)), frozenset(last_in))
 
 
-def _pattern(before: str, after: str) -> str:
+def _note_binding(node: ast.AST, readings: set[str]) -> None:
+    """A name such as `t` may hold a reading in one cell and data in the next."""
+    match node:
+        case ast.Assign(targets=[ast.Name(id=name)], value=value) if _is_reading(value, readings):
+            readings.add(name)
+        case ast.Assign(targets=[target, *_]) | ast.For(target=target):
+            readings -= {part.id for part in ast.walk(target) if isinstance(part, ast.Name)}
+
+
+def _rule(before: str, after: str) -> Rule:
     start, end = (r"\b" if edge.isalnum() else "" for edge in (before[:1], after[-1:]))
-    return rf"{start}{re.escape(before)} *({CLOCK_READING}) *{re.escape(after)}{end}"
+    padding = " {0,40}"
+    pattern = f"{re.escape(before)}{padding}({CLOCK_READING}){padding}{re.escape(after)}"
+    return before or after, start + pattern + end
+
+
+def _shows_a_reading(statement: ast.stmt, readings: set[str]) -> bool:
+    if not isinstance(statement, ast.Expr):
+        return False
+    part: str | ast.expr = statement.value
+    while not isinstance(part, str) and len(inner := _parts(part)) == 1:
+        part = inner[0]
+    return not isinstance(part, str) and _is_reading(part, readings)
 
 
 def _is_reading(node: ast.expr, readings: set[str]) -> bool:
@@ -96,7 +123,7 @@ def _parts(node: ast.AST) -> list[str | ast.expr]:
     *texts, last = _PLACEHOLDER.split(template)
     if len(texts) != len(values):
         return []
-    return [*(part for pair in zip(texts, values, strict=True) for part in pair), last]  # type: ignore[list-item]
+    return [*(part for pair in zip(texts, values, strict=True) for part in pair), last]
 
 
 def _text_or_value(node: ast.expr) -> str | ast.expr:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lessoncheck.check.outputs.closeness import restated
-from lessoncheck.check.outputs.noise import NOISE, has_substance, without_noise
+from lessoncheck.check.outputs.noise import NOISE, as_displayed, has_substance, without_noise
 from lessoncheck.check.outputs.text import Comparison
 from lessoncheck.check.outputs.tokens import Token
 from lessoncheck.finding import Edit, Finding, NewOutput, Replacement
@@ -99,11 +99,11 @@ def _line_at(text: str, token: Token | None) -> str:
     start = text.rfind("\n", 0, token.start) + 1
     line = text[start:].partition("\n")[0]
     skipped = token.start - start - _LONGEST_QUOTE // 2 if len(line) > _LONGEST_QUOTE else 0
-    return line[max(0, skipped) :][:_LONGEST_QUOTE].strip()
+    return _quoted(line[max(0, skipped) :].strip())
 
 
 def _quoted(text: str) -> str:
-    return text.partition("\n")[0].replace(NOISE, "").strip()[:_LONGEST_QUOTE]
+    return as_displayed(text.partition("\n")[0]).replace(NOISE, "").strip()[:_LONGEST_QUOTE]
 
 
 def _diff(comparison: Comparison, offset: int) -> str | None:
@@ -112,7 +112,7 @@ def _diff(comparison: Comparison, offset: int) -> str | None:
     start = max(0, comparison.shown.count("\n", 0, offset) - 2)
     shown, observed = (
         [
-            line.replace(NOISE, " ").rstrip()
+            as_displayed(line).replace(NOISE, " ").rstrip()
             for line in text.split("\n")[start : start + _DIFF_LINES]
         ]
         for text in (comparison.shown, comparison.observed)
@@ -139,4 +139,4 @@ def _edits(index: int, output: Output, cell: CellRun, comparison: Comparison) ->
     lines = [
         line for line in comparison.observed.split("\n") if without_noise(line).strip() != NOISE
     ]
-    return (NewOutput(index, "\n".join(lines), cell.emissions),)
+    return (NewOutput(index, as_displayed("\n".join(lines)), cell.emissions),)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 NOISE = "\ue000"  # a private-use character, left where something was not compared
 
 _AMOUNT = r"(?<![\w.])[0-9]+(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?"
-_SECONDS = rf"(?:[0-9]+ ?min,? )?{_AMOUNT} ?(?:[nuµμm]?s|secs?|(?:milli|micro)?seconds?)\b"
+_SECONDS = rf"(?:[0-9]{{1,3}} ?min,? )?{_AMOUNT} ?(?:[nuµμm]?s|secs?|(?:milli|micro)?seconds?)\b"
 _TIME_OF_DAY = r"(?<![\w:])[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]+)?"
 _INSTANT = rf"(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[ T]?)?{_TIME_OF_DAY}"
 CLOCK_READING = rf"(?:{_INSTANT}|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}|{_AMOUNT})"
@@ -18,17 +18,22 @@ _SKLEARN_TIME = r"\b(?:mean_|std_)?(?:fit|score)_time\b"
 
 # Each rule is a clue that must be in the text, which spares most outputs most patterns, and a
 # pattern. Its groups are blanked or, if it has none, all of it.
-_Rule = tuple[str, str]
+Rule = tuple[str, str]
+
+# What a terminal obeys and does not show: colours, and text that is written over.
+_CONTROLS: tuple[Rule, ...] = (
+    ("\x1b", r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"),
+    ("\r", r"^[^\n]*\r(?=[^\r\n])|\r"),
+    ("\b", r"^[^\n]*\x08(?=[^\x08\n])|\x08"),
+)
 
 # Other spellings of the same value.
-_SPELLINGS: tuple[_Rule, ...] = (
-    ("\x1b", r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"),
-    ("\r", r"^[^\n]*\r(?=[^\r\n])"),
-    ("\b", r"^[^\n]*\x08(?=[^\x08\n])|\x08"),
+_SPELLINGS: tuple[Rule, ...] = (
     ("<BLANKLINE>", r"<BLANKLINE>"),
     ("Out", r"^Out ?\[[0-9]*\]:"),
     ("np.", r"\b(np\.(?:u?int|float|complex|longdouble)[0-9]*\()[^()\n]{1,80}(\))"),
     ("np.", r"""\b(np\.(?:str|bytes)_\()b?(?:'(?:[^'\\\n]|\\.){0,999}'|"[^"\n]{0,999}")(\))"""),
+    ("np.void", r"\b(np\.void\()\([^\n]{0,999}?\)(, dtype=\[[^\n]{0,999}?\]\))"),
     ("np.", r"\b(np\.)(?:True|False)(_)"),
     ("<class '", r"(<class ')[\w.]+('>)"),
     (".", r"\b(?:pandas|sklearn|scipy)\.((?:[a-z_]\w{0,40}\.){1,6})[A-Z]"),  # classes move
@@ -38,7 +43,7 @@ _SPELLINGS: tuple[_Rule, ...] = (
     ("dtype=object)", r"(array\()\[(?:'[^'\n]*'|nan|[,\s]){1,9999}\](,\s+dtype=object\))"),
 )
 
-_NOISE: tuple[_Rule, ...] = (
+_NOISE: tuple[Rule, ...] = (
     # Figures, and the objects that drawing one returns.
     ("<Figure", r"<Figure[ (][^<>\n]{0,200}>"),
     (
@@ -80,7 +85,8 @@ _NOISE: tuple[_Rule, ...] = (
     # Words that only a computer's run time goes with. "Took" and "time" also describe data.
     (
         "s",
-        r"(?i:\belapsed(?: time)?|\brun ?time|\b(?:wall|cpu|fit|training|execution|total) time"
+        r"(?i:\belapsed(?: time)?|\brun ?time|\b(?:wall|cpu|fit|training|execution) time"
+        r"|\btotal time=|\b(?:fit|fitting|training|search) took"
         rf"|\btime taken|\b(?:done|finished|trained|fitted) in)[ :=]*({_SECONDS})",
     ),
     # The lines of `DataFrame.info` that follow the version of pandas and not the data.
@@ -92,25 +98,45 @@ _WARNING_SOURCE = re.compile(r"  \S.*[(=].*|  (?:import|from|return) .*")
 _LONGEST_WARNING = 20  # lines; scikit-learn's advice on convergence has 11
 _ONLY_CONTAINERS = re.compile(rf"(?:[\s\[\](),{NOISE}]|array|dtype=object)*")
 _STRING_DTYPE = re.compile(
-    r"(?:(?<=dtype: )|(?<=dtype=')|(?<=  ))object(?=\s*$|'[,)])", re.MULTILINE
+    r"(?:(?<=dtype: )|(?<=  ))object(?= *$)|(?<=dtype=)'object'(?=[,)])", re.MULTILINE
+)
+_SPARSE_MATRIX = (  # before SciPy 1.14, and since
+    r"<(?P<rows>\d+)x(?P<columns>\d+) sparse \w+ of type '<class 'numpy\.(?P<dtype>\w+)'>'\n"
+    r"[ \t]+with (?P<stored>\d+) stored elements in (?P<format>[\w ]{1,40}) format>",
+    r"<(?P<format>[\w ]{1,40}) sparse \w+ of dtype '(?P<dtype>\w+)'\n"
+    r"[ \t]+with (?P<stored>\d+) stored elements and shape \((?P<rows>\d+), (?P<columns>\d+)\)>",
 )
 _NUMBER = re.compile(_AMOUNT)
 _WORD_OR_MARK = re.compile(r"[^\s.…]")
 
 
-def without_noise(text: str, timings: Iterable[str] = ()) -> str:
-    """`timings` are further patterns, for the clock readings that this lesson's code prints."""
-    for clue, pattern in _SPELLINGS:
+def respelled(text: str) -> str:
+    """The text with each value in one of its spellings."""
+    for pattern in _SPARSE_MATRIX if " sparse " in text else ():
+        text = re.sub(pattern, _as_one_sparse_matrix, text)
+    for clue, pattern in (*_CONTROLS, *_SPELLINGS):
         if clue in text:
             text = blank(text, pattern, " ")
     if "dtype" in text.lower():  # pandas 3 calls a column of text "str"
-        text = _STRING_DTYPE.sub("str   ", text)
+        text = _STRING_DTYPE.sub(lambda m: m[0].replace("object", "str").ljust(len(m[0])), text)
+    return text
+
+
+def without_noise(text: str, timings: Iterable[Rule] = ()) -> str:
+    """`timings` are further rules, for the clock readings that this lesson's code prints."""
+    text = respelled(text)
     if "_time" in text:
         text = _without_time_columns(text)
-    for clue, pattern in (*_NOISE, *(("", timing) for timing in timings)):
+    for clue, pattern in (*_NOISE, *timings):
         if clue in text:
             text = blank(text, pattern, NOISE)
     return _without_empty_containers(text) if NOISE in text else text
+
+
+def as_displayed(text: str) -> str:
+    for _, pattern in _CONTROLS:
+        text = re.sub(pattern, "", text, flags=re.MULTILINE)
+    return text
 
 
 def blank(text: str, pattern: str, mark: str) -> str:
@@ -163,6 +189,13 @@ def has_substance(quiet: str) -> bool:
     return any(
         (_NUMBER if NOISE in line else _WORD_OR_MARK).search(line) for line in quiet.split("\n")
     )
+
+
+def _as_one_sparse_matrix(match: re.Match[str]) -> str:
+    first, _, second = match[0].partition("\n")
+    shape = "sparse_{rows}x{columns}_{dtype}".format_map(match.groupdict())
+    stored = "stored_{stored} {format}".format_map(match.groupdict())
+    return f"{shape.ljust(len(first))}\n{stored.ljust(len(second))}"
 
 
 def _without_empty_containers(text: str) -> str:

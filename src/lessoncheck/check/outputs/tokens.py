@@ -13,7 +13,7 @@ _TOKEN = re.compile(
           [-+−]?(?:[0-9]+(?:\.(?!\.\.(?!\.))[0-9]*)? | (?<![\w.)\]])\.[0-9]+)
           (?:\.\.\.(?!\.))?(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?
         | [-+]?(?:nan|NaN|inf|Inf)\b )
-    | (?P<word> \w+(?:\.\.\.(?!\.))? )
+    | (?P<word> (?:\.\.\.(?=[^\W\d]))?\w+(?:\.\.\.(?!\.) | \ \.\.\.(?=\s*$))? )
     | (?P<padding> \.{4,} )
     | (?P<gap> (?:\.\.\.|…),? )
     | (?P<mark> \S )
@@ -60,7 +60,7 @@ def tokens_of(text: str) -> list[Token]:
                 kind, found = match.lastgroup, match[0]
                 if kind == "padding" or found == NOISE:
                     continue
-                found = "..." if kind == "gap" else found
+                found = "..." if kind == "gap" else found.replace(" ", "")
                 tokens.append(Token(kind, found, start + match.start(), row, depth))  # type: ignore[arg-type]
                 depth = max(0, depth + _BRACKETS.get(found, 0))
     return _with_sets_sorted(tokens) if "{" in text else tokens

@@ -1,0 +1,8 @@
+# Lessons run in the environment that has their libraries, so these hooks build none of their own.
+- id: lessoncheck
+  name: lessoncheck
+  description: Run the changed lessons and check their outputs, numbers and tables.
+  entry: lessoncheck check
+  language: system
+  files: \.(ipynb|md|qmd|rst)$
+  require_serial: true # lessoncheck uses every core itself
