@@ -80,3 +80,14 @@ def test_links_neither_loop_nor_repeat():
     Path("docs/a.md").symlink_to("z.md")
     Path("docs/more").symlink_to("../elsewhere")
     assert found("docs") == ["docs/z.md", "docs/more/b.md"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_lesson_in_a_wrong_encoding_is_found_so_that_it_is_reported(encoding):
+    Path("a.py").write_text("x = 1\n# %%\nx = 'é'", encoding=encoding)
+    Path("b.txt").write_text("Café\n\n" + PAGE, encoding=encoding)
+    assert found(".") == ["a.py", "b.txt"]
+
+
+def test_all_five_lessons_are_found(five_lessons):
+    assert len(find_lessons([five_lessons])) == 5

@@ -56,6 +56,9 @@ def test_python_runs_under_any_info_string(info, fence):
         f":::{{note}}\n:class: dropdown\n{FENCE}:::\n",
         f":::::::: challenge\n\n{FENCE}\n::::::::\n",
         f"<details>\n<summary>Answer</summary>\n{FENCE}</details>\n",
+        f"<table>\n<tr><td>\n{FENCE}</td></tr>\n</table>\n",
+        f"<table>\n\n{FENCE}",
+        f"::: result\n{FENCE}:::\n",
         "<div markdown>\n" + indent(FENCE, "    ") + "</div>\n",
         "Term\n:   Meaning.\n\n" + indent(FENCE, "    "),
         f":::{{code-cell}} python\n:tags: [x]\n\n{BODY}\n:::\n",
@@ -82,6 +85,17 @@ def test_commented_out_code_and_examples_of_markup_do_not_run():
     )
     assert running(lesson) == [BODY]
     assert list(skipped(lesson).values()) == ["not Python (markdown)"]
+
+
+def test_a_comment_that_is_never_closed_is_reported():
+    assert list(skipped(read("a.md", f"<!-- oops\n\n{FENCE}")).values()) == [
+        "its <!-- is never closed"
+    ]
+
+
+def test_a_formula_stays_in_one_piece():
+    formula = "$$\ny = 3\n- 2x\n$$"
+    assert prose(read("a.md", f"{formula}\n- item")) == [formula, "- item"]
 
 
 def test_other_languages_are_kept_with_a_reason():

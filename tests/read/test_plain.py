@@ -79,6 +79,8 @@ def test_text_after_a_cell_is_not_its_output(cell, text):
         ('print("# of rows:", n)', "# of rows: 3"),
         ('def report():\n    print("All done here.")\n\nreport()', "All done here."),
         ("model.fit(X, y)", "LinearRegression()"),
+        ("print(1 / 0)", "Traceback (most recent call last):\n----> 1 x = 1\n\nValueError: no"),
+        ('print("cos(pi) is", c)', "cos(pi) is -1.0"),
         ("np.arange(2)", "array([0, 1])"),
         ("print(frame)", "   a  b\n0  1  2\n\n[1 rows x 2 columns]"),
         ("print(report)", "       recall\n\n   0     0.90\n\n mean    0.80"),
@@ -103,6 +105,7 @@ def test_outputs(cell, output, gap):
         'print("total is here now)',
         "low high = find_range(xs)",
         "model.fit(X y)",
+        "depth = 3\nleaves = 2 ** dpeth",
         "total = 1\n    print(total)",
     ],
 )
@@ -127,6 +130,7 @@ def test_code_with_a_typo_is_still_code(page, typo):
         "import the data and look at it",
         "sorted()",
         "% of rows",
+        "%timeit runs a line many times.",
     ],
 )
 def test_formulas_and_pseudocode_never_run(text):

@@ -8,7 +8,7 @@ from lessoncheck.read.comments import requirement_marks
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.includes import add_include
 from lessoncheck.read.lines import Line, Lines, dedented, joined, next_filled, trimmed
-from lessoncheck.read.listings import Label, add_listing
+from lessoncheck.read.listings import Label, add_listing, language_of
 from lessoncheck.read.looks import is_output_label
 from lessoncheck.read.marks import Marks, option_marks, tag_marks
 from lessoncheck.read.metadata import load_yaml
@@ -23,6 +23,7 @@ _SETUP = {"testsetup", "testcleanup"}
 _OUTPUTS = {"testoutput", "nboutput"}
 _FOREIGN = {"mermaid", "graphviz", "tikz", "uml", "raw-cell"}
 _NO_TEXT = {"toctree", "tableofcontents", "contents", "index", "raw", "meta", "bibliography"}
+_PARTIAL = {"start-line", "end-line", "start-after", "end-before", "literal", "code"}
 _ADMONITIONS = {"note", "tip", "hint", "warning", "caution", "important", "attention", "seealso"}
 _NAMES_A_THING = {"only", "currentmodule", "module", "rst-class", "role"}
 VERBATIM = _LISTINGS | _CELLS | _SETUP | _OUTPUTS | _FOREIGN | {"list-table", "csv-table"}
@@ -80,12 +81,15 @@ def add_directive(draft: Draft, directive: Directive, read: Callable[[Lines, Dra
         add_listing(draft, body, Label(name))
     elif name.startswith("doctest-"):
         _add_doctestplus(draft, directive, read)
+    elif name == "include" and options.keys() & _PARTIAL:
+        draft.add_code([argument], Marks(skip="part of another file"), "text")
     elif name == "include":
         add_include(draft, argument, argument.text.strip())
     elif name == "literalinclude":
         draft.add_code([argument], Marks(skip="a listing of another file"), "text")
     elif name == "highlight":
-        draft.literal_language = language
+        # Python is what Sphinx assumes anyway, so to say so does not make every block code.
+        draft.literal_language = "" if language_of(language) == "python" else language
     elif name == "plot" and not language:
         add_listing(draft, body, Label("python", marks=marks))
     elif name == "math":

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lessoncheck.lesson import Code, UnreadableLessonError
-from lessoncheck.read import read_lesson
+from lessoncheck.read import lesson_from
 from lessoncheck.read.files import decode, read_bytes
 from lessoncheck.read.formats import FORMATS
+from lessoncheck.read.lines import LINE_END
+from lessoncheck.read.looks import is_heading, is_sentence
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -20,6 +22,7 @@ _GENERATED = re.compile(
     r"|.*\.egg-info"
 )
 _SOURCE_FOLDERS = {"book", "site"}  # generated only if they hold a finished web site
+_OPENING = 100_000  # characters that a text file is judged by, so that data costs little
 _NOT_LESSONS = re.compile(
     r"(?:requirements|constraints|licen[cs]e|copying|notice|authors|cmakelists|robots)\b", re.I
 )
@@ -73,34 +76,33 @@ def _is_generated(folder: Path) -> bool:
 
 def _is_lesson(path: Path) -> bool:
     suffix = path.suffix.lower()
+    if suffix not in (".py", ".txt"):
+        return suffix in FORMATS
     try:
-        if suffix == ".py":
-            return _is_lesson_script(path)
-        if suffix == ".txt":
-            return not _NOT_LESSONS.match(path.name) and _is_lesson_text(path)
+        # A lesson in a wrong encoding is still a lesson: reading it will say what to do.
+        text = read_bytes(path).decode("utf-8-sig", errors="replace").replace("\0", "")
     except UnreadableLessonError:
         return False
-    return suffix in FORMATS
-
-
-def _is_lesson_script(path: Path) -> bool:
+    if suffix == ".txt":
+        return not _NOT_LESSONS.match(path.name) and _is_page(path, text)
     from lessoncheck.read.percent import is_lesson
 
-    return is_lesson(path.name, decode(read_bytes(path)))
+    return is_lesson(path.name, text)
 
 
-def _is_lesson_text(path: Path) -> bool:
+def _is_page(path: Path, text: str) -> bool:
     """A page has code, or headings between its sentences. Data, logs and lists have neither."""
-    from lessoncheck.read.looks import is_heading, is_sentence
-
-    paragraphs = re.split(r"\n\s*\n|\r\r", decode(read_bytes(path)))
-    lines = [text for paragraph in paragraphs if "\n" not in (text := paragraph.strip())]
-    sentences = sum(is_sentence(" ".join(text[:2000].split())) for text in paragraphs[:500])
-    if sentences >= 3 and sum(map(is_heading, lines)) >= 2:
+    paragraphs = [part.strip() for part in LINE_END.sub("\n", text[:_OPENING]).split("\n\n")]
+    sentences = sum(is_sentence(" ".join(paragraph.split())) for paragraph in paragraphs)
+    headings = sum("\n" not in paragraph and is_heading(paragraph) for paragraph in paragraphs)
+    if sentences >= 3 and headings >= 2:
         return True
-    if not any(re.search(r"import |print\(|def |>>> |```", text) for text in paragraphs):
+    if not re.search(r"import |print\(|def |>>> |```", text[:_OPENING]):
         return False
-    blocks = read_lesson(path).blocks
+    try:
+        blocks = lesson_from(path, text[:_OPENING].encode()).blocks
+    except UnreadableLessonError:
+        return True
     return any(isinstance(block, Code) and block.language == "python" for block in blocks)
 
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_block import StateBlock
 
-_RAW_HTML = re.compile(r"<!--|<(?:pre|script|style|table)\b", re.IGNORECASE)
+_RAW_HTML = re.compile(r"<!--|<(?:pre|script|style)\b", re.IGNORECASE)
 _MAY_HAVE_CODE = re.compile(
     r"```|~~~|(?:\A|\n\n|^#.*\n)[ \t]*\n?(?: {4}| {0,3}\t)|\n\s+\n[ \t]", re.M
 )

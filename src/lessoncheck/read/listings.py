@@ -59,6 +59,8 @@ def add_listing(draft: Draft, lines: Lines, label: Label) -> None:
         return
     language = language_of(label.language)
     text = joined(lines)
+    if marked and language == "python" and is_program(text) and not looks.is_repr(text):
+        marked = False  # code in a box that is called "Result" or "Error"
     if is_session(lines) and (language in ("python", "text") or language in _TERMINAL):
         start = len(draft.blocks)
         add_session(draft, lines, label.marks)

@@ -21,11 +21,14 @@ _LABELLED = re.compile(
 )
 _DIAGNOSTIC = re.compile(
     r"\S.{0,300}?(?::\d+: \w*Warning|\.py:\d+: \w+): |Traceback \(most recent"
+    r'|\s*+(?:File "|Cell In ?\[).*, line \d'
     r"|[A-Z]\w*(?:Error|Exception)(?::|\s{3})"
 )
-_REPR = re.compile(r"[\[(]*+(?:[A-Z]\w*|array|tensor|matrix|dtype|dict_\w+|np\.[a-z]+\d*_?)\(")
+_REPR = re.compile(
+    r"[\[(]*+(?:[A-Z]\w*|array|tensor|matrix|dtype|dict_\w+|(?:np|numpy)\.[a-z]+(?:\d+|_)|datetime\.\w+)\("
+)
 _REPR_NAME = re.compile(
-    r"[A-Z]\w*[a-z]\w*|[A-Z]{3,}|array|tensor|matrix|dtype|dict_\w+|np|nan|inf|object|torch|u?int\d+|float\d+"
+    r"[A-Z]\w*[a-z]\w*|[A-Z]{3,}|array|tensor|matrix|dtype|dict_\w+|np|numpy|datetime|nan|inf|object|torch|u?int\d+|float\d+"
 )
 _SAYS_OUTPUT = re.compile(
     r"\b(?:outputs?|prints?|printed|gives|giving|returns|produces|yields|displays|results?"
@@ -45,6 +48,7 @@ _FURNITURE = re.compile(
 )
 _OUTPUT_LABEL = re.compile(
     r"(?:(?:the |expected |sample |example |cell |console )?(?:outputs?|results?|prints)|out|stdout"
+    r"|output (?:of|from) [\w ]{1,25}"
     r"|ausgabe|salida|sortie|saída|вывод|输出|出力|출력)"
     r"(?: is)?\s*[:：]?|out\s*\[\d*\]:?",
     re.IGNORECASE,
@@ -99,7 +103,9 @@ def is_data(text: str) -> bool:
 
 def is_value(text: str) -> bool:
     """Opens like a number, a list or the like, and not with a year or a count in a sentence."""
-    worded = _NUMBERED_TITLE.match(text) or re.match(r"\d++ [^\W\d]\D*+$|.*\\[a-z]{3}", text)
+    worded = _NUMBERED_TITLE.match(text) or re.match(
+        r"\d++(?:[:)]| [^\W\d]\D*+)$|.*\\[a-z]{3}", text
+    )
     return bool(_VALUE.match(text)) and not worded
 
 

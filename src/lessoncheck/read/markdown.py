@@ -9,15 +9,15 @@ from lessoncheck.read.directives import OPTION, VERBATIM, add_directive, directi
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fences import Fenced, find_fenced, label_of
 from lessoncheck.read.includes import add_include
-from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, split_lines
+from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing, names_output
 from lessoncheck.read.marks import Marks
 from lessoncheck.read.metadata import after_front_matter
-from lessoncheck.read.paragraphs import add_paragraphs, html_end
+from lessoncheck.read.paragraphs import add_paragraphs, html_table_end
 from lessoncheck.read.sessions import session_end
 
 _ENGINES = r"(?:python|pyodide(?:-python)?|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
-_CELL = re.compile(r"(?:```|~~~|:::) ?\{(?:code-cell|python)[\s,}]", re.IGNORECASE)
+_CELL = re.compile(r"^[ \t>]*+[`~:]{3,}+ ?\{(?:code-cell|python)[\s,}]", re.I | re.M)
 _DIRECTIVE = re.compile(rf"\s*+\{{(?!{_ENGINES}\}})([\w:-]++)\}}", re.IGNORECASE)
 _HTML = re.compile(
     r"</?(?:div|p|img|a|span|fig\w+|center|t[rdh]\w*|li|[uo]l|br|iframe|h\d|su\w+)\b"
@@ -29,9 +29,10 @@ _OPENING = re.compile(
       (?P<session>>>>\ (?!>))
     | (?P<quote>>(?!>>>))
     | (?P<fence>```++[^`]*+$|~~~++\ ?[{\w])
-    | (?P<box>(?:!!!|\?\?\?\+?|===[!+]?)(?=\ *+[\w"]))
+    | (?P<box>(?:!!!|\?\?\?\+?)(?=\ *+[\w"])|===[!+]?(?=\ *+"))
     | (?P<colons>:::++|///)
-    | (?P<html>(?i:<!--|<(?:pre|script|style|table)\b))
+    | (?P<html>(?i:<!--|<(?:pre|script|style)\b))
+    | (?P<table>(?i:<table\b))
     | (?P<percent>%(?:\ |$))
     | (?P<jsx>\{/\*)
     | \{\{<\ *+include\ ++["']?(?P<include>[^"'>]+?)["']?\ *+>\}\}
@@ -42,25 +43,22 @@ _OPENING = re.compile(
 
 
 def read(text: str, draft: Draft) -> None:
-    draft.has_cells |= draft.path.suffix.lower() in (".qmd", ".rmd") or _declares_cells(text)
-    read_markdown(after_front_matter(split_lines(text), draft), draft)
-
-
-def _declares_cells(text: str) -> bool:
-    """Whether some fence is a cell, and not merely an example of one in a longer fence."""
-    if not _CELL.search(text):
-        return False
     lines = split_lines(text)
+    draft.has_cells |= draft.path.suffix.lower() in (".qmd", ".rmd") or _declares_cells(lines)
+    read_markdown(after_front_matter(lines, draft), draft)
+
+
+def _declares_cells(lines: Lines) -> bool:
+    """Whether some fence is a cell, and not merely an example of one in a longer fence."""
+    if not _CELL.search(joined(lines)):
+        return False
     examples = {
         index
         for start, (end, info, _) in find_fenced(lines).items()
         if not (info and info.text.lstrip().startswith("{"))
         for index in range(start, end)
     }
-    return any(
-        _CELL.match(line.text.lstrip(" \t>`~:").join(("```", "\n"))) and index not in examples
-        for index, line in enumerate(lines)
-    )
+    return any(_CELL.match(line.text) and index not in examples for index, line in enumerate(lines))
 
 
 def read_markdown(lines: Lines, draft: Draft) -> None:
@@ -70,14 +68,20 @@ def read_markdown(lines: Lines, draft: Draft) -> None:
         while index < len(lines):
             opening = _OPENING.match(lines[index].text.lstrip(" \t"))
             in_paragraph = index > text_start and not lines[index - 1].blank
-            if opening and opening.lastgroup == "html" and opening[0].lower() == "<table":
-                index = html_end(lines, index, "</table")  # its rows may be indented like code
+            if opening and opening.lastgroup == "table":
+                index = _past_html_table(lines, index, fenced)
             elif (opening or index in fenced) and not (in_paragraph and _is_inline(lines[index])):
                 add_paragraphs(draft, lines[text_start:index])
                 text_start = index = _add_block(draft, lines, index, opening, fenced.get(index))
             else:
                 index += 1
         add_paragraphs(draft, lines[text_start:])
+
+
+def _past_html_table(lines: Lines, start: int, fenced: dict[int, Fenced]) -> int:
+    """Its rows may be indented like code. But one that lays out fences is no table of values."""
+    end = html_table_end(lines, start) or start + 1
+    return start + 1 if any(at in fenced and fenced[at].info for at in range(start, end)) else end
 
 
 def _is_inline(line: Line) -> bool:
@@ -187,7 +191,11 @@ def _add_colon_fence(draft: Draft, lines: Lines, index: int, colons: str) -> int
 
 
 def _add_html(draft: Draft, lines: Lines, index: int, tag: str) -> int:
-    end = html_end(lines, index, "-->" if tag == "<!--" else f"</{tag[1:]}")
+    closing = "-->" if tag == "<!--" else f"</{tag[1:]}"
+    ends = (at + 1 for at in range(index, len(lines)) if closing in lines[at].text.lower())
+    if (end := next(ends, None)) is None:
+        draft.add_code(trimmed(lines[index:]), Marks(skip=f"its {tag} is never closed"), "html")
+        return len(lines)
     block = [lines[index].unindented(), *lines[index + 1 : end]]
     if tag == "<pre":
         draft.add_code(block, Marks(skip="a listing written in HTML"), "html")

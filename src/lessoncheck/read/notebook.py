@@ -84,7 +84,7 @@ def _add_code(draft: Draft, cell: dict[str, Any], lines: Lines, marks: Marks) ->
     add_cell(draft, lines, marks, draft.language)
     code = len(draft.blocks) - 1 if draft.awaiting_output is None else draft.awaiting_output
     if stored or cell.get("execution_count") is not None:
-        shown = "\n".join(part.text.removesuffix("\n") for part in stored)
+        shown = "\n".join(part.text.removesuffix("\n") for part in stored if part.text)
         draft.blocks.append(Output(text=shown, line=1, cell=draft.cell, code=code, stored=stored))
     _add_nbmake_code(draft, section(metadata, "nbmake"), lines, code)
 

@@ -10,6 +10,7 @@ from lessoncheck.read.lines import Lines, next_filled
 
 _HEADING = re.compile(r"\s*+#{1,6}+(?:\s|$)")
 _UNDERLINE = re.compile(r"\s*+(?!\.\.\.\s*$)([-=~^*_+#`'\":.])\1{2,}+\s*+")
+_FORMULA_EDGE = re.compile(r"\$\$|^\s*+\\[][]\s*+$|\\(?:begin|end)\{(?:align|equation)\*?\}")
 _GRID_RULE = re.compile(r"\s*+\+[-=:]{2}[-=:+]*+\s*+")
 _HTML_TABLE = re.compile(r"\s*+(?:<\w[^<>]*+>\s*+)*?<table\b", re.IGNORECASE)
 
@@ -24,9 +25,7 @@ def add_paragraphs(draft: Draft, lines: Lines, *, bare_headings: bool = False) -
         elif is_rule(text):
             index += 1
         else:
-            end = index + 1
-            while end < len(lines) and not _HEADING.match(text) and _continues(lines, end):
-                end += 1
+            end = index + 1 if _HEADING.match(text) else _prose_end(lines, index)
             alone = end == index + 1
             after = lines[end].text if end < len(lines) else ""
             bare = bare_headings and not after.strip() and looks.is_heading(text)
@@ -52,6 +51,17 @@ def add_table(draft: Draft, lines: Lines, index: int) -> int | None:
     return end
 
 
+def _prose_end(lines: Lines, index: int) -> int:
+    in_formula = False  # where `- 2x` on a line of its own is no list item
+    while True:
+        in_formula ^= len(_FORMULA_EDGE.findall(lines[index].text)) % 2 == 1
+        index += 1
+        if index == len(lines) or lines[index].blank:
+            return index
+        if not (in_formula or _continues(lines, index)):
+            return index
+
+
 def _continues(lines: Lines, index: int) -> bool:
     text = lines[index].text
     # A wrapped sentence may well go on with "2024." or "- 3", but seldom with "1." or "- word".
@@ -60,7 +70,7 @@ def _continues(lines: Lines, index: int) -> bool:
         or lines[index - 1].indent > lines[index].indent
         or not re.match(r"\s*+(?:[2-9]|\d\d)", text)
     )
-    if lines[index].blank or item or is_rule(text) or _HEADING.match(text):
+    if item or is_rule(text) or _HEADING.match(text):
         return False
     return not _table_at(lines, index)
 
@@ -72,8 +82,8 @@ def _table_at(lines: Lines, index: int) -> tuple[int, Callable[[Lines, int | Non
 
     first = lines[index].text
     second = lines[index + 1].text if index + 1 < len(lines) else ""
-    if _HTML_TABLE.match(first):
-        return html_end(lines, index, "</table"), tables.html_table
+    if _HTML_TABLE.match(first) and (end := html_table_end(lines, index)):
+        return end, tables.html_table
     if "|" in first and tables.is_pipe_rule(second):
         return run(lambda text: "|" in text), tables.pipe_table
     if _GRID_RULE.fullmatch(first) and second.lstrip().startswith("|"):
@@ -102,7 +112,12 @@ def _ruled_end(lines: Lines, start: int, end: int) -> int:
     return end
 
 
-def html_end(lines: Lines, index: int, closing: str) -> int:
-    """Just past the line that closes an element or comment; the end if none does."""
-    ends = (at + 1 for at in range(index, len(lines)) if closing in lines[at].text.lower())
-    return next(ends, len(lines))
+def html_table_end(lines: Lines, start: int) -> int | None:
+    """Just past the line that closes a table. None if it is left open, or holds another."""
+    for at in range(start, len(lines)):
+        text = lines[at].text.lower()
+        if at > start and "<table" in text:
+            break
+        if "</table" in text:
+            return at + 1
+    return None

@@ -113,7 +113,7 @@ def _cell_at(lines: Lines, index: int, seen: Seen) -> tuple[list[Statement], Pri
         if apart and just_showed and _opens_with_import(lines, start):
             break
         if statement.kind in ("text", "bare"):
-            used = names_in(statement.source).read if statement.kind == "bare" else ()
+            used = free_names(statement.source) if statement.kind == "bare" else ()
             known = used and all(name in seen.names or name in bound for name in used)
             # After `print(label)`, the word `fruit` is what it printed, even if it is a name too.
             known = known and not (printing.unworded and statement.source.lower() in seen.strings)
@@ -184,7 +184,8 @@ def _is_cell(statements: list[Statement], seen: Seen) -> bool:
     known = free & seen.names
     # Formulas share their one-letter names with the code, so those prove nothing.
     evident = any(len(name) > 1 for name in known) or re.search(r'[a-z]_[a-z]\w++\(|""', syntax)
-    return known == free or bool(evident)
+    worked = len(statements) > 1 and re.search(r"^[a-z]\w\w++ = [\d\[]", syntax, re.MULTILINE)
+    return known == free or bool(evident or worked)
 
 
 def _sketch_reason(source: str, seen: Seen) -> str | None:

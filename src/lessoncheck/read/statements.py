@@ -46,6 +46,7 @@ _OPENS_LIKE_CODE = re.compile(
 _HAS_SYNTAX = re.compile(r"(?:[a-z_]|[A-Z]_)(?=.*(?:\w[\[(]| = |\):$))(?=.*[A-Za-z][_.][a-z])")
 _MAGIC = re.compile(r"%%?[a-z]\w+(?:\s|$)|! ?[a-z][\w./-]*(?:\s|$)|\w+ *= *[%!][a-z]")
 _MAY_SPREAD = re.compile(r"""[\w.]*+[\[({]|'''|\"\"\"|match .*:""")
+_ABOUT_A_MAGIC = re.compile(r"(?: [a-z]++,?){4} |[a-z]{2} [a-z]++[.:]\s*$")
 _COMPOUND = re.compile(r"(?:async|def|class|for|while|if|with|try)\b|@")
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 _WORD_PAIR = re.compile(r"((?<![\w.])[^\W\d]\w*+|[)\]])(?= ++([^\W\d]\w*+))")
@@ -57,7 +58,7 @@ def statement_at(lines: Lines, start: int) -> Statement:
     first = lines[start].text
     if first.lstrip().startswith("#"):
         return Statement("comment", start, start + 1, first)
-    if _MAGIC.match(first):
+    if _MAGIC.match(first) and not _ABOUT_A_MAGIC.search(first):
         return Statement("code", start, start + 1, first)
     code_like = bool(_OPENS_LIKE_CODE.match(first) or _HAS_SYNTAX.match(first[:300]))
     misspelt = _respelt(first)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from lessoncheck.names import names_in, parse_cell
 from lessoncheck.read import looks
-from lessoncheck.read.lines import Lines, next_filled, paragraph_end
+from lessoncheck.read.lines import Lines, joined, next_filled, paragraph_end
 from lessoncheck.read.printing import Printing
 from lessoncheck.read.sessions import is_prompt
 from lessoncheck.read.statements import Statement, statement_at
 
+_LONGEST_TRACEBACK = 200  # lines; further on, an error belongs to another cell
 _NAME = re.compile(r"[^\W\d]\w*+")
 
 
@@ -44,6 +45,7 @@ def is_shown(statement: Statement, printing: Printing) -> bool:
         return True
     values_only = statement.kind == "broken" or not names_in(source).read
     name, equals, _ = source.partition("=")
+    values_only |= not equals and not source.endswith(")")  # `cos(pi) is -1.0` parses
     named = any(t.parts[0].startswith(name + equals) for t in printing.templates)
     return values_only and (printing.fits(source) or (bool(equals) and named))
 
@@ -78,7 +80,9 @@ def _past_labels(lines: Lines, index: int, printing: Printing) -> tuple[int, boo
 def _end_of_output(
     lines: Lines, start: int, printing: Printing, seen: Seen, *, labelled: bool
 ) -> int:
-    end = start
+    end = _traceback_end(lines, start)
+    if end > start:
+        return end
     while (at := next_filled(lines, end)) < len(lines) and (at > end or end == start):
         texts = [line.text.strip() for line in lines[at : _printed_end(lines, at, printing, seen)]]
         if not texts:
@@ -91,6 +95,16 @@ def _end_of_output(
             break
         end = at + len(texts)
     return end
+
+
+def _traceback_end(lines: Lines, start: int) -> int:
+    """A traceback has blank lines and code in it, and runs on to the line that names the error."""
+    head = joined(lines[start : start + 2])
+    if re.match(r"(?:-{20,}\n)?(?:\w++ ++)?Traceback \(most|\s*+(?:File \"|Cell In)", head):
+        for at in range(start + 1, min(start + _LONGEST_TRACEBACK, len(lines))):
+            if re.match(r"[\w.]*(?:Error|Exception|Iteration)(?::|$)", lines[at].text):
+                return at + 1
+    return start
 
 
 def _printed_end(lines: Lines, start: int, printing: Printing, seen: Seen) -> int:
@@ -149,7 +163,7 @@ def _is_whole_output(text: str, printing: Printing, seen: Seen) -> bool:
         return reworded or printing.unworded or printing.shares_wording(text)
     if looks.is_data(text):
         return printing.shares_wording(text) or (printing.unworded and len(text.split()) < 6)
-    brief = re.fullmatch(r"\w[\w'-]*+(?: [\w'.-]++){0,3}(?<!\.)", text)
+    brief = re.fullmatch(r"\w[\w'-]*+(?: [\w'.-]++){0,2}(?<!\.)", text)
     return bool(brief) and (printing.unworded or printing.shares_wording(text))
 
 
