@@ -219,13 +219,14 @@ def test_a_reader_follows_the_lesson_that_writes_its_data(tmp_path, check):
     assert check(reader, writer(6))[0] == ["wrong", "holds"]
 
 
-def test_processes_and_the_network_are_never_cached(tmp_path, check):
+def test_processes_the_network_and_unknown_compiled_code_are_never_cached(tmp_path, check):
     with socket.create_server(("127.0.0.1", 0)) as server:
         sources = [
             f"import socket\nsocket.create_connection({server.getsockname()}).close()",
             "import subprocess\nsubprocess.run('true')",
             "import os\nos.system('true')",
             "!true",
+            "import ctypes, ctypes.util\nctypes.CDLL(ctypes.util.find_library('m'))",
             "import joblib\njoblib.Parallel(2)([joblib.delayed(abs)(1)])",
         ]
         requests = [page(tmp_path, f"{s}\n1", "1", name=f"{n}.md") for n, s in enumerate(sources)]

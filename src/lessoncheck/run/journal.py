@@ -7,10 +7,12 @@ closes or writes to can damage them, and all that came before a crash survives.
 import os
 from json import dumps, loads
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lessoncheck.run.job import Job
 from lessoncheck.run.limits import Stop
+
+if TYPE_CHECKING:  # the supervisor starts sooner without the lesson model
+    from lessoncheck.run.job import Job
 
 Event = dict[str, Any]
 
@@ -23,14 +25,14 @@ APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 _LAST_WORDS = 2**16  # bytes kept of what a stopped cell printed
 
 
-def create(folder: Path, job: Job) -> None:
+def create(folder: Path, job: "Job") -> None:
     folder.mkdir()
     (folder / JOB).write_text(dumps(job))
     for name in (EVENTS, *STREAMS):
         (folder / name).touch()
 
 
-def read_job(folder: Path) -> Job:
+def read_job(folder: Path) -> "Job":
     job: Job = loads((folder / JOB).read_bytes())
     return job
 

@@ -4,9 +4,17 @@ import importlib.machinery
 import inspect
 import os
 import re
+import site
+import sysconfig
+import traceback
 from pathlib import Path
 from typing import Any
 
+SITES = [*site.getsitepackages(), site.getusersitepackages()]
+INSTALLED = tuple(folder + os.sep for folder in SITES)
+STANDARD = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
+
+_HERE = str(Path(__file__).parent)
 # Their compiled code opens no file that Python has not opened or examined first.
 _TRANSPARENT = re.compile(
     r"(?:numpy|scipy|pandas|sklearn|matplotlib|contourpy|kiwisolver|PIL|fontTools|statsmodels"
@@ -18,24 +26,33 @@ _STARTS_WORKERS = re.compile(r"\.popen_(?:fork|spawn|loky)")
 _PROBES = frozenset({"lscpu", "fc-list", "ldconfig", "sysctl", "system_profiler", "uname", "wmic"})
 
 
-def opaque_module(name: str, origin: str, *, standard: bool) -> str | None:
+def opaque_module(name: str, origin: str) -> str | None:
     if _STARTS_WORKERS.search(name):  # they bypass the audit events for new processes
         return "it starts a process"
-    if origin.endswith(_NATIVE) and not standard and not _TRANSPARENT.match(name):
+    if origin.endswith(_NATIVE) and not is_standard(origin) and not _TRANSPARENT.match(name):
         return f"{name} is compiled, and may read files unseen"
     return None
 
 
-def is_hardware_probe(program: Any, installed: tuple[str, ...], standard: tuple[str, ...]) -> bool:
+def is_hardware_probe(program: Any) -> bool:
     """Whether a library, and not the lesson, is asking the system about its cores or fonts."""
-    if program is None or Path(os.fsdecode(program)).stem not in _PROBES:
-        return False
-    frame = inspect.currentframe()
-    ours = str(Path(__file__).parent)
-    while frame := frame and frame.f_back:
+    is_probe = program is not None and Path(os.fsdecode(program)).stem in _PROBES
+    return is_probe and _caller().startswith(INSTALLED)
+
+
+def is_inspecting_libraries() -> bool:
+    """threadpoolctl opens the libraries that are loaded already, to count their threads."""
+    return "threadpoolctl" in _caller()
+
+
+def is_standard(path: str) -> bool:
+    return path.startswith(STANDARD) and not path.startswith(INSTALLED)
+
+
+def _caller() -> str:
+    """The file of the innermost code that is neither Python's own nor the watcher's."""
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
         filename = frame.f_code.co_filename
-        if filename.startswith(installed) and not filename.startswith(ours):
-            return True
-        if not filename.startswith((ours, *standard)):
-            break
-    return False
+        if not is_standard(filename) and not filename.startswith(_HERE):
+            return filename
+    return ""

@@ -1,11 +1,15 @@
 """Run lessons side by side, each in a process of its own."""
 
 import os
+import signal
 import subprocess
+import sys
 import tempfile
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing, suppress
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from lessoncheck.run import journal, limits
 from lessoncheck.run.job import Job, job_for
@@ -45,9 +49,11 @@ def execute(
         scratch = Path(name).resolve()
         for index, job in left.items():
             journal.create(scratch / str(index), job)
-        with _supervisor(scratch, len(jobs), slots or cores(), plain=plain) as supervisor:
-            assert supervisor.stdout
-            while left and (line := supervisor.stdout.readline()):
+        with (
+            _exiting_on_sigterm(),
+            _supervised(scratch, len(jobs), slots or cores(), plain=plain) as reports,
+        ):
+            while left and (line := reports.readline()):
                 index = int(line)
                 del left[index]
                 yield index, journal.read_events(scratch / str(index))
@@ -63,18 +69,39 @@ def execute(
                 yield index, next(alone)[1]
 
 
-def _supervisor(scratch: Path, count: int, slots: int, *, plain: bool) -> subprocess.Popen[bytes]:
+@contextmanager
+def _supervised(scratch: Path, count: int, slots: int, *, plain: bool) -> Iterator[IO[bytes]]:
+    """Start the supervisor and give its reports. On leaving, wait until it has cleared up."""
     environment = {**os.environ, _MARK: str(scratch)}
     if plain:
         environment.pop("PYTHONHASHSEED", None)  # so that it differs from the first run's
     mode = "warm" if FORK_IS_SAFE and not plain else "plain"
-    return subprocess.Popen(
+    with subprocess.Popen(
         python_command("supervisor", scratch, count, min(slots, count), mode),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=environment,
-        start_new_session=True,  # Ctrl-C is for the caller; its end is the signal to clear up
-    )
+        start_new_session=True,  # Ctrl-C is for the caller, which then ends the supervisor
+    ) as supervisor:
+        assert supervisor.stdout
+        try:
+            yield supervisor.stdout
+        finally:
+            supervisor.communicate(b"\n")
+
+
+@contextmanager
+def _exiting_on_sigterm() -> Iterator[None]:
+    """So that the lessons are gone before this process is, and not a moment after."""
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if not in_main_thread or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _kill_descendants_of_dead_supervisor(scratch: Path) -> None:

@@ -19,8 +19,8 @@ _COSTS = {
     "seaborn": 15,
     "statsmodels": 15,
 }
-# Importing these changes other libraries: colour maps, warning filters.
-_ONLY_WHEN_OPENING = ("seaborn", "statsmodels")
+# Importing these changes what came before: colour maps, warning filters, attributes of `np`.
+_ONLY_WHEN_OPENING = ("seaborn", "statsmodels", "numpy.", "pandas.")
 _IMPLIED = {"seaborn": ("pandas", "matplotlib", "matplotlib.pyplot"), "statsmodels": ("scipy",)}
 # After a bare `import urllib`, whether `urllib.request` works depends on what else is loaded.
 _REVEALING = frozenset(
@@ -30,7 +30,7 @@ _REVEALING = frozenset(
 _INSPECTS_MODULES = re.compile(r"\bmodules\b|\b(?:dir|vars|__import__)\(|\bsklearn import .*utils")
 _COUNTS_THREADS = re.compile(r"threadpool|NUM_THREADS|openmp")
 _AFFECTS_IMPORTS = re.compile(
-    r"environ|putenv|\bsys\b|chdir|setattr|\b(?:exec|open)\(|write|warnings\(.error|filter\(.error"
+    r"environ|putenv|\bimport\b|\bsys\b|chdir|setattr|\b(?:exec|open)\(|write|warnings\(.error|filter\(.error"
     r"|(?<!\.)\b(?:random\.)?seed\("  # some imports draw from Python's own generator
     r"|^[ \t]*(?:!|%(?!matplotlib|time))",
     re.MULTILINE,
@@ -107,9 +107,10 @@ def _statements(sources: list[str]) -> Iterable[tuple[str, ast.stmt | None]]:
             continue
         lines = source.split("\n")
         for statement in tree.body:
-            if not isinstance(getattr(statement, "value", None), ast.Constant) or not isinstance(
-                statement, ast.Expr
-            ):
+            is_docstring = isinstance(statement, ast.Expr) and isinstance(
+                statement.value, ast.Constant
+            )
+            if not is_docstring:
                 yield "\n".join(lines[statement.lineno - 1 : statement.end_lineno]), statement
 
 

@@ -1,6 +1,7 @@
 """Call probes inside a lesson's process without letting them change anything in it."""
 
 import copy
+import functools
 import importlib
 import io
 import json
@@ -8,7 +9,6 @@ import os
 import signal
 import sys
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
@@ -60,10 +60,9 @@ def answer(
                 journal.record(folder, "inputs", **watcher.summary())
                 respond(outcome)
 
-            with watcher.own_fork():
-                stop = _in_fork(in_child, seconds)
-            if stop:
-                respond({"failure": {"name": stop.name, "message": stop.message, "frames": []}})
+            stop = _in_fork(in_child, watcher, seconds)
+            # If the fork has answered, its answer comes first in the journal and stands.
+            respond({"failure": {"name": stop.name, "message": stop.message, "frames": []}})
 
 
 @contextmanager
@@ -82,15 +81,15 @@ def _can_fork() -> bool:
     return FORK_IS_SAFE and len(threads) == 1 and not any(m in sys.modules for m in _UNFORKABLE)
 
 
-def _in_fork(work: Callable[[], None], seconds: float) -> limits.Stop | None:
+def _in_fork(work: Callable[[], None], watcher: Watcher, seconds: float) -> limits.Stop:
     positions = _file_positions()
     state = getstate()
-    native_threads = len(list(Path("/proc/self/task").iterdir())) > 1
-    with warnings.catch_warnings(action="ignore"):  # of BLAS threads, which handle a fork
-        child = os.fork()
+    has_threads = len(list(Path("/proc/self/task").iterdir())) > 1
+    pools = _thread_pools(len(sys.modules)) if has_threads else None
+    child = watcher.fork()
     if child == 0:
         setstate(state)  # Python reseeds it in a fork
-        _work_and_exit(work, seconds, native_threads=native_threads)
+        _work_and_exit(work, seconds, pools)
     status = 0
     with suppress(ChildProcessError):  # the lesson has SIGCHLD ignored
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -98,25 +97,30 @@ def _in_fork(work: Callable[[], None], seconds: float) -> limits.Stop | None:
         os.lseek(descriptor, position, os.SEEK_SET)
     if status == -signal.SIGALRM:
         return limits.Stop("Timeout", f"it timed out, with no answer after {seconds:.2g} s.")
-    # If it has answered, that answer comes first in the journal and stands.
     return limits.crashed(status)
 
 
-def _work_and_exit(work: Callable[[], None], seconds: float, *, native_threads: bool) -> NoReturn:
+def _work_and_exit(work: Callable[[], None], seconds: float, pools: Any) -> NoReturn:
     try:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_REAL, seconds)
         nowhere = os.open(os.devnull, os.O_WRONLY)
         for descriptor in journal.STREAMS.values():
             os.dup2(nowhere, descriptor)
-        if native_threads:
-            from threadpoolctl import threadpool_limits
-
+        if pools:
             # A fork that wakes its parent's OpenMP team waits for it for ever.
-            threadpool_limits(1, user_api="openmp")
+            pools.limit(limits=1, user_api="openmp")
         work()
     finally:
         os._exit(0)
+
+
+@functools.lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> Any:
+    """Finding them is slow, and they change only with an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _file_positions() -> dict[int, int]:

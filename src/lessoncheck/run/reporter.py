@@ -89,6 +89,7 @@ class Reporter:
         with self.lock:
             self.flush()
             self.printed += journal.record_printed(self.folder, most=limits.PRINTED_BYTES)
+            self.printed += len(fields.get("text", ""))
             self.displays += event == "emission"
             if self.printed > limits.PRINTED_BYTES:
                 self.stop(limits.TOO_MUCH_TEXT)

@@ -1,8 +1,7 @@
 """The process that starts lessons, watches them, and outlives its caller to clear up.
 
 It runs the jobs in the numbered folders of a scratch folder, and prints the number of each as it
-ends. When its standard input closes, because the caller has finished or died, it kills all that
-it started.
+ends. When the caller writes to its standard input, or dies, it kills all that it started.
 """
 
 import os
@@ -28,6 +27,23 @@ from lessoncheck.run.processes import adopt_orphans, python_command
 _POLL_INTERVAL = 0.02  # seconds; a lesson can fill about 40 MiB in that time
 
 
+class _Tokens:
+    """The right to use a core, handed to the import tree through a pipe."""
+
+    def __init__(self, descriptor: int, spare: int, *, holder: int) -> None:
+        self.pipe = os.fdopen(descriptor, "wb", buffering=0)
+        self.pipe.write(b"." * spare)
+        self.holders = {holder}
+
+    def release(self, holder: int) -> None:
+        if holder in self.holders and not self.pipe.closed:
+            self.holders.remove(holder)
+            self.pipe.write(b".")
+
+    def close(self) -> None:
+        self.pipe.close()
+
+
 class Supervisor:
     def __init__(self, scratch: Path, count: int, slots: int) -> None:
         self.scratch, self.slots = scratch, slots
@@ -37,46 +53,41 @@ class Supervisor:
         self.children: set[int] = set()  # those started here; any other child is an orphan
         self.news: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
         self.last_check = 0.0
-        _in_background(self._notice_closed_input)
+        self.tree_is_gone = False
+        _in_background(self._notice_dismissal)
 
     def run_warm(self) -> None:
         """Run lessons from the import tree. Those that it cannot serve stay waiting."""
         take, give = os.pipe()
         listen, report = os.pipe()
-        command = python_command("tree", self.scratch, len(self.waiting), take, report)
-        root = self._start(command, pass_fds=(take, report))
+        arguments = self.scratch, len(self.waiting), self.slots, take, report
+        root = self._start(python_command("tree", *arguments), pass_fds=(take, report))
         os.close(report)
-        os.write(give, b"." * (self.slots - 1))
         _in_background(lambda: self._relay(listen))
-        busy = {root}  # the processes that hold a token
-
-        def release(holder: int) -> None:
-            if holder in busy:
-                busy.remove(holder)
-                os.write(give, b".")
-
-        silent = False
-        while not silent or self.guards:
+        tokens = _Tokens(give, self.slots - 1, holder=root)
+        while not self.tree_is_gone or self.guards:
             match self._next():
                 case ["busy", pid]:
-                    busy.add(int(pid))
+                    tokens.holders.add(int(pid))
+                case ["idle", pid]:
+                    tokens.release(int(pid))
                 case ["started", index, pid]:
                     self.guards[int(pid)] = Guard(self.scratch / index, int(pid))
-                case ["idle", pid]:
-                    release(int(pid))
                 case ["exited", pid, status]:
-                    release(int(pid))
+                    tokens.release(int(pid))
+                    if int(status) < 0 and int(pid) not in self.guards:
+                        tokens.close()  # a killed branch may take tokens with it
                     self._ended(int(pid), int(status), may_retry=True)
                 case ["silent"]:
-                    silent = True
+                    self.tree_is_gone = True
 
     def run_plain(self) -> None:
         while self.waiting or self.guards:
             while self.waiting and len(self.guards) < self.slots:
                 folder = self.scratch / str(self.waiting.popleft())
                 with (folder / "stderr").open("ab") as errors:
-                    pid = self._start(python_command("worker", folder), stderr=errors)
-                self.guards[pid] = Guard(folder, pid)
+                    worker = self._start(python_command("worker", folder), stderr=errors)
+                self.guards[worker] = Guard(folder, worker)
             match self._next():
                 case ["exited", pid, status]:
                     self._ended(int(pid), int(status), may_retry=False)
@@ -104,9 +115,9 @@ class Supervisor:
         _in_background(lambda: self.news.put(["exited", str(child.pid), str(child.wait())]))
         return child.pid
 
-    def _notice_closed_input(self) -> None:
-        os.read(0, 1)
-        self.news.put(["abandoned"])
+    def _notice_dismissal(self) -> None:
+        os.read(sys.stdin.fileno(), 1)
+        self.news.put(["dismissed"])
 
     def _relay(self, descriptor: int) -> None:
         with os.fdopen(descriptor) as reports:
@@ -124,20 +135,25 @@ class Supervisor:
         with suppress(queue.Empty):
             words = self.news.get(timeout=_POLL_INTERVAL)
         # A fork of the caller can keep our standard input open after the caller has died.
-        if words == ["abandoned"] or os.getppid() != self.caller:
+        if words == ["dismissed"] or os.getppid() != self.caller:
             raise SystemExit
         return words or self._adopted_exit()
 
     def _adopted_exit(self) -> list[str]:
         """A lesson whose parent has died ends with nobody but this process to report it."""
         for pid in self.guards.keys() - self.children:
-            with suppress(ChildProcessError):
+            try:
                 ended, status = os.waitpid(pid, os.WNOHANG)
+            except ChildProcessError:
+                if self.tree_is_gone and not psutil.pid_exists(pid):
+                    return ["exited", str(pid), str(-signal.SIGKILL)]
+            else:
                 if ended:
                     return ["exited", str(pid), str(os.waitstatus_to_exitcode(status))]
         return []
 
     def _ended(self, pid: int, status: int, *, may_retry: bool) -> None:
+        self.children.discard(pid)
         guard = self.guards.pop(pid, None)
         if guard:
             guard.kill()
@@ -179,6 +195,8 @@ def main(scratch: Path, count: int, slots: int, *, warm: bool) -> None:
             supervisor.run_warm()
         supervisor.run_plain()
         supervisor.wait_for_caller()
+    except BrokenPipeError:
+        pass  # the caller has died
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         supervisor.clear_up()

@@ -9,6 +9,8 @@ from lessoncheck.run.job import calls_by_key, runnable
 from lessoncheck.run.journal import STREAMS, Event
 from lessoncheck.run.records import CellRun, Failure, Request, Run
 
+_LAST_WORDS = 2_000  # characters of standard error that may explain a crash
+
 
 @dataclass
 class _Draft:
@@ -62,7 +64,8 @@ def run_from(request: Request, events: list[Event]) -> Run:
             case "stopped" if stopped is None:
                 in_cell = drafts and current is drafts[-1]
                 place = _place(codes[len(drafts) - 1], 1) if in_cell else None
-                stopped = Failure(event["name"], event["message"], place)
+                said = "".join(e["text"] for e in current.shown if e["kind"] == "stderr")
+                stopped = Failure(event["name"], event["message"], place, said[-_LAST_WORDS:])
     calls = calls_by_key(request.lesson, request.probes)
     return Run(
         {

@@ -20,6 +20,7 @@ from typing import NoReturn
 from lessoncheck.run import inputs, journal
 from lessoncheck.run.job import Job
 from lessoncheck.run.preload import branches, plans, preloadable
+from lessoncheck.run.processes import cores
 from lessoncheck.run.worker import Worker
 
 # Libraries read these as they load. With a lesson on every core, more threads only compete.
@@ -28,10 +29,9 @@ _THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 @dataclass
 class Tree:
-    scratch: Path
     tokens: int  # read a byte to take one
     reports: int  # lines for the supervisor
-    one_thread: bool
+    threads: int | None  # for each lesson, unless it has the machine to itself
     worker: Worker
     preinstalled: frozenset[str]  # modules that a plain start, too, has loaded before the lesson
 
@@ -60,9 +60,7 @@ class Tree:
         for branch in branches(rest):
             if not os.read(self.tokens, 1):
                 break
-            with self.worker.watcher.own_fork():
-                child = os.fork()
-            if child == 0:
+            if self.worker.watcher.fork() == 0:
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                 self.report("busy", os.getpid())
                 return self.grow(branch)
@@ -80,8 +78,8 @@ class Tree:
 
     def load(self, modules: frozenset[str], *, warm_up: bool) -> None:
         """An import that fails or says anything ends this branch: its lessons must see that."""
-        unset = [name for name in _THREAD_COUNTS if name not in os.environ and self.one_thread]
-        os.environ.update(dict.fromkeys(unset, "1"))
+        unset = [name for name in _THREAD_COUNTS if name not in os.environ and self.threads]
+        os.environ.update(dict.fromkeys(unset, str(self.threads)))
         try:
             with redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
                 for module in sorted(modules):
@@ -110,6 +108,9 @@ class Tree:
 
 
 def _import_if_module(name: str) -> None:
+    package, _, member = name.rpartition(".")
+    if package in sys.modules and member in vars(sys.modules[package]):
+        return
     try:
         # Python shows a deprecation only when the import is written in `__main__`, as a cell's is.
         exec(f"import {name}", {"__name__": "__main__"})
@@ -122,10 +123,11 @@ def _warm_up(modules: frozenset[str]) -> None:
     """Do once what each lesson would do on first use. Fit nothing: OpenMP would hang the forks."""
     if "sklearn" in modules:
         importlib.import_module("joblib").cpu_count(only_physical_cores=True)
+        importlib.import_module("sklearn.utils").check_array([[0.0]])
     if "matplotlib.pyplot" in modules:
         figure = importlib.import_module("matplotlib.figure").Figure(figsize=(1, 1))
         figure.subplots().plot([0, 1])
-        figure.savefig(io.BytesIO(), format="png")
+        importlib.import_module("IPython.core.pylabtools").print_figure(figure)
 
 
 def _sources(job: Job) -> list[str]:
@@ -136,13 +138,14 @@ def _sources(job: Job) -> list[str]:
         return []
 
 
-def main(scratch: Path, count: int, tokens: int, reports: int) -> None:
+def main(scratch: Path, count: int, slots: int, tokens: int, reports: int) -> None:
     jobs = [journal.read_job(scratch / str(index)) for index in range(count)]
     wanted = plans({index: preloadable(_sources(job)) for index, job in enumerate(jobs)})
     gc.disable()
     os.chdir(scratch)  # nothing in the caller's folder may shape what is shared
     worker = Worker(scratch)
-    tree = Tree(scratch, tokens, reports, count > 1, worker, frozenset(sys.modules))
+    threads = max(cores() // slots, 1) if slots > 1 else None
+    tree = Tree(tokens, reports, threads, worker, frozenset(sys.modules))
     index = tree.grow(wanted)
     if tree.is_shadowed(jobs[index]):
         os._exit(1)

@@ -5,10 +5,9 @@ import importlib.machinery
 import inspect
 import os
 import re
-import site
 import sys
-import sysconfig
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,11 +15,16 @@ from typing import Any
 
 from lessoncheck.run import inputs
 from lessoncheck.run.journal import Event
-from lessoncheck.run.opaque import is_hardware_probe, opaque_module
+from lessoncheck.run.opaque import (
+    INSTALLED,
+    SITES,
+    STANDARD,
+    is_hardware_probe,
+    is_inspecting_libraries,
+    is_standard,
+    opaque_module,
+)
 
-_STANDARD = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "platstdlib"))
-_SITES = [*site.getsitepackages(), site.getusersitepackages()]
-_INSTALLED = tuple(folder + os.sep for folder in _SITES)
 _SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
 
 _CHANGES = {  # audit events, with the positions of the paths that they change
@@ -34,7 +38,7 @@ _CHANGES = {  # audit events, with the positions of the paths that they change
     "os.symlink": (1,),
 }
 _NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
-_PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "posix_spawn", "startfile")
+_PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "startfile")
 
 
 class Watcher:
@@ -43,7 +47,7 @@ class Watcher:
     def __init__(self, scratch: Path) -> None:
         self.scratch = str(scratch)
         self.busy = threading.local()  # the watcher's own reading is not the lesson's
-        self.forking = False
+        self.well_known = (self.scratch, *STANDARD, *INSTALLED)
         self.forget()
         self._note_installation()
         self._install()
@@ -61,7 +65,7 @@ class Watcher:
 
     def _note_installation(self) -> None:
         self.modules.update(sys.modules)
-        for folder in _SITES:
+        for folder in SITES:
             self.listings[folder] = inputs.listing_state(folder)
             names = inputs.entries(folder)
             self.installed.update(str(Path(folder, n)) for n in names if n.endswith(".pth"))
@@ -89,18 +93,15 @@ class Watcher:
             spec = inspect.getattr_static(sys.modules.get(name), "__spec__", None)
             if isinstance(spec, importlib.machinery.ModuleSpec) and spec.has_location:
                 origin = str(spec.origin)
-                standard = origin.startswith(_STANDARD) and not origin.startswith(_INSTALLED)
-                self.opaque = self.opaque or opaque_module(name, origin, standard=standard)
-                if not standard and origin not in self.files:
+                self.opaque = self.opaque or opaque_module(name, origin)
+                if not is_standard(origin) and origin not in self.files:
                     self.installed.add(origin)
 
-    @contextmanager
-    def own_fork(self) -> Iterator[None]:
-        self.forking = True
-        try:
-            yield
-        finally:
-            self.forking = False
+    def fork(self) -> int:
+        """A fork of our own, which does not count as the lesson's starting a process."""
+        # Python warns of BLAS threads, which have a handler for forks.
+        with self._quietly(), warnings.catch_warnings(action="ignore"):
+            return os.fork()
 
     @contextmanager
     def _quietly(self) -> Iterator[None]:
@@ -115,14 +116,11 @@ class Watcher:
         if getattr(self.busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
             return None
         name = os.fsdecode(path)
-        if name.startswith(self.scratch):
-            return None
-        try:
-            name = os.path.join(os.getcwd(), name) if not os.path.isabs(name) else name  # noqa: PTH109, PTH117, PTH118
-        except OSError:
-            return None
-        if ".." not in name:  # after a symbolic link, `..` is not the folder that it seems
-            name = os.path.normpath(name)
+        if not name.startswith(self.well_known):
+            try:
+                name = str(Path(name).absolute())
+            except OSError:  # the working folder has been removed
+                return None
         ignored = name.startswith(self.scratch) or _SYSTEM.match(name) or "__pycache__" in name
         return None if ignored else name
 
@@ -130,16 +128,16 @@ class Watcher:
         name = self._outside(path)
         if name is None or name in self.files or name in self.written:
             return
-        if name.startswith(_INSTALLED):
+        if name.startswith(INSTALLED):
             self.installed.add(name)
-        elif not name.startswith(_STANDARD):
+        elif not name.startswith(STANDARD):
             with self._quietly():
                 self.files[name] = inputs.file_state(name)
 
     def search(self, folder: str, modules: set[str]) -> list[str]:
         """Note an import's search of a folder, and give what it finds there."""
         name = self._outside(folder)
-        if name is None or (name + os.sep).startswith(_STANDARD + _INSTALLED):
+        if name is None or (name + os.sep).startswith(STANDARD + INSTALLED):
             return []
         if name not in self.searches:
             with self._quietly():
@@ -168,7 +166,7 @@ class Watcher:
 
     def _listed(self, path: Any) -> None:
         name = self._outside("." if path is None else path)
-        if name is None or name in self.listings or name.startswith(_STANDARD + _INSTALLED):
+        if name is None or name in self.listings or name.startswith(STANDARD + INSTALLED):
             return
         caller = inspect.currentframe().f_back.f_back  # type: ignore[union-attr]
         if "importlib" not in caller.f_code.co_filename:  # type: ignore[union-attr]
@@ -186,13 +184,16 @@ class Watcher:
         self.read(database)
 
     def _launched(self, program: Any, *arguments: Any) -> None:
-        if not is_hardware_probe(program, _INSTALLED, _STANDARD):
+        if not is_hardware_probe(program):
             self.opaque = "it starts a process"
 
     def _forked(self, *arguments: Any) -> None:
-        if not self.forking:
+        if not getattr(self.busy, "now", False):
             self.opaque = "it starts a process"
-        self.forking = False
+
+    def _linked(self, library: Any) -> None:
+        if library and not is_inspecting_libraries():
+            self.opaque = f"{library} is compiled, and may read files unseen"
 
     def _networked(self, *arguments: Any) -> None:
         self.opaque = "it uses the network"
@@ -203,6 +204,7 @@ class Watcher:
             "os.listdir": self._listed,
             "os.scandir": self._listed,
             "sqlite3.connect": self._connected,
+            "ctypes.dlopen": self._linked,
             "subprocess.Popen": self._launched,
             **{event: functools.partial(self._changed, at) for event, at in _CHANGES.items()},
             **{f"socket.{event}": self._networked for event in _NETWORK},
