@@ -152,7 +152,7 @@ def test_without_scripts_a_mark_still_leads_to_its_finding(visit, lesson):
 def test_on_a_phone_the_finding_leaves_its_mark_in_view(visit, lesson):
     page = visit(lesson, viewport=PHONE)
     for _ in range(2):
-        page.get_by_label("Next problem").click()
+        page.get_by_role("button", name="Next problem").click()
         mark, sheet = (
             page.locator(".mark.selected").bounding_box(),
             page.locator("aside").bounding_box(),

@@ -35,6 +35,7 @@ def flagged(root):
         ("markdown", "得分是**0.84**左右"),
         ("markdown", "- It is `score=0.84`."),
         ("markdown", "## Why 0.84"),
+        ("markdown", "From $0.50 to $0.84 a pear."),
         ("markdown", "See [the 0.84 *result*](https://example.org/)."),
         ("markdown", r"So $R^2 = \frac{0.84}{1}$ here."),
         ("markdown", r"So \(x^{0.84}\) here."),

@@ -16,9 +16,10 @@ from markupsafe import Markup
 from lessoncheck.report.html.places import Span
 
 _SECRET = f"mark{secrets.token_hex(8)}"
-OPENING = rf"{_SECRET}o\d+x"
+# An opening tag starts with a digit, as its number does, or "$5 or $6" would turn into maths.
+OPENING = rf"0{_SECRET}o\d+x"
 CLOSING = rf"{_SECRET}c\d+x"
-_TAG = re.compile(rf"({_SECRET}[oc]\d+x)")
+_TAG = re.compile(f"({OPENING}|{CLOSING})")
 # Enough for HTML as nh3 and our own code write it: every attribute is in double quotes.
 _ELEMENT = re.compile(r'(<(?:[^>"]|"[^"]*")*+>)')
 _FORMULA = re.compile(r"(<math\b.*?</math>)", re.DOTALL)
@@ -35,7 +36,7 @@ class Tags:
             for number, span in enumerate(spans)
             if span.start < span.end and (span.exact or not exact_only)
             for tag in (
-                (span.start, 1, f"{_SECRET}o{number}x"),
+                (span.start, 1, f"0{_SECRET}o{number}x"),
                 (span.end, 0, f"{_SECRET}c{number}x"),
             )
         )
@@ -73,18 +74,17 @@ def weave(html: str, spans: Sequence[Span]) -> tuple[Markup, list[Span]]:
     if _SECRET not in html:
         return Markup(html), list(spans)
     tokens = list(_tokens(html))
-    tags = [token for token in tokens if token.startswith(_SECRET)]
-    closed = {_number(tag) for tag in tags if not _opens(tag)}
+    closed = {_number(token) for token in tokens if token.startswith(_SECRET)}
     pieces: list[_Piece] = []
     active: dict[int, Span] = {}
     last: dict[int, _Piece] = {}
     link = ""
     for token in tokens:
         if token.startswith(_SECRET):
-            if _opens(token) and _number(token) in closed:
+            active.pop(_number(token), None)
+        elif _SECRET in token:
+            if _number(token) in closed:  # its end may have fallen inside a comment
                 active[_number(token)] = spans[_number(token)]
-            else:
-                active.pop(_number(token), None)
         elif token.startswith(("<a ", "<a>", "</a>")):  # links cannot nest, so each is put back
             link = "" if token == "</a>" else token  # piece by piece, around what is not marked
         elif _is_visible(token):
@@ -114,12 +114,8 @@ def _is_visible(token: str) -> bool:
     return bool(token.strip("\n"))  # line breaks also stand between list items and table rows
 
 
-def _opens(tag: str) -> bool:
-    return tag[len(_SECRET)] == "o"
-
-
 def _number(tag: str) -> int:
-    return int(tag[len(_SECRET) + 1 : -1])
+    return int(tag.partition(_SECRET)[2][1:-1])
 
 
 def _written(piece: _Piece) -> str:

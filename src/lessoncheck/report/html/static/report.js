@@ -31,8 +31,9 @@ document.addEventListener("DOMContentLoaded", () => {
   // The panel beside the lesson scrolls by itself, so that the lesson stays where it is.
   function reveal(card) {
     const panel = card.closest("aside");
-    if (panel) panel.scrollTop = card.offsetTop - 48;
-    else card.scrollIntoView({ block: "nearest" });
+    if (!panel) return card.scrollIntoView({ block: "nearest" });
+    const inView = card.offsetTop >= panel.scrollTop && card.getBoundingClientRect().bottom <= innerHeight;
+    if (!inView) panel.scrollTop = card.offsetTop - 40;
   }
 
   function showInLesson(card) {
