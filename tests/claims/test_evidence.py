@@ -35,6 +35,8 @@ def decided(function, **options):
         ("83.4%", 83.4, "wrong"),
         ("~200", 208, "holds"),
         ("200", 208, "wrong"),
+        ("0", 0.2, "wrong"),
+        ("zero", 1e-20, "holds"),
         ("three", np.int64(3), "holds"),
         ("1", float("nan"), "wrong"),
         ("1", True, "wrong"),

@@ -89,6 +89,10 @@ def test_a_locator_that_fits_twice_names_both_places(read):
     assert "line 1, line 3" in problem.why
 
 
+def test_a_printed_line_is_found_in_the_output_and_not_in_its_cell(read):
+    assert read(PETS, "1-NN says {pet:word}").statement.place.line == 12
+
+
 def test_a_value_is_placed_on_its_own_line(read):
     quote = read("# Pets\n\n> It scores\n> just 0.83.", "scores just {x}").quotes["x", None]
     assert quote == ((None, 4, 7), "0.83")

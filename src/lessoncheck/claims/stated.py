@@ -65,6 +65,8 @@ class Stated:
             return str(self).casefold() == str(value).casefold()
         if self.number is None:
             return False
+        if self.written in ("0", "zero", "Zero"):  # says "none", not "less than a half"
+            return bool(abs(value) < _FLOAT_NOISE)
         if self.printed and self.number.digits < _DIGITS_OF_A_ROUNDING:
             return math.isclose(float(self), value, rel_tol=_FLOAT_NOISE)
         return self.number.agrees(float(value))
@@ -81,7 +83,9 @@ class Stated:
         if self.number is None or isinstance(value, str | bool) or value is None:
             return shown(value)
         text = self.number.rewrite(float(value))
-        misleads = self.printed and not Stated(self.hole, text, printed=True).matches(value)
+        misleads = (self.printed or text == "0") and not Stated("", text, printed=True).matches(
+            value
+        )
         return shown(value) if misleads else text
 
 
