@@ -32,7 +32,7 @@ def candidates(
 
 
 def search(X: Floats, y: Labels, cuts: Cuts = rounded_cuts) -> Stump:
-    """The first of the most accurate candidates, over every feature and both directions."""
+    """The first of the most accurate candidates, on any feature and either way round."""
     rules = [
         rule
         for feature in range(X.shape[1])

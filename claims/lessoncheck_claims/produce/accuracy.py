@@ -30,7 +30,7 @@ Score = Callable[[Any, Any], float]
 @claim(
     "produce.accuracy-definition",
     "Accuracy is the share of right answers, and the error rate the share of wrong ones.",
-    at=["its complement", r"\text{{accuracy}} =", "is {right} when the prediction ... and {wrong}"],
+    at=["its complement", r"\text{{accuracy}} =", "{right} when the prediction ... and {wrong}"],
     cells=cells.ACCURACY,
     foil=[{"share_right": error_rate}, {"share_wrong": accuracy}],
 )
@@ -137,7 +137,7 @@ def below_baseline_is_useless(measure: Score = accuracy_score) -> Evidence:
 @claim(
     "produce.never-spam",
     "When spam is rare, a filter that flags nothing has a high accuracy.",
-    at="{genuine} emails in {total} ... {share} accurate",
+    at=["{genuine} emails in {total} ... {share} accurate", "Accuracy hides"],
 )
 def never_spam(genuine: Stated, total: Stated, share: Stated) -> Evidence:
     counts = [int(genuine), int(total) - int(genuine)]

@@ -36,7 +36,7 @@ def _disagreements(first: Model, second: Model, data: Dataset) -> tuple[int, int
 @claim(
     "produce.training-score-uninformative",
     "A score on the examples that a model has seen is a poor guide to its score on others.",
-    at="simply remember its answer",
+    at=["simply remember its answer", "First, training accuracy"],
     cells=cells.GENERATOR,
     foil={"fit": lambda X, y: IdealRule()},
 )
@@ -53,7 +53,10 @@ def training_score_uninformative(
 @claim(
     "produce.what-models-store",
     "1-NN keeps the whole training set, and the stump only its rule.",
-    at='all {rows} training ... "{feature:word} above {threshold} means {label:word}"',
+    at=[
+        'all {rows} training ... "{feature:word} above {threshold} means {label:word}"',
+        "Nearest neighbour keeps",
+    ],
     cells=cells.BOTH_MODELS,
 )
 def what_models_store(
@@ -155,7 +158,7 @@ def practically_tied(
 
 @claim(
     "produce.three-examples",
-    "The stump's lead on the test set comes down to a few items.",
+    "Only a few test items put the stump ahead.",
     at="{items} lucky or unlucky",
     cells=cells.BOTH_MODELS,
     correction="Say that this is the net difference: the models disagree on five test examples, "
@@ -176,7 +179,12 @@ def three_examples(items: Stated) -> Evidence:
 @claim(
     "produce.small-test-sets-noisy",
     "Accuracy on a small test set often lands far from the truth.",
-    at=["Second, small test sets", "{items} test examples are few", "a {again}-example test set"],
+    at=[
+        "Second, small test sets",
+        "{items} test examples ... fresh batch",
+        "a {again}-example test set",
+        "a winner from a handful",
+    ],
     cells=cells.NEW_BATCH,
     foil={"small": 400},
 )

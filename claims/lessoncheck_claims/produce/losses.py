@@ -42,7 +42,7 @@ def _guesses() -> Floats:
 
 @claim(
     "produce.mse-and-mae",
-    "MSE is the mean of the squared errors, and MAE the mean of their sizes.",
+    "MSE squares each error before averaging, and MAE takes its size.",
     at=["The standard choice", "Next to it", r"\text{{MSE}} =", "A loss function puts"],
     cells=cells.LOSSES,
     foil=[{"squared": rmse}, {"absolute": rmse}],
@@ -125,7 +125,7 @@ def squared_error_smooth(loss: Loss = mse) -> Evidence:
 @claim(
     "produce.constant-versus-rule",
     "The best constant loses far more than the rule that uses the distance.",
-    at="constant ... MSE of ... {constant} ... under {bound}",
+    at=["constant ... MSE of ... {constant} ... under {bound}", "Using the features"],
     cells=(cells.LOSSES, cells.CONSTANTS),
     foil={"bound": "0.5"},
 )

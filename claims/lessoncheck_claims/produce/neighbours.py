@@ -53,7 +53,7 @@ def _vote_of_three(X: Floats, y: Labels) -> Model:
 @claim(
     "produce.nearest-neighbour-rule",
     "The rule answers with the label of the training row that lies closest.",
-    at=["most similar training example", "is the nearest-neighbour rule"],
+    at=["most similar training example", "rule (1-NN)"],
     cells=cells.NEIGHBOUR,
     foil={"fit": _vote_of_three},
 )

@@ -128,7 +128,7 @@ def split_sizes_output(shown: Stated) -> Evidence:
 @claim(
     "produce.ordered-cut",
     "If sorted data is cut without a shuffle, one class lands wholly in the test set.",
-    at=["Cutting an ordered list", "Shuffling first"],
+    at=["Cutting an ordered list", "Shuffling first", "Splitting without"],
     cells=cells.SPLIT,
     foil={"arrange": np.copy},
     correction="Say that the test set would hold only one kind.",

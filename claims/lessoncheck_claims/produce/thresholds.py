@@ -51,7 +51,7 @@ def _learned(feature: int, above: str, below: str) -> tuple[float, float]:
 
 @claim(
     "produce.threshold-rule",
-    "A stump compares one feature with one number, like a tree of a single question.",
+    "A stump decides by one comparison, as a tree of depth one does.",
     at=["At the other extreme", "tree with only {questions} question"],
     cells=(cells.RULE, cells.NEW_BATCH),
     foil={"depth": 3},

@@ -23,7 +23,7 @@ UNTESTABLE = (
     ),
     untestable(
         "produce.learning-as-search",
-        "Learning in general is a search for the best-scoring rule in a family.",
+        "Any learner can be seen as picking, from a set of rules, the one that scores highest.",
         at="Look at what just happened",
         reason="It is a way to look at the field, and predicts no result.",
     ),

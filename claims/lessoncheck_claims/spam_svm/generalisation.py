@@ -80,7 +80,7 @@ def bigger_margin_generalises(rng: np.random.Generator, rival: float = OFF_CENTR
 
 @claim(
     "spam-svm.exercise-5-margin",
-    "With a wider gap, a new point is less likely to fall on the wrong side.",
+    "The wider the gap, the fewer new points are misclassified.",
     at=["Hint: a wider gap", "Explain in plain words"],
     foil={"rival": 0.5},
     correction="Add: on average, when the two classes are about equally spread out.",

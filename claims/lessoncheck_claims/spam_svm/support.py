@@ -84,7 +84,7 @@ def _moved(data: Dataset, row: int, step: ArrayLike) -> SVM:
 @claim(
     "spam-svm.move-one-moves-boundary",
     "The boundary changes whenever a support vector is moved.",
-    at=['They "support" the boundary', "circled red points"],
+    at=['They "support" the boundary', "circled red points", "why does the chapter"],
     cells=cells.SVM,
     foil={"chosen": lambda svm: np.flatnonzero(svm.alpha == 0)[:2]},
     correction="Say that moving one usually moves the boundary. One that slides along the margin "
@@ -104,7 +104,7 @@ def move_one_moves_boundary(chosen: Callable[[SVM], Indices] = lambda svm: svm.s
         inside=expect(moving, f"{moving.sum()} of {len(moving)} trial moves on the blobs shift it"),
         outside=expect(
             slid > SOLVER,
-            "with (−1, 1) and (−1, −1) against (1, 0), moving the first to (−1, 2) changes w and "
+            "with (−1, 1) and (−1, −1) against (1, 0), sliding (−1, 1) up by 1 changes w and "
             f"b by {slid:.3f}",
             picture=margin_picture("A slide along the margin", TRIANGLE, small, ringed),
         ),

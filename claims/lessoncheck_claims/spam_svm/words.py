@@ -140,7 +140,7 @@ def unknown_words_ignored(word: Stated, encode: Encode = bag_of_words) -> Iterat
     "The hint for encoding one spam email agrees with the demo.",
     at=[
         '{size}-word ... vector of "{email:text}"',
-        "Hint: position j is {present} ... spam = {label}",
+        "Hint: position j ... {present} if ... spam = {label}",
     ],
     cells=cells.WORDS,
 )
@@ -180,8 +180,8 @@ def exercise_9_vectors(
     at="use labels [{labels:numbers}]",
     cells=cells.WORDS,
     foil={"labels": ["-1", "1", "-1", "1"]},
-    correction="Use the labels [-1, 1, -1, 1]. With the first two swapped, the SVM learns that "
-    "the email in question is not spam.",
+    correction="Use the labels [-1, 1, -1, 1]. The hint swaps the first two, so the SVM learns "
+    "that the email in question is not spam.",
     known=True,
 )
 def exercise_13_hint_labels(labels: Stated) -> Evidence:
