@@ -64,3 +64,8 @@ def test_outputs_come_and_go(check):
     check(course(1, drawn), [NewOutput(3, "", ())], course(1))
     only_result = NewOutput(3, "", (Emission("result", "<2>"),))
     check(course(1, stream("a\n"), RESULT), [only_result], course(1, RESULT))
+
+
+def test_a_session_in_a_text_cell(check):
+    before, after = ({"cells": [text_cell(f">>> 1 + 1\n{shown}\n")]} for shown in ("3", "2\n2"))
+    check(before, [NewOutput(1, "2\n2", ())], after)

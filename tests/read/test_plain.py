@@ -119,6 +119,7 @@ def test_code_with_a_typo_is_still_code(page, typo):
     [
         "y = w * x + b",
         "accuracy = correct / total",
+        "price = slope * os + noise",
         "loss = (7 - 4)² = 9",
         "k = number of neighbours",
         'if "prize" in mail: junk',

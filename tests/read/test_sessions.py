@@ -63,3 +63,8 @@ def test_ipython_prompts():
 def test_nested_quotes_are_not_a_session():
     lesson = read("a.md", "> > > quoted 3 times")
     assert (running(lesson), prose(lesson)) == ([], ["quoted 3 times"])
+
+
+def test_a_pasted_notebook_has_one_prompt_for_a_whole_cell():
+    page = "In [1]: total = 0\nfor n in (1, 2):\n    total += n\nprint(total)\n3\n\nSome more text."
+    assert shown(read("a.txt", page)) == {page[8 : page.index("\n3")]: "3"}

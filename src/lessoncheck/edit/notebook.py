@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lessoncheck.edit.json_spans import Style, changes, characters, children, style_of
-from lessoncheck.edit.splice import EditRefusedError, Span, Splice, line_spans, span_of
+from lessoncheck.edit.page import page_splices
+from lessoncheck.edit.splice import EditRefusedError, Span, Splice, spliced
 from lessoncheck.finding import Edit, NewOutput, Replacement
-from lessoncheck.lesson import Emission, Lesson
+from lessoncheck.lesson import Emission, Lesson, Output
 from lessoncheck.read.notebook import emission_of
 
 _OUTPUT_TYPES = {"result": "execute_result", "display": "display_data"}
@@ -26,9 +27,10 @@ def notebook_splices(lesson: Lesson, text: str, edits: Sequence[Edit]) -> Iterat
             raise EditRefusedError(f"a correction names cell {cell}, which the notebook lacks")
         span = cells[cell - 1]
         members, value = children(text, span[0]), json.loads(text[slice(*span)])
-        replacements = [edit for edit in own if isinstance(edit, Replacement)]
-        yield from _source_splices(text, members["source"], replacements, style)
-        outputs = [edit.emissions for edit in own if isinstance(edit, NewOutput)]
+        stored = [edit for edit in own if _is_of_stored_output(lesson, edit)]
+        if in_source := [edit for edit in own if not _is_of_stored_output(lesson, edit)]:
+            yield from _source_splices(lesson, text, members["source"], in_source, style)
+        outputs = [edit.emissions for edit in stored if isinstance(edit, NewOutput)]
         if any(other != outputs[0] for other in outputs):
             raise EditRefusedError(f"two corrections overlap in the output of cell {cell}")
         if outputs:
@@ -38,16 +40,25 @@ def notebook_splices(lesson: Lesson, text: str, edits: Sequence[Edit]) -> Iterat
             yield from changes(text, members["outputs"], value["outputs"], new, style)
 
 
+def _is_of_stored_output(lesson: Lesson, edit: Edit) -> bool:
+    """A text cell can show outputs too, in a `>>>` session."""
+    block = lesson.blocks[edit.block] if isinstance(edit, NewOutput) else None
+    return isinstance(block, Output) and block.stored is not None
+
+
 def _source_splices(
-    text: str, span: Span, edits: Sequence[Replacement], style: Style
+    lesson: Lesson, text: str, span: Span, edits: Sequence[Edit], style: Style
 ) -> Iterator[Splice]:
-    if not edits:
+    old = json.loads(text[slice(*span)])
+    source = "".join(old)
+    splices = list(page_splices(lesson, source, edits))
+    if any(isinstance(edit, NewOutput) for edit in edits):  # lines may come and go
+        new = _form("text/plain", spliced(source, splices), old)
+        yield from changes(text, span, old, new, style)
         return
-    source = "".join(json.loads(text[slice(*span)]))
-    lines, spelt = line_spans(source), characters(text, span)
-    for edit in edits:
-        start, end = span_of(edit, source, lines)
-        yield Splice(spelt[start][0], spelt[end - 1][1], style.spell(edit.new)[1:-1])
+    spelt = characters(text, span)
+    for start, end, value in splices:
+        yield Splice(spelt[start][0], spelt[end - 1][1], style.spell(value)[1:-1])
 
 
 def _outputs(emissions: Sequence[Emission], cell: dict[str, Any]) -> list[dict[str, Any]]:

@@ -36,13 +36,12 @@ def check_result(lesson: Lesson, data: bytes, edits: Sequence[Edit]) -> None:
     outputs = {edit.block: edit for edit in edits if isinstance(edit, NewOutput)}
     for index, (old, new) in enumerate(zip(lesson.blocks, result.blocks, strict=False)):
         if index not in outputs:
-            same = _shape(old) == _shape(new) and old.text.count("\n") == new.text.count("\n")
+            same = old.text.count("\n") == new.text.count("\n")
+        elif isinstance(old, Output) and old.stored is not None:
+            same = True  # a string in JSON can hold anything
         else:
-            wanted = output_lines(lesson, outputs[index])
-            same = _shape(old) == _shape(new) and (
-                lesson.format == "notebook" or _plain(new.text.split("\n")) == _plain(wanted)
-            )
-        if not same:
+            same = _plain(new.text.split("\n")) == _plain(output_lines(lesson, outputs[index]))
+        if not same or _shape(old) != _shape(new):
             raise _changed_structure(old)
     if len(result.blocks) != len(lesson.blocks) or result.format != lesson.format:
         raise _changed_structure(lesson.blocks[max(outputs, default=-1)])

@@ -28,10 +28,26 @@ from lessoncheck.read.unmarked import Seen, is_shown, output_after
 _KEYWORD_ARGUMENT = re.compile(r"[(,]\s*+[a-z_]{3,}+=[\w\"']")
 _IMPORT = re.compile(r"(?:import|from) ")
 _UNMISTAKABLE = re.compile(
-    r"^[a-z]{5,6} [\w.]++(?: as \w++)?$| import |^[a-z]{2,3} \w++\(.*\):$|"
-    r"^[ \t]*+(?:import |from |def |class |print\b|[%!]|pip )|\w\.\w++\(|\]\.\w",
-    re.MULTILINE,
+    r"""
+      ^[ \t]*+(?:import\ |from\ |def\ |class\ |print\b|[%!]|pip\ )
+    | ^[a-z]{5,6}\ [\w.]++(?:\ as\ \w++)?$ | \ import\   # an import with a misspelt keyword
+    | ^[a-z]{2,3}\ \w++\(.*\):$                          # a definition with one
+    | \w\.\w++\( | \]\.\w                                # a method
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
+_WORDED = re.compile(
+    r"^[A-Z][a-z]*+(?:[,'’]| (?![=+*/-]))|(?:\b[a-z]++ ){3}[a-z]++(?: |$)|[a-z]\.$"
+)
+_DAMAGED = re.compile(
+    r"""
+      \s*+=\  | \w++[)\]]                           # its name or its opening bracket is lost
+    | [^\W\d]\w*+(?:\.[^\W\d]|\[)                   # an attribute or an item
+    | \w++\ ++[^\W\d][\w.]*+(?:\ as\ \w+$|\()       # an unknown keyword
+    """,
+    re.VERBOSE,
+)
+_FORMULA = re.compile(r"\w++ ?= ?[\w .+*/-]++")
 
 
 def read(text: str, draft: Draft) -> None:
@@ -51,17 +67,16 @@ def read(text: str, draft: Draft) -> None:
         if _is_cell(statements, seen):
             add_paragraphs(draft, written[text_start:index], bare_headings=True)
             source = joined(lines[index:end])
-            reason = fragment_reason(source) or _sketch_reason(source, seen)
+            skip = fragment_reason(source) or _sketch_reason(source, seen)
             for statement in statements:
                 seen.learn(statement.source)
             shown = output_after(lines, end, printing, seen)
-            _add_cell(draft, written[index:end], source, reason, bool(shown))
+            _add_cell(draft, written[index:end], skip, has_output=bool(shown))
             if shown and (code := draft.awaiting_output) is not None:
                 add_paragraphs(draft, written[end : shown.start])
                 margin = lines[index].margin  # a page indents the output as much as the code
-                draft.add_output(
-                    [written[at].outdent(margin - lines[at].margin) for at in shown], code
-                )
+                output = [written[at].outdent(margin - lines[at].margin) for at in shown]
+                draft.add_output(output, code)
                 end = shown.stop
             text_start = end
         index = end
@@ -89,10 +104,10 @@ def _outdent_listing(lines: list[Line], written: list[Line], index: int) -> None
             written[at] = written[at].drop(lines[at].margin - written[at].margin)
 
 
-def _add_cell(draft: Draft, lines: Lines, source: str, skip: str | None, has_output: bool) -> None:
+def _add_cell(draft: Draft, lines: Lines, skip: str | None, *, has_output: bool) -> None:
     marks = Marks(skip=skip) if skip else Marks()
-    if source != joined(lines) and parse_cell(joined(lines)) is None:
-        add_cell(draft, lines, marks | Marks(stands_for=source))
+    if "\xa0" in (source := joined(lines)) and parse_cell(source) is None:
+        add_cell(draft, lines, marks | Marks(stands_for=source.replace("\xa0", " ")))
     elif has_output:
         add_cell(draft, lines, marks)
     else:
@@ -146,18 +161,10 @@ def _opens_with_import(lines: Lines, index: int) -> bool:
 def _belongs_to_code(lines: Lines, statement: Statement, printing: Printing) -> bool:
     """For a line right under code that is not valid code itself: is it a typo, or text?"""
     source = statement.source
-    worded = looks.is_item(source) or re.search(
-        r"(?:\b[a-z]++ ){3}[a-z]++(?: |$)|[a-z]\.$", without_strings(source)
-    )
-    if (
-        worded
-        or re.match(r"[A-Z][a-z]*+[ ,'’](?![=+*/-])", source)
-        or looks.is_output_label(source)
-    ):
+    worded = _WORDED.search(source.partition("#")[0].rstrip())
+    if worded or looks.is_item(source) or looks.is_output_label(source):
         return False
-    if re.match(
-        r"\s*+= |\w++[)\]]|[^\W\d]\w*+(?:\.[^\W\d]|\[)|\w+ ++[^\W\d][\w.]*+(?: as \w+$|\()", source
-    ):
+    if _DAMAGED.match(source):
         return not printing.fits(source)
     if printing.prints or looks.is_heading(source) or looks.is_furniture(source):
         return False
@@ -189,10 +196,10 @@ def _is_cell(statements: list[Statement], seen: Seen) -> bool:
 
 
 def _sketch_reason(source: str, seen: Seen) -> str | None:
-    """For a rule or a loop that is tied to nothing else in the lesson."""
-    if not re.match(r"(?:if|while|for) ", source):
-        return None
+    """For a formula that shares some names with the code, and a rule or loop that shares none."""
     free = free_names(source)
-    if free and free.isdisjoint(seen.names) and not _KEYWORD_ARGUMENT.search(source):
-        return f"a sketch: it uses `{min(free)}`, which the lesson has not defined"
+    unknown = free - seen.names
+    rule = re.match(r"(?:if|while|for) ", source) and not _KEYWORD_ARGUMENT.search(source)
+    if unknown and (_FORMULA.fullmatch(source) or (rule and unknown == free)):
+        return f"a sketch: it uses `{min(unknown)}`, which the lesson has not defined"
     return None

@@ -8,11 +8,12 @@ from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason, is_install
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, paragraph_end, trimmed
 from lessoncheck.read.marks import Marks, comment_marks, tag_marks
-from lessoncheck.read.statements import without_strings
+from lessoncheck.read.statements import is_program, without_strings
 
-_PROMPT = re.compile(r"[ \t]*+(?:>>>|In ?\[[\d ]*+\]:)(?:[ \t]|$)")
-_MORE = re.compile(r"[ \t]*+\.\.\.(?:[ \t]|$)")
+_PROMPT = re.compile(r"[ \t]*+(?:>>>|In ?\[[\d ]*+\]:)(?:[ \t\xa0]|$)")
+_MORE = re.compile(r"[ \t]*+\.\.\.(?:[ \t\xa0]|$)")
 _IPYTHON_MORE = re.compile(r"[ \t]*+\.{3,}+:(?: |$)")
+_EXPECTS_MORE = re.compile(r'[:(\[{\\]\s*$|"""|^(?:for|if|while|with|def|class) ')
 RESULT_PROMPT = re.compile(r"Out ?\[\d*+\]: ?")
 _DECORATOR = re.compile(r"\s*@(suppress|verbatim|doctest|savefig|okexcept|okwarning)\b")
 _VARIES = re.compile(r"#[ \t]*+(may vary|random|uninitialized)[ \t]*+$", re.M | re.I)
@@ -101,16 +102,22 @@ def _exchanges(lines: Lines) -> Iterator[tuple[Lines, Lines, list[str]]]:
 
 
 def _continued(line: Line, source: Lines, doctest: bool) -> Line | None:
-    more = (_MORE if doctest else _IPYTHON_MORE).match(line.text)
-    if not more:
+    text = line.text.strip()
+    if more := (_MORE if doctest else _IPYTHON_MORE).match(line.text):
+        # A lone `...` under a whole statement stands for output that was left out.
+        elided = text == "..." and len(source) == 1 and not _EXPECTS_MORE.search(source[0].text)
+        return None if elided else line.drop(more.end())
+    if doctest or not text or is_prompt(text):
         return None
-    # A lone `...` under a whole statement stands for output that was left out.
-    elided = doctest and len(source) == 1 and line.text.strip() == "..."
-    if elided and not re.search(
-        r'''[:(\[{\\]\s*$|"""|^(?:for|if|while|with|def|class) ''', source[0].text
+    # A notebook has one prompt for all the lines of a cell.
+    statement = is_program(text) or (text.endswith(":") and is_program(f"{text} pass"))
+    silent = not any("print" in earlier.text for earlier in source)
+    if source[-1].text.endswith((":", ",", "(", "[", "{")) or (
+        statement and silent and not looks.is_repr(text)
     ):
-        return None
-    return line.drop(more.end())
+        aligned = line.indent >= source[0].margin - line.margin
+        return line.outdent(source[0].margin - line.margin) if aligned else line
+    return None
 
 
 def _output_end(lines: Lines, index: int, doctest: bool) -> int:

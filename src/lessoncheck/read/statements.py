@@ -128,11 +128,10 @@ def _statement_end(lines: Lines, index: int) -> int:
             line = lines[following + 1]  # commented out at the margin, inside a body
         text = line.text.lstrip()
         if compound:
-            belongs = (line.indent > 0 and not text.startswith(("•", "- ", "◦"))) or _CLAUSE.match(
-                text
-            )
+            bullet = text.startswith(("•", "- ", "◦"))
+            belongs = (line.indent > 0 and not bullet) or bool(_CLAUSE.match(text))
         else:  # indented by mistake
-            belongs = line.indent > 0 and following == index and _OPENS_LIKE_CODE.match(text)
+            belongs = line.indent > 0 and following == index and bool(_OPENS_LIKE_CODE.match(text))
         if not (decorator or belongs):
             return index
         index = following
