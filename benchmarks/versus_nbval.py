@@ -29,6 +29,7 @@ class Timing(NamedTuple):
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(min=1))
 def main(notebooks, rounds):
     """Compare on NOTEBOOKS, which are run where they are, or else on the generated course."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with TemporaryDirectory() as scratch:
         # An empty project, so that no outside configuration applies and the cache starts empty.
         Path(scratch, "pyproject.toml").write_text(

@@ -29,6 +29,7 @@ CELLS = {
     "local import": "import helper_module\nhelper_module.ANSWER",
     "shell command": "word = 'hello'\n!echo {word}",
     "shell assignment": "lines = !echo one\nlines",
+    "extension magic": "%store -r no_such_variable_in_any_store",
     "help": "len?",
     "display": (
         "from IPython.display import *\nprint('before')\ndisplay(Markdown('*x*'))\nprint('after')"

@@ -4,13 +4,15 @@ import os
 import socket
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from lessoncheck.finding import Finding
 from lessoncheck.lesson import Output, Prose
 from lessoncheck.run import cache, pool
 from lessoncheck.run.records import Probe
-from lessoncheck.run.settle import settle
+from lessoncheck.run.settle import head_start, settle
+from lessoncheck.settings import Settings
 from running import request_for, texts
 
 
@@ -259,3 +261,31 @@ def test_old_and_surplus_entries_are_dropped(tmp_path, monkeypatch):
         os.utime(path, (0, path.stat().st_mtime - days * 24 * 3600))
     cache.prune(tmp_path)
     assert sorted(path.name[0] for path in folder.iterdir()) == ["a", "c"]
+
+
+@pytest.mark.parametrize("used", [True, False])
+def test_a_head_start_is_used_once_and_leaves_no_process(used, tmp_path, check):
+    request = page(tmp_path, "1", "2")
+    before = set(psutil.Process().children(recursive=True))
+    with head_start([request.settings]):
+        started = set(psutil.Process().children(recursive=True)) - before
+        if used:
+            assert check(request) == (["wrong"], ["fast", "plain"])
+    assert started
+    assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_no_head_start_without_running_or_with_a_cache(tmp_path, monkeypatch):
+    monkeypatch.delattr(pool, "standing_by")
+    (tmp_path / cache.FOLDER).mkdir()
+    with head_start([Settings(run=False), Settings(root=tmp_path)]) as started:
+        assert started is None
+
+
+def test_an_optional_probe_is_never_worth_a_run(tmp_path, check):
+    check(page(tmp_path, "1", "1"))
+    probes = [Probe("a", 1, "operator:contains", "x", optional=True)]
+    assert check(page(tmp_path, "1", "1", probes=probes))[1] == []
+    assert check(page(tmp_path, "1", "1", probes=[replace(probes[0], optional=False)]))[1] == [
+        "fast"
+    ]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from lessoncheck.finding import Finding
 from lessoncheck.lesson import Output
@@ -11,6 +10,7 @@ from lessoncheck.run.records import CellRun, Failure, Request, Run
 
 # What no two runs share and no verdict rests on: addresses, and the reports of `%time`.
 _INCIDENTAL = re.compile(r"\b0x[0-9a-fA-F]{6,}|^(?:CPU times|Wall time): .*", re.MULTILINE)
+_TEXT_FOR_READERS = ("text/markdown", "text/latex")
 _OBJECT = re.compile(r"\[?<[^\n]*>\]?\s*")
 
 
@@ -25,8 +25,10 @@ def is_about_prose(finding: Finding) -> bool:
     return finding.kind in ("number", "table") and finding.basis != "pin"
 
 
-def agree(one: Run, other: Run) -> bool:
-    return not (one.stopped or other.stopped) and _results(one) == _results(other)
+def agree(request: Request, one: Run, other: Run) -> bool:
+    if one.stopped or other.stopped:
+        return False
+    return _outputs(one) == _outputs(other) and _answers(request, one) == _answers(request, other)
 
 
 def drew_unseeded(run: Run) -> bool:
@@ -50,26 +52,25 @@ def shown_in_lesson(request: Request, run: Run, findings: Sequence[Finding]) -> 
         drawn = "".join(text for part in cell.emissions for text in part.drawn)
         if by_chance and ("..." in shown.get(index, "") or re.search(r"\d", drawn)):
             return False  # there is room for a random number that nothing was compared with
-    return not (by_chance and run.answers)
+    return not (by_chance and _answers(request, run))
 
 
 def _texts(cell: CellRun) -> list[str]:
     return [part.text for part in cell.emissions if part.kind != "stderr"]
 
 
-def _results(run: Run) -> tuple[Any, ...]:
-    cells = [
+def _outputs(run: Run) -> list[list[str]]:
+    return [
         [_INCIDENTAL.sub("", text) for text in _texts(cell)]
         + [text for part in cell.emissions for text in part.drawn]
-        + [
-            part.rich.get(mime, "")
-            for part in cell.emissions
-            for mime in ("text/markdown", "text/latex")
-        ]
+        + [part.rich.get(mime, "") for part in cell.emissions for mime in _TEXT_FOR_READERS]
         for cell in run.cells.values()
     ]
-    answers = {
-        key: answer.name if isinstance(answer, Failure) else _INCIDENTAL.sub("", repr(answer))
-        for key, answer in run.answers.items()
-    }
-    return cells, answers
+
+
+def _answers(request: Request, run: Run) -> list[str]:
+    answers = (run.answers.get(probe.key) for probe in request.probes if not probe.optional)
+    return [
+        answer.name if isinstance(answer, Failure) else _INCIDENTAL.sub("", repr(answer))
+        for answer in answers
+    ]

@@ -49,7 +49,8 @@ class Cache:
     def __init__(self) -> None:
         self.file_state = functools.cache(inputs.file_state)
         self.stamp = functools.cache(inputs.stamp)
-        self.entries = functools.cache(inputs.entries)
+        self.listing_state = functools.cache(inputs.listing_state)
+        self.modules_in = functools.cache(inputs.modules_in)
 
     def load(self, request: Request, job: Job) -> Entry | None:
         if not request.settings.cache:
@@ -96,9 +97,9 @@ class Cache:
         files = recording.states("files") + recording.states("written")
         return (
             all(self.file_state(path) == state for path, state in files)
-            and all(digest(self.entries(at)) == state for at, state in recording.states("listings"))
+            and all(self.listing_state(at) == state for at, state in recording.states("listings"))
             and all(
-                inputs.importable(self.entries(folder), set(modules)) == found
+                inputs.importable(self.modules_in(folder), modules) == found
                 for folder, (modules, found) in recording.states("searches")
             )
             and self._seal(recording, job) == seal
@@ -149,4 +150,4 @@ def _mentions(job: Job, pattern: re.Pattern[str]) -> bool:
 
 def _answers_all(recording: Recording, job: Job) -> bool:
     answered = {event["id"] for event in recording.events if event["event"] == "answer"}
-    return all(call["id"] in answered for call in job["calls"])
+    return all(call["id"] in answered or call["optional"] for call in job["calls"])

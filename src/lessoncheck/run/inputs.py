@@ -8,6 +8,8 @@ from pathlib import Path
 
 from lessoncheck.run.job import digest
 
+Modules = dict[str, list[str]]  # the entries of a folder that an import of each name would find
+
 _LARGEST_HASHED = 2**25  # bytes; a larger file is known by its size, inode and times
 
 # Bound now: a lesson's process replaces these with versions that take notes.
@@ -47,14 +49,16 @@ def listing_state(folder: str) -> str:
     return digest(entries(folder))
 
 
-def importable(listing: Iterable[str], modules: set[str]) -> list[str]:
-    """The entries of a folder that an import of one of these modules would find."""
-    return [
-        name
-        for name in listing
-        if name.partition(".")[0] in modules
-        and ("." not in name or name.endswith((".py", ".pyc", ".so", ".pyd")))
-    ]
+def modules_in(folder: str) -> Modules:
+    found: Modules = {}
+    for name in entries(folder):
+        if "." not in name or name.endswith((".py", ".pyc", ".so", ".pyd")):
+            found.setdefault(name.partition(".")[0], []).append(name)
+    return found
+
+
+def importable(present: Modules, sought: Iterable[str]) -> list[str]:
+    return sorted(name for module in sought for name in present.get(module, ()))
 
 
 def variable_state(name: str) -> str:

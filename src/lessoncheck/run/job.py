@@ -23,6 +23,7 @@ class Call(TypedDict):
     function: str
     argument: Any
     expression: str | None
+    optional: bool
 
 
 class Job(TypedDict):
@@ -63,6 +64,7 @@ def calls_by_key(lesson: Lesson, probes: tuple[Probe, ...]) -> dict[str, Call]:
             function=probe.function,
             argument=probe.argument,
             expression=probe.expression,
+            optional=probe.optional,
         )
     return calls
 

@@ -32,6 +32,16 @@ def create(folder: Path, job: "Job") -> None:
         (folder / name).touch()
 
 
+def write_batch(scratch: Path, count: int, slots: int) -> None:
+    """How many job folders there are, numbered from 0, and how many may run at once."""
+    (scratch / "batch").write_text(f"{count} {slots}")
+
+
+def read_batch(scratch: Path) -> tuple[int, int]:
+    count, slots = (scratch / "batch").read_text().split()
+    return int(count), int(slots)
+
+
 def read_job(folder: Path) -> "Job":
     job: Job = loads((folder / JOB).read_bytes())
     return job

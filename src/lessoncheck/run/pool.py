@@ -4,12 +4,12 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from lessoncheck.run import journal, limits
 from lessoncheck.run.job import Job, job_for
@@ -19,6 +19,14 @@ from lessoncheck.run.records import Request, Run
 from lessoncheck.run.transcript import run_from
 
 _MARK = "LESSONCHECK_RUN"  # in the environment of every process that a batch starts
+
+
+class _Supervisor(NamedTuple):
+    scratch: Path
+    process: subprocess.Popen[bytes]
+
+
+_standing_by: list[_Supervisor] = []
 
 
 def run_lessons(
@@ -45,18 +53,19 @@ def execute(
     if not jobs:
         return
     left = dict(enumerate(jobs))
-    with tempfile.TemporaryDirectory(prefix="lessoncheck-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name).resolve()
+    started = nullcontext(_standing_by.pop()) if _standing_by and not plain else None
+    with started or _supervised(plain=plain) as (scratch, supervisor):
+        assert supervisor.stdin
+        assert supervisor.stdout
         for index, job in left.items():
             journal.create(scratch / str(index), job)
-        with (
-            _exiting_on_sigterm(),
-            _supervised(scratch, len(jobs), slots or cores(), plain=plain) as reports,
-        ):
-            while left and (line := reports.readline()):
-                index = int(line)
-                del left[index]
-                yield index, journal.read_events(scratch / str(index))
+        journal.write_batch(scratch, len(jobs), min(slots or cores(), len(jobs)))
+        with suppress(BrokenPipeError):
+            os.write(supervisor.stdin.fileno(), b".")
+        while left and (line := supervisor.stdout.readline()):
+            index = int(line)
+            del left[index]
+            yield index, journal.read_events(scratch / str(index))
         if left:
             _kill_descendants_of_dead_supervisor(scratch)
     # A lesson can kill the supervisor. Running the rest one by one shows which lesson did.
@@ -70,24 +79,38 @@ def execute(
 
 
 @contextmanager
-def _supervised(scratch: Path, count: int, slots: int, *, plain: bool) -> Iterator[IO[bytes]]:
-    """Start the supervisor and give its reports. On leaving, wait until it has cleared up."""
-    environment = {**os.environ, _MARK: str(scratch)}
-    if plain:
-        environment.pop("PYTHONHASHSEED", None)  # so that it differs from the first run's
-    mode = "warm" if FORK_IS_SAFE and not plain else "plain"
-    with subprocess.Popen(
-        python_command("supervisor", scratch, count, min(slots, count), mode),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=environment,
-        start_new_session=True,  # Ctrl-C is for the caller, which then ends the supervisor
-    ) as supervisor:
-        assert supervisor.stdout
+def standing_by() -> Iterator[None]:
+    """Have IPython loading on another core, for the first batch that is run inside this block."""
+    with _supervised(plain=False) as started:
+        _standing_by.append(started)
         try:
-            yield supervisor.stdout
+            yield
         finally:
-            supervisor.communicate(b"\n")
+            _standing_by.clear()
+
+
+@contextmanager
+def _supervised(*, plain: bool) -> Iterator[_Supervisor]:
+    """Start a supervisor. On leaving, wait until it has cleared up."""
+    with TemporaryDirectory(prefix="lessoncheck-", ignore_cleanup_errors=True) as name:
+        scratch = Path(name).resolve()
+        environment = {**os.environ, _MARK: str(scratch)}
+        if plain:
+            environment.pop("PYTHONHASHSEED", None)  # so that it differs from the first run's
+        process = subprocess.Popen(
+            python_command(
+                "supervisor", scratch, "warm" if FORK_IS_SAFE and not plain else "plain"
+            ),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            start_new_session=True,  # Ctrl-C is for the caller, which then ends the supervisor
+        )
+        try:
+            with _exiting_on_sigterm():
+                yield _Supervisor(scratch, process)
+        finally:
+            process.communicate(b"x")
 
 
 @contextmanager

@@ -17,6 +17,7 @@ class Probe:
     function: str  # "module:name"; its argument and result are JSON values
     argument: Any  # part of the cache key, so it should hold no line numbers
     expression: str | None = None  # all that it evaluates; one that only reads saves a fork
+    optional: bool = False  # no verdict rests on it, so it is not worth running the lesson for
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,18 @@
 """Give each lesson a run that can be trusted, by the cheapest way: cached, fast or plain."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 
 from lessoncheck.finding import Finding
-from lessoncheck.run.cache import Cache, Entry, prune
+from lessoncheck.run.cache import FOLDER, Cache, Entry, prune
 from lessoncheck.run.job import Job, job_for
 from lessoncheck.run.recording import Recording, recording_of
 from lessoncheck.run.records import Request, Run
 from lessoncheck.run.stored import stored_run
 from lessoncheck.run.trial import Judge, Outcome, Steps, Trial
+from lessoncheck.settings import Settings
 
 
 @dataclass(eq=False)
@@ -34,6 +35,15 @@ class _Case:
             self.wants_plain = self.steps.send(recording) if recording else next(self.steps)
         except StopIteration as settled:
             self.wants_plain, self.outcome = None, settled.value
+
+
+def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
+    """Wrap the reading and settling of lessons. If no cache can spare them a run, it starts now."""
+    if any(each.run and not (each.cache and (each.root / FOLDER).is_dir()) for each in settings):
+        from lessoncheck.run.pool import standing_by
+
+        return standing_by()
+    return nullcontext()
 
 
 def settle(

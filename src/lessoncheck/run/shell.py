@@ -211,7 +211,7 @@ def start_shell() -> ZMQInteractiveShell:
     shell.set_hook("show_in_pager", _ignore, 99)  # Jupyter shows help beside the notebook
     for magic in ("autosave", "clear", "less", "more", "man"):
         shell.register_magic_function(_ignore, magic_name=magic)
-    shell.extension_manager.load_extension("IPython.extensions.storemagic")
+    shell.magics_manager.register_lazy("store", "IPython.extensions.storemagic")
     builtins.input = getpass.getpass = _no_input
     for module in _LOADED_IN_A_KERNEL:
         importlib.import_module(module)

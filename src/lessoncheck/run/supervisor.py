@@ -1,7 +1,7 @@
 """The process that starts lessons, watches them, and outlives its caller to clear up.
 
-It runs the jobs in the numbered folders of a scratch folder, and prints the number of each as it
-ends. When the caller writes to its standard input, or dies, it kills all that it started.
+At a "." on its standard input it runs the jobs in the scratch folder, and prints the number of
+each as it ends. At any other byte, or when the caller dies, it kills all that it started.
 """
 
 import os
@@ -30,9 +30,9 @@ _POLL_INTERVAL = 0.02  # seconds; a lesson can fill about 40 MiB in that time
 class _Tokens:
     """The right to use a core, handed to the import tree through a pipe."""
 
-    def __init__(self, descriptor: int, spare: int, *, holder: int) -> None:
+    def __init__(self, descriptor: int, count: int, *, holder: int) -> None:
         self.pipe = os.fdopen(descriptor, "wb", buffering=0)
-        self.pipe.write(b"." * spare)
+        self.pipe.write(b"." * count)
         self.holders = {holder}
 
     def release(self, holder: int) -> None:
@@ -45,26 +45,35 @@ class _Tokens:
 
 
 class Supervisor:
-    def __init__(self, scratch: Path, count: int, slots: int) -> None:
-        self.scratch, self.slots = scratch, slots
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+        self.slots = 0
         self.caller = os.getppid()
-        self.waiting = deque(range(count))
+        self.waiting: deque[int] = deque()
         self.guards: dict[int, Guard] = {}  # by process id
         self.children: set[int] = set()  # those started here; any other child is an orphan
         self.news: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
         self.last_check = 0.0
         self.tree_is_gone = False
-        _in_background(self._notice_dismissal)
+        _in_background(self._listen_to_caller)
+
+    def wait_for_jobs(self) -> None:
+        while self._next() != ["start"]:
+            pass
+        count, self.slots = journal.read_batch(self.scratch)
+        self.waiting.extend(range(count))
 
     def run_warm(self) -> None:
         """Run lessons from the import tree. Those that it cannot serve stay waiting."""
         take, give = os.pipe()
         listen, report = os.pipe()
-        arguments = self.scratch, len(self.waiting), self.slots, take, report
-        root = self._start(python_command("tree", *arguments), pass_fds=(take, report))
+        root = self._start(
+            python_command("tree", self.scratch, take, report), pass_fds=(take, report)
+        )
         os.close(report)
+        self.wait_for_jobs()
         _in_background(lambda: self._relay(listen))
-        tokens = _Tokens(give, self.slots - 1, holder=root)
+        tokens = _Tokens(give, self.slots, holder=root)
         while not self.tree_is_gone or self.guards:
             match self._next():
                 case ["busy", pid]:
@@ -115,8 +124,9 @@ class Supervisor:
         _in_background(lambda: self.news.put(["exited", str(child.pid), str(child.wait())]))
         return child.pid
 
-    def _notice_dismissal(self) -> None:
-        os.read(sys.stdin.fileno(), 1)
+    def _listen_to_caller(self) -> None:
+        while os.read(sys.stdin.fileno(), 1) == b".":
+            self.news.put(["start"])
         self.news.put(["dismissed"])
 
     def _relay(self, descriptor: int) -> None:
@@ -186,13 +196,15 @@ def _in_background(work: Callable[[], object]) -> None:
     threading.Thread(target=work, daemon=True).start()
 
 
-def main(scratch: Path, count: int, slots: int, *, warm: bool) -> None:
+def main(scratch: Path, *, warm: bool) -> None:
     adopt_orphans()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    supervisor = Supervisor(scratch, count, slots)
+    supervisor = Supervisor(scratch)
     try:
         if warm:
             supervisor.run_warm()
+        else:
+            supervisor.wait_for_jobs()
         supervisor.run_plain()
         supervisor.wait_for_caller()
     except BrokenPipeError:
@@ -204,4 +216,4 @@ def main(scratch: Path, count: int, slots: int, *, warm: bool) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), warm=sys.argv[4] == "warm")
+    main(Path(sys.argv[1]), warm=sys.argv[2] == "warm")

@@ -138,12 +138,16 @@ def _sources(job: Job) -> list[str]:
         return []
 
 
-def main(scratch: Path, count: int, slots: int, tokens: int, reports: int) -> None:
-    jobs = [journal.read_job(scratch / str(index)) for index in range(count)]
-    wanted = plans({index: preloadable(_sources(job)) for index, job in enumerate(jobs)})
+def main(scratch: Path, tokens: int, reports: int) -> None:
     gc.disable()
     os.chdir(scratch)  # nothing in the caller's folder may shape what is shared
     worker = Worker(scratch)
+    if not os.read(tokens, 1):  # the first token also says that the jobs are there
+        return
+    count, slots = journal.read_batch(scratch)
+    jobs = [journal.read_job(scratch / str(index)) for index in range(count)]
+    with worker.watcher.quietly():  # each lesson depends on its own prelude alone
+        wanted = plans({index: preloadable(_sources(job)) for index, job in enumerate(jobs)})
     threads = max(cores() // slots, 1) if slots > 1 else None
     tree = Tree(tokens, reports, threads, worker, frozenset(sys.modules))
     index = tree.grow(wanted)

@@ -46,7 +46,7 @@ class Trial:
             first = self._judged(cached.recording, None)
         else:
             first = self._judged((yield False), None)
-            if cached and agree(first.run, self._run(cached.recording)):
+            if cached and agree(self.request, first.run, self._run(cached.recording)):
                 entry = Entry(first.entry.recording, cached.recording, agreed=True)
                 first = first._replace(entry=entry)
         if self._stands(first, from_cache=first.entry is cached):
@@ -73,7 +73,9 @@ class Trial:
             return Outcome(first.run, findings, Entry(plain, None, agreed=False))
         if outcome.run.stopped:
             return outcome
-        if not agree(outcome.run, first.run) and (self.twice or self._turns_on_repeat(outcome)):
+        if not agree(self.request, outcome.run, first.run) and (
+            self.twice or self._turns_on_repeat(outcome)
+        ):
             # Threads or preloading may be the cause. Only another plain run can show chance.
             outcome = self._judged(plain, (yield True))
         for _ in range(_TIE_BREAKS):
@@ -92,13 +94,13 @@ class Trial:
             drew_unseeded(run)
             and any(finding.verdict == "wrong" for finding in outcome.findings)
             and not shown_in_lesson(self.request, run, outcome.findings)
-            and agree(run, run.repeat or run)
+            and agree(self.request, run, run.repeat or run)
         )
 
     def _judged(self, recording: Recording, repeat: Recording | None) -> Outcome:
         run = replace(self._run(recording), repeat=self._run(repeat) if repeat else None)
         findings = self.judge(self.request, run)
-        if run.repeat and agree(run, run.repeat):
+        if run.repeat and agree(self.request, run, run.repeat):
             return Outcome(run, findings, Entry(recording, repeat, agreed=True))
         agreed = shown_in_lesson(self.request, run, findings)
         irreproducible = any(f.kind == "code" and f.verdict == "suspect" for f in findings)

@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from lessoncheck.run import inputs
@@ -28,7 +29,6 @@ from lessoncheck.run.opaque import (
 _SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
 
 _CHANGES = {  # audit events, with the positions of the paths that they change
-    "os.mkdir": (0,),
     "os.remove": (0,),
     "os.rmdir": (0,),
     "os.truncate": (0,),
@@ -59,7 +59,7 @@ class Watcher:
         self.appended: set[str] = set()
         self.installed: set[str] = set()
         self.variables: set[str] = set()
-        self.searches: dict[str, tuple[list[str], set[str]]] = {}  # a folder's entries, and names
+        self.searches: dict[str, tuple[inputs.Modules, set[str]]] = {}  # what is there, and sought
         self.modules: set[str] = set()  # loaded, and not yet traced to their files
         self.opaque: str | None = None  # why the run depends on more than can be noted
 
@@ -72,7 +72,7 @@ class Watcher:
 
     def summary(self) -> Event:
         self.trace_modules()
-        with self._quietly():
+        with self.quietly():
             return {
                 "files": self.files,
                 "written": {path: inputs.file_state(path) for path in self.written},
@@ -90,7 +90,13 @@ class Watcher:
     def trace_modules(self) -> None:
         names, self.modules = self.modules, set()
         for name in names:
-            spec = inspect.getattr_static(sys.modules.get(name), "__spec__", None)
+            module = sys.modules.get(name)
+            # Asked in the usual way, a lazy module would load itself.
+            spec = (
+                object.__getattribute__(module, "__dict__").get("__spec__")
+                if issubclass(type(module), ModuleType)
+                else None
+            )
             if isinstance(spec, importlib.machinery.ModuleSpec) and spec.has_location:
                 origin = str(spec.origin)
                 self.opaque = self.opaque or opaque_module(name, origin)
@@ -100,11 +106,11 @@ class Watcher:
     def fork(self) -> int:
         """A fork of our own, which does not count as the lesson's starting a process."""
         # Python warns of BLAS threads, which have a handler for forks.
-        with self._quietly(), warnings.catch_warnings(action="ignore"):
+        with self.quietly(), warnings.catch_warnings(action="ignore"):
             return os.fork()
 
     @contextmanager
-    def _quietly(self) -> Iterator[None]:
+    def quietly(self) -> Iterator[None]:
         before, self.busy.now = getattr(self.busy, "now", False), True
         try:
             yield
@@ -131,17 +137,17 @@ class Watcher:
         if name.startswith(INSTALLED):
             self.installed.add(name)
         elif not name.startswith(STANDARD):
-            with self._quietly():
+            with self.quietly():
                 self.files[name] = inputs.file_state(name)
 
     def search(self, folder: str, modules: set[str]) -> list[str]:
         """Note an import's search of a folder, and give what it finds there."""
-        name = self._outside(folder)
-        if name is None or (name + os.sep).startswith(STANDARD + INSTALLED):
+        name = folder if folder in self.searches else self._outside(folder)
+        if name is None or (name + os.sep).startswith(self.well_known):
             return []
         if name not in self.searches:
-            with self._quietly():
-                self.searches[name] = inputs.entries(name), set()
+            with self.quietly():
+                self.searches[name] = inputs.modules_in(name), set()
         listing, names = self.searches[name]
         names |= modules
         found = inputs.importable(listing, modules)
@@ -153,11 +159,14 @@ class Watcher:
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: Any = None) -> None:
         """The import system asks this first. It finds nothing, and only takes notes."""
         self.modules.add(name)
-        found = [self.search(folder, {name.rpartition(".")[2]}) for folder in path or sys.path]
+        folders = [at for at in path or sys.path if not f"{at}{os.sep}".startswith(self.well_known)]
+        found = [self.search(folder, {name.rpartition(".")[2]}) for folder in folders]
         # Bytecode is matched to its source by size and whole seconds, so it can hide a quick edit.
         sys.dont_write_bytecode = any(found) or bool(sys.flags.dont_write_bytecode)
 
     def _opened(self, path: Any, mode: str | None, flags: int) -> None:
+        if isinstance(path, str) and path.endswith(".pyc"):
+            return  # the commonest by far, and its source is noted instead
         writes = flags & (os.O_WRONLY | os.O_RDWR)
         if not writes or (flags & os.O_RDWR and not flags & os.O_TRUNC) or flags & os.O_EXCL:
             self.read(path)
@@ -170,12 +179,22 @@ class Watcher:
             return
         caller = inspect.currentframe().f_back.f_back  # type: ignore[union-attr]
         if "importlib" not in caller.f_code.co_filename:  # type: ignore[union-attr]
-            with self._quietly():
+            with self.quietly():
                 self.listings[name] = inputs.listing_state(name)
 
     def _changed(self, positions: tuple[int, ...], *arguments: Any) -> None:
         for position in positions:
             if name := self._outside(arguments[position]):
+                self.written.add(name)
+
+    def _making_folder(self, path: Any, *arguments: Any) -> None:
+        if name := self._outside(path):
+            with self.quietly():
+                exists = Path(name).exists()
+            # Libraries make sure of their folders at every start, which changes nothing.
+            if exists:
+                self.read(name)
+            else:
                 self.written.add(name)
 
     def _connected(self, database: Any) -> None:
@@ -203,6 +222,7 @@ class Watcher:
             "open": self._opened,
             "os.listdir": self._listed,
             "os.scandir": self._listed,
+            "os.mkdir": self._making_folder,
             "sqlite3.connect": self._connected,
             "ctypes.dlopen": self._linked,
             "subprocess.Popen": self._launched,
