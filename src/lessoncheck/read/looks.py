@@ -87,7 +87,7 @@ def is_heading(text: str) -> bool:
 def is_data(text: str) -> bool:
     """Values, a labelled value or aligned columns, as programs print them."""
     text = text.strip()
-    if is_sentence(text) or "\\" in text or text.startswith(("•", "$")):
+    if is_sentence(text) or "\\" in text or re.match(r"[•$]|(?:19|20)\d\d [^\W\d]\D*+$", text):
         return False
     if "  " in text or "\t" in text:
         return not is_item(text) or not _WORD.search(text)

@@ -158,7 +158,7 @@ def _is_whole_output(text: str, printing: Printing, seen: Seen) -> bool:
         )  # how IPython shows a type
     if looks.is_heading(text.strip('"“”')):
         return printing.shares_wording(text) and bool(re.search(r"[:,].*\d|\d.*[:,] ", text))
-    if labelled := re.fullmatch(r"[^:=]{1,40}+([:=]) ?-?\d[\d.]*+%?", text):
+    if labelled := re.fullmatch(r"(?:[^\s:=]++ ?){1,3}([:=]) ?-?\d[\d.]*+%?", text):
         reworded = any(template.parts[0].endswith(labelled[1]) for template in printing.templates)
         return reworded or printing.unworded or printing.shares_wording(text)
     if looks.is_data(text):
