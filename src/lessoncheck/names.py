@@ -28,6 +28,7 @@ def parse_cell(source: str) -> ast.Module | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def names_in(source: str) -> Names:
     tree = parse_cell(source)
     if tree is None:

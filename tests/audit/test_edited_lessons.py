@@ -54,6 +54,7 @@ def test_a_changed_value_is_wrong_at_its_line(name, edited):
         hole, position = free[-1]
         value, quote = binding.values[hole], binding.quotes[hole, position]
         new = altered(value if isinstance(value, str) else value[position]).lstrip("~")
+        new = {"unfruit": "veg", "unveg": "fruit"}.get(new, new)  # an output's words are its labels
         result = finding(*edited(name, swap(quote, new)), claim.id)
         outcomes.append((claim.id, result.verdict, result.line - quote.place.line, result.known))
     assert outcomes
@@ -77,19 +78,16 @@ def test_new_paragraphs_and_windows_line_ends_change_nothing(name, edited, five_
 @pytest.mark.parametrize("name", NAMES)
 def test_a_negated_sentence_is_never_decided_as_before(name, five_lessons):
     bundle, lesson = load_bundle(name), read_named(five_lessons, name)
-    survivors = []
-    for binding in bind(bundle.claims, lesson, bundle.seals):
-        block, sentence = lesson.blocks[binding.block], binding.statement.text
-        if binding.claim.testable and isinstance(block, Prose):
-            blocks = list(lesson.blocks)
-            blocks[binding.block] = replace(
-                block, text=block.text.replace(sentence, f"Not {sentence}")
-            )
-            again = bind(bundle.claims, replace(lesson, blocks=tuple(blocks)), bundle.seals)
-            survivors += [
-                it.claim.id for it in again if it.claim is binding.claim and not it.problem
-            ]
-    assert survivors == []
+    before = bind(bundle.claims, lesson, bundle.seals)
+    claimed = [
+        it for it in before if it.claim.testable and isinstance(lesson.blocks[it.block], Prose)
+    ]
+    blocks = list(lesson.blocks)
+    for at, sentence in {(it.block, it.statement.text) for it in claimed}:
+        blocks[at] = replace(blocks[at], text=blocks[at].text.replace(sentence, f"Not {sentence}"))
+    after = bind(bundle.claims, replace(lesson, blocks=tuple(blocks)), bundle.seals)
+    assert claimed
+    assert {it.claim.id for it in claimed} - {it.claim.id for it in after if it.problem} == set()
 
 
 @pytest.mark.parametrize(

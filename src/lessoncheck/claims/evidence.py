@@ -109,7 +109,7 @@ def _search(
     except AssertionError as broken:
         snippet = getattr(broken, "snippet", None)
         return Evidence("wrong", str(broken), snippet=snippet), getattr(broken, "example", {})
-    return Evidence("holds", "no counterexample", f"{passed.examples} examples ran."), {}
+    return Evidence("holds", "no counterexample found", f"{passed.examples} examples ran."), {}
 
 
 def conditional(condition: str, *, inside: Evidences, outside: Evidences) -> Evidence:
@@ -124,7 +124,7 @@ def conditional(condition: str, *, inside: Evidences, outside: Evidences) -> Evi
         verdict="conditional",
         condition=condition,
         observed=f"With the condition: {met.observed}. Without it: {unmet.observed}",
-        method=_joined([f"True only if {condition}.", met.method, unmet.method], " "),
+        method=_joined([met.method, unmet.method], " "),
         hole=None,
         position=None,
         corrections=(),
@@ -145,13 +145,18 @@ def combine(evidences: Evidences) -> Evidence:
         telling = [first]  # so that what was observed answers what was stated
     return replace(
         first,
-        observed=_joined((part.observed for part in telling), "; "),
+        observed=_joined(map(_labelled, telling), "; ") if telling[1:] else first.observed,
         method=_joined((part.method for part in telling), " "),
         hole=first.hole if len(telling) == 1 else None,
         corrections=tuple(correction for part in parts for correction in part.corrections),
         snippet=next((part.snippet for part in telling if part.snippet), None),
         picture=next((part.picture for part in (*telling, *parts) if part.picture), None),
     )
+
+
+def _labelled(part: Evidence) -> str:
+    """Among other evidence, a bare value needs its name."""
+    return f"{part.hole.replace('_', ' ')} = {part.observed}" if part.hole else part.observed
 
 
 def _joined(texts: Iterable[str], separator: str) -> str:

@@ -17,6 +17,7 @@ def claim_finding(
     claim, verdict = binding.claim, evidence.verdict
     quote = _subject(binding, evidence)
     faulty = verdict in ("wrong", "conditional")
+    condition = f"True only if {evidence.condition}." if evidence.condition else ""
     # What is known is the fault as recorded, and not a new one in the same sentence.
     as_recorded = not binding.edited
     return Finding(
@@ -30,13 +31,13 @@ def claim_finding(
         known=claim.known and verdict == "wrong" and as_recorded,
         stated=(quote and quote.text) or None,
         observed=evidence.observed or None,
-        message=f"{claim.paraphrase} {evidence.method}".strip(),
+        message=f"{claim.paraphrase} {condition if faulty else evidence.method}".strip(),
         basis="claim",
         statement=claim.paraphrase,
         condition=evidence.condition,
         origin=next((cell.place() for cell in reversed(list(binding.cells.values()))), None),
         suggestion=(_correction(binding, evidence) if faulty else None),
-        detail=evidence.detail,
+        detail=evidence.detail or (evidence.method if faulty else None) or None,
         snippet=evidence.snippet or (None if verdict in ("holds", "unchecked") else rerun),
         picture=evidence.picture,
         edits=_replacements(binding, evidence) if verdict == "wrong" else (),

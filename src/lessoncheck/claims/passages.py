@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lessoncheck.lesson import Block, Lesson, Place, Prose
 from lessoncheck.numbers import Number, find_numbers
@@ -20,6 +20,7 @@ def flatten(text: str) -> str:
     return _COMMENT.sub(lambda comment: " " * len(comment[0]), text).translate(_TYPOGRAPHY)
 
 
+@lru_cache(maxsize=8192)
 def squeeze(text: str) -> str:
     """The form in which wording is compared: spacing and letter case do not count."""
     return "".join(flatten(text).split()).casefold()
@@ -41,7 +42,8 @@ class Passage:
         return flatten(self.text)
 
     @cached_property
-    def squeezed(self) -> str:
+    @lru_cache(maxsize=8192)
+def squeezed(self) -> str:
         return squeeze(self.text)
 
     @cached_property

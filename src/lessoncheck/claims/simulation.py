@@ -36,8 +36,7 @@ def on_average(
         f"{side} {x:.3g}" for side, x in (("above", above), ("below", below)) if math.isfinite(x)
     ]
     method = (
-        f"{test} that it is {' and '.join(bounds)}, on {len(values)} runs, "
-        f"with error rate {ERROR_RATE:g}."
+        f"{test} of a mean {' and '.join(bounds)}: {len(values)} runs, error rate {ERROR_RATE:g}."
     )
     if above < low and high < below:
         return Evidence("holds", observed, method, picture=picture)

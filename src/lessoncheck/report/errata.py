@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from lessoncheck.finding import Finding, Review
 
-_LONGEST_QUOTE = 5  # words: the page gives a lesson's values, and none of its sentences
+_VALUES = re.compile(r"[\W\d]+|\w+")  # the page gives a lesson's values, and none of its sentences
 
 _INTRODUCTION = """\
 # Errata
@@ -27,11 +27,11 @@ def errata(reviews: Sequence[Review]) -> str:
 
 
 def _entry(finding: Finding) -> str:
-    short = finding.stated and len(finding.stated.split()) <= _LONGEST_QUOTE
+    is_value = _VALUES.fullmatch(finding.stated or "")
     fields = {
         "Where": f"{PurePosixPath(finding.lesson).stem}, line {finding.line}",
         "Statement": finding.statement,
-        "Stated": finding.stated if short else None,
+        "Stated": finding.stated if is_value else None,
         "Condition": finding.condition,
         "Evidence": finding.observed,
         "Correction": finding.suggestion,
