@@ -145,6 +145,7 @@ DEPENDENCIES = {  # a source, the file that then changes, and its new content (N
         "kit/part.py",
         "X = 2",
     ),
+    "run by path": ("import runpy\nrunpy.run_path('helper.py')['X']", "helper.py", "X = 2"),
     "prelude": ("X", "helper.py", "X = 2"),
     "written": ("open('made.txt', 'w').write('1')", "made.txt", None),
     "database": ("import sqlite3\nsqlite3.connect('data.txt').close()", "data.txt", ""),
@@ -289,3 +290,17 @@ def test_an_optional_probe_is_never_worth_a_run(tmp_path, check):
     assert check(page(tmp_path, "1", "1", probes=[replace(probes[0], optional=False)]))[1] == [
         "fast"
     ]
+
+
+def test_a_reader_that_ran_ahead_of_an_earlier_writer_runs_again(tmp_path, check):
+    (tmp_path / "data.txt").write_text("5")
+    write = "import os, time\nwhile not os.path.exists('read'): time.sleep(0.01)\n"
+    write += "open('data.txt', 'w').write('6')"
+    read = "value = int(open('data.txt').read())\nopen('read', 'w').close()\nvalue"
+    course = page(tmp_path, write, "1", name="1.md"), page(tmp_path, read, "5", name="2.md")
+    assert check(*course, jobs=2)[0] == ["holds", "wrong"]
+
+
+def test_a_fault_of_the_machine_is_not_cached(tmp_path, check):
+    request = page(tmp_path, "bytearray(2**60)", "")
+    assert [check(request)[1] for _ in range(2)] == [["fast", "plain"]] * 2

@@ -58,7 +58,8 @@ def append(path: str | Path, data: bytes) -> None:
 
 def record(folder: Path, event: str, /, **fields: Any) -> None:
     # The leading newline ends whatever a killed process left half written.
-    append(folder / EVENTS, b"\n" + dumps({"event": event, **fields}).encode())
+    line = "\n" + dumps({"event": event, **fields}, ensure_ascii=False)
+    append(folder / EVENTS, line.encode(errors="replace"))
 
 
 def record_printed(folder: Path, *, most: int) -> int:

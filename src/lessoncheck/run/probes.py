@@ -45,14 +45,13 @@ def answer(
         journal.record(folder, "answer", id=call["id"], **outcome)
 
     with _silenced(shell):
+        _load(module)
         if call["expression"] and only_reads(call["expression"], shell.user_ns):
             respond(evaluate())
         elif not _can_fork():
             with _on_copies(shell.user_ns):
                 respond(evaluate())
         else:
-            with suppress(Exception):  # once here, not in every fork; `evaluate` reports a failure
-                importlib.import_module(module)
 
             def in_child() -> None:
                 watcher.forget()
@@ -63,6 +62,15 @@ def answer(
             stop = _in_fork(in_child, watcher, seconds)
             # If the fork has answered, its answer comes first in the journal and stands.
             respond({"failure": {"name": stop.name, "message": stop.message, "frames": []}})
+
+
+def _load(module: str) -> None:
+    """Once in the lesson's process, not in every fork. A failure is reported by the call."""
+    if module not in sys.modules:
+        state = getstate()  # some libraries draw as they load
+        with suppress(Exception):
+            importlib.import_module(module)
+        setstate(state)
 
 
 @contextmanager

@@ -1,11 +1,12 @@
 """Notice where a lesson first draws on randomness that it has not seeded. Nothing is seeded."""
 
 import ast
-import functools
 import random
 import re
 import sys
 from typing import Any
+
+from lessoncheck.run.patches import listen_before
 
 _SEEDED_BY_ARGUMENT = frozenset(
     {"default_rng", "RandomState", "Random", "SeedSequence", "PCG64", "MT19937", "seed"}
@@ -26,19 +27,14 @@ class Randomness:
         self.numpy_start: tuple[Any, bytes] | None = None
         self.functions: dict[str, tuple[int, int]] = {}  # that ask for entropy: cell and line
         for name in ("seed", "setstate"):
-            setattr(random, name, self._noticing(getattr(random, name)))
+            listen_before(random, name, self._seeding)
         if numpy_random := sys.modules.get("numpy.random"):
             # Every fork of a warm parent would otherwise draw the same numbers.
             numpy_random.set_bit_generator(numpy_random.MT19937())
 
-    def _noticing(self, seed: Any) -> Any:
-        @functools.wraps(seed)
-        def seeding(*args: Any, **kwargs: Any) -> None:
-            if random.getstate() == self.python_state:
-                self.python_state = None
-            seed(*args, **kwargs)
-
-        return seeding
+    def _seeding(self, *args: Any, **kwargs: Any) -> None:
+        if not self._python_drew():
+            self.python_state = None
 
     def first_draw(self, cell: int, code: str, statement: ast.stmt) -> tuple[int, int] | None:
         """The cell and line of the draw, if the statement that has just run made the first one."""

@@ -5,6 +5,9 @@ from typing import Any
 
 from lessoncheck.run.journal import Event
 
+# These depend on how busy or full the machine is, and may be gone by the next check.
+_TRANSIENT_FAULTS = ("Timeout", "TimeoutError", "MemoryError", "OSError", "BlockingIOError")
+
 
 @dataclass(frozen=True)
 class Recording:
@@ -15,8 +18,8 @@ class Recording:
     @property
     def cacheable(self) -> bool:
         complete = any(part.get("final") for part in self.inputs)
-        stopped = any(event["event"] == "stopped" for event in self.events)
-        return complete and not stopped and not any(part["opaque"] for part in self.inputs)
+        opaque = any(part["opaque"] for part in self.inputs)
+        return complete and not opaque and not any(map(_is_transient, self.events))
 
     @property
     def read(self) -> set[str]:
@@ -31,6 +34,12 @@ class Recording:
 
     def states(self, kind: str) -> list[tuple[str, Any]]:
         return [pair for part in self.inputs for pair in part[kind].items()]
+
+
+def _is_transient(event: Event) -> bool:
+    return (
+        event["event"] == "stopped" or event.get("failure", event).get("name") in _TRANSIENT_FAULTS
+    )
 
 
 def recording_of(events: list[Event], *, plain: bool) -> Recording:

@@ -1,7 +1,7 @@
 """Give each lesson a run that can be trusted, by the cheapest way: cached, fast or plain."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 
@@ -24,6 +24,7 @@ class _Case:
     wants_plain: bool | None = None  # of its next run; None when it needs none
     latest: Recording | None = None
     outcome: Outcome | None = None
+    restarted: bool = False
 
     def begin(self, cached: Entry | None) -> None:
         self.cached, self.steps = cached, self.trial.steps(cached)
@@ -108,11 +109,27 @@ def _run_all(
                 done(case)
         if any(case.latest and case.latest.changed for case in batch):
             cache = Cache()
-            for case in cases:  # what was written may be what a cached lesson had read
-                if case.cached and not case.latest and not cache.load(case.trial.request, case.job):
-                    case.begin(None)
+            for case in list(_overtaken(cases, cache)):
+                case.restarted = True
+                case.begin(None)
     for root in {case.trial.request.settings.root for case in cases if _was_stored(case)}:
         prune(root)
+
+
+def _overtaken(cases: list[_Case], cache: Cache) -> Iterator[_Case]:
+    """Those whose run, cached or new, read a file that another lesson has since rewritten."""
+    rewritten: set[str] = set()  # by earlier lessons: a course is meant to be taken in order
+    for case in cases:
+        if case.latest is None:
+            is_stale = case.cached is not None and not cache.load(case.trial.request, case.job)
+        else:
+            seen = case.latest.states("files")
+            is_stale = any(
+                path in rewritten and cache.file_state(path) != was for path, was in seen
+            )
+            rewritten |= case.latest.changed
+        if is_stale and not case.restarted:
+            yield case
 
 
 def _was_stored(case: _Case) -> bool:

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.machinery
+import importlib.util
 import inspect
 import os
 import re
@@ -9,7 +10,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -25,6 +26,7 @@ from lessoncheck.run.opaque import (
     is_standard,
     opaque_module,
 )
+from lessoncheck.run.patches import listen_for_file_checks, listen_for_variables
 
 _SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
 
@@ -166,7 +168,11 @@ class Watcher:
 
     def _opened(self, path: Any, mode: str | None, flags: int) -> None:
         if isinstance(path, str) and path.endswith(".pyc"):
-            return  # the commonest by far, and its source is noted instead
+            if not path.startswith(self.well_known):  # those are traced from their modules
+                with suppress(ValueError):
+                    path = importlib.util.source_from_cache(path)
+                self.read(path)
+            return
         writes = flags & (os.O_WRONLY | os.O_RDWR)
         if not writes or (flags & os.O_RDWR and not flags & os.O_TRUNC) or flags & os.O_EXCL:
             self.read(path)
@@ -238,40 +244,5 @@ class Watcher:
 
         sys.addaudithook(audit)
         sys.meta_path.insert(0, self)
-        # Asking whether a file exists raises no audit event.
-        for name in ("stat", "lstat", "access"):
-            self._note_calls(os, name)
-        if sys.platform == "win32":
-            for name in ("exists", "isfile", "isdir"):
-                self._note_calls(os.path, name)
-        self._note_variables()
-
-    def _note_calls(self, module: Any, name: str) -> None:
-        original = getattr(module, name)
-
-        @functools.wraps(original)
-        def noting(path: Any, *args: Any, **kwargs: Any) -> Any:
-            if kwargs.get("dir_fd") is None:
-                self.read(path)
-            return original(path, *args, **kwargs)
-
-        setattr(module, name, noting)
-        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
-            if original in supported:
-                supported.add(noting)
-
-    def _note_variables(watcher) -> None:
-        environment: Any = type(os.environ)
-
-        class Noting(environment):  # type: ignore[misc]
-            def __getitem__(self, name: str) -> Any:
-                if isinstance(name, str):
-                    watcher.variables.add(name)
-                return super().__getitem__(name)
-
-            def __iter__(self) -> Any:
-                watcher.variables.add("")
-                return super().__iter__()
-
-        Noting.__name__ = environment.__name__
-        os.environ.__class__ = Noting
+        listen_for_file_checks(self.read)
+        listen_for_variables(lambda name: self.variables.add(name))

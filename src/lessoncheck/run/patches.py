@@ -1,0 +1,54 @@
+"""Hear of the calls that raise no audit event: looking for a file, and reading a variable."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+
+def listen_before(module: ModuleType, name: str, listener: Callable[..., None]) -> None:
+    """Have each call of `module.name` go to the listener first."""
+    original = getattr(module, name)
+
+    @functools.wraps(original)
+    def heard(*args: Any, **kwargs: Any) -> Any:
+        listener(*args, **kwargs)
+        return original(*args, **kwargs)
+
+    heard.__module__, heard.__qualname__ = module.__name__, name  # so that it can be pickled
+    setattr(module, name, heard)
+    for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+        if original in supported:
+            supported.add(heard)
+
+
+def listen_for_file_checks(note: Callable[[Any], None]) -> None:
+    def checked(path: Any = None, *args: Any, dir_fd: int | None = None, **kwargs: Any) -> None:
+        if dir_fd is None:
+            note(path)
+
+    for name in ("stat", "lstat", "access"):
+        listen_before(os, name, checked)
+    if sys.platform == "win32":  # there they do not go through `os.stat`
+        for name in ("exists", "isfile", "isdir"):
+            listen_before(os.path, name, checked)
+
+
+def listen_for_variables(note: Callable[[str], None]) -> None:
+    """The name "" stands for a look at the whole environment."""
+    environment: Any = type(os.environ)
+
+    class Heard(environment):  # type: ignore[misc]
+        def __getitem__(self, name: str) -> Any:
+            if isinstance(name, str):
+                note(name)
+            return super().__getitem__(name)
+
+        def __iter__(self) -> Any:
+            note("")
+            return super().__iter__()
+
+    Heard.__name__ = environment.__name__
+    os.environ.__class__ = Heard
