@@ -105,6 +105,7 @@ def test_outputs(cell, output, gap):
         'print("total is here now)',
         "low high = find_range(xs)",
         "model.fit(X y)",
+        "X y = make_data(size=3)",
         "depth = 3\nleaves = 2 ** dpeth",
         "total = 1\n    print(total)",
     ],

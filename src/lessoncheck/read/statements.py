@@ -43,7 +43,9 @@ _OPENS_LIKE_CODE = re.compile(
     re.VERBOSE,
 )
 # For a line whose typo is in its opening: a name with an underscore or a dot, and a bracket or `=`.
-_HAS_SYNTAX = re.compile(r"(?:[a-z_]|[A-Z]_)(?=.*(?:\w[\[(]| = |\):$))(?=.*[A-Za-z][_.][a-z])")
+_HAS_SYNTAX = re.compile(
+    r"(?=[a-z_]|[A-Z](?:_| \w++ = ))(?=.*(?:\w[\[(]| = |\):$))(?=.*[A-Za-z][_.][a-z])"
+)
 _MAGIC = re.compile(r"%%?[a-z]\w+(?:\s|$)|! ?[a-z][\w./-]*(?:\s|$)|\w+ *= *[%!][a-z]")
 _MAY_SPREAD = re.compile(r"""[\w.]*+[\[({]|'''|\"\"\"|match .*:""")
 _ABOUT_A_MAGIC = re.compile(r"(?: [a-z]++,?){4} |[a-z]{2} [a-z]++[.:]\s*$")
