@@ -42,8 +42,7 @@ class Passage:
         return flatten(self.text)
 
     @cached_property
-    @lru_cache(maxsize=8192)
-def squeezed(self) -> str:
+    def squeezed(self) -> str:
         return squeeze(self.text)
 
     @cached_property
