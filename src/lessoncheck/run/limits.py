@@ -9,7 +9,7 @@ DEFAULT_TIMEOUT = 600.0  # seconds for a whole lesson
 DEFAULT_MEMORY_SHARE = 0.8  # of the machine's memory: stop one lesson before the system stalls
 PRINTED_BYTES = 16 * MIB
 PRINTED_LINES = 2_000_000
-DISPLAYS = 50_000
+DISPLAYS = 20_000
 JOURNAL_BYTES = 256 * MIB  # all output, figures included
 
 
