@@ -1,5 +1,6 @@
 """Small lessons for the prose tests, run in this process because they are our own."""
 
+import base64
 import contextlib
 import importlib
 import io
@@ -17,7 +18,8 @@ def cell(code, shown=None):
 
 def printing(*lines):
     """A cell that prints these lines, and has none of their numbers as a literal."""
-    return cell(f"print(bytes.fromhex('{chr(10).join(lines).encode().hex()}').decode())")
+    encoded = base64.b64encode("\n".join(lines).encode())
+    return cell(f"import base64\n_ = base64.b64decode({encoded}).decode()\nprint(_)")
 
 
 def table(*rows):

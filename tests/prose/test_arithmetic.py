@@ -1,4 +1,5 @@
 import pytest
+
 from prose.harness import alarms, check
 
 EQUATIONS = [

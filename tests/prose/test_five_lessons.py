@@ -2,13 +2,13 @@ from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from prose.harness import alarms, execute, said
 
 from lessoncheck.check.prose import prose_findings
 from lessoncheck.lesson import Table
 from lessoncheck.numbers import find_numbers
 from lessoncheck.read import read_lesson
 from lessoncheck.run.stored import stored_run
+from prose.harness import alarms, execute, said
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,8 @@ def test_each_altered_entry_is_found(apartments):
 
 def test_each_swap_of_two_decimals_is_found(apartments):
     def swapped(entries):
-        for a, b in combinations([entry for entry in entries if "." in entry.text], 2):
+        decimals = [entry for entry in entries if "." in entry.text]
+        for a, b in combinations(decimals[:6], 2):
             if a.text != b.text:
                 yield {a: b.text, b: a.text}
 

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from prose.harness import alarms, cell, check, execute, said, table, write
 
 from lessoncheck.check.lock import load_lock, save_lock
 from lessoncheck.check.prose import prose_findings, relock
+from prose.harness import alarms, cell, check, execute, said, table, write
 
 CODE = "print(f'accuracy: {acc:.3f}')"
 SCORE = cell(CODE)
@@ -55,7 +55,7 @@ def test_a_result_that_varies_is_never_wrong(tmp_path):
         run = replace(execute(lesson, acc=first), repeat=execute(lesson, acc=0.6))
         [finding] = prose_findings(lesson, run, None)
         assert (finding.verdict, finding.edits) == ("suspect", ())
-        assert "not reproducible" in finding.message
+        assert "Not reproducible" in finding.message
 
 
 def test_a_failed_run_corrects_nothing(tmp_path, lock):

@@ -3,11 +3,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from prose.harness import cell, execute, said, write
 
 from lessoncheck.check.lock import LOCK_NAME, Lock, LockError, load_lock, save_lock
 from lessoncheck.check.prose import prose_findings, relock
 from lessoncheck.read import read_lesson
+from prose.harness import cell, execute, said, write
 
 VERSION_1 = Path(__file__).parent / "lock_version_1"
 PARTS = cell("print(f'accuracy: {acc:.3f}')"), "The accuracy is 0.834."

@@ -1,4 +1,5 @@
 import pytest
+
 from prose.harness import alarms, cell, check, printing, said
 
 ACCURACY = printing("accuracy: 0.834")
@@ -34,8 +35,8 @@ def test_a_sentence_beside_its_cell(tmp_path, sentence, text_first, number, verd
 
 def test_a_finding_points_at_the_number_and_its_code(tmp_path):
     [finding] = check(tmp_path, "# Title", ACCURACY, "> On new data\n> the accuracy is 0.84.")
-    assert (finding.line, finding.column, finding.origin.line) == (8, 18, 4)
-    assert finding.suggestion == "write 0.83"
+    assert (finding.line, finding.column, finding.origin.line) == (10, 18, 4)
+    assert finding.suggestion == "Write 0.83."
 
 
 @pytest.mark.parametrize(
@@ -170,6 +171,11 @@ def test_a_setting_is_not_confirmed_by_an_equal_result(tmp_path):
     assert not said(check(tmp_path, code, "We hold out 25% of the rows."), "holds")
 
 
+def test_a_ratio_is_not_confirmed_by_an_equal_result(tmp_path):
+    findings = check(tmp_path, printing("test MSE 2.6267"), "Its MSE is 2.6 times higher.")
+    assert said(findings, "unchecked") == ["2.6"]
+
+
 def test_a_failed_cell_proves_nothing(tmp_path):
     broken = cell("print('accuracy:', 834 / 1000)\n1 / 0")
     findings = check(tmp_path, printing("accuracy: 0.8"), broken, "The accuracy is 0.834, or 0.79.")
@@ -179,7 +185,10 @@ def test_a_failed_cell_proves_nothing(tmp_path):
 def test_a_variable_that_is_not_printed_excuses_and_is_suggested(tmp_path):
     code = cell("train_acc = 951 / 1000\nprint('accuracy:', 834 / 1000)")
     [finding] = check(tmp_path, code, "The training accuracy is 0.951.")
-    assert (finding.verdict, finding.suggestion) == ("unchecked", "0.951<!-- = train_acc -->")
+    assert (finding.verdict, finding.suggestion) == (
+        "unchecked",
+        "Pin it: `0.951<!-- = train_acc -->`",
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 import pytest
-from prose.harness import cell, check, execute, said, table, write
 
 from lessoncheck.check.prose import prose_findings
 from lessoncheck.edit import edited
 from lessoncheck.run.stored import stored_run
+from prose.harness import cell, check, execute, said, table, write
 
 CODE = cell("tree, line, share, count = 2.6267, 1.0007, 0.834, 1234567")
 
@@ -67,6 +67,23 @@ def test_a_broken_pin_is_an_error(tmp_path, text, cause):
     assert cause in finding.message
 
 
+@pytest.mark.parametrize(
+    ("text", "verdict", "fixes"),
+    [
+        ("The count is 1,234<!-- = 3 -->.", "wrong", ["3"]),
+        ("The mean is 1,234<!-- = 1.234 -->.", "suspect", []),
+        ("Die Anzahl ist 1.234<!-- = 1234 -->.", "holds", []),
+        ("Der Wert ist 1,234<!-- = 1.25 -->.", "wrong", ["1,250"]),
+        ("Der Wert ist 1,234<!-- = 40.0 -->.", "wrong", []),
+        ("That is 3/4<!-- = 0.75 -->.", "holds", []),
+        ("That is 3/4<!-- = 0.8 -->.", "wrong", []),
+    ],
+)
+def test_a_number_with_two_readings(tmp_path, text, verdict, fixes):
+    [finding] = check(tmp_path, text)
+    assert (finding.verdict, [edit.new for edit in finding.edits]) == (verdict, fixes)
+
+
 def test_a_pin_in_a_code_span_is_an_example(tmp_path):
     assert check(tmp_path, CODE, "Write `2.6<!-- = nothing -->` to pin. <!-- ===== -->") == []
 
@@ -111,5 +128,7 @@ def test_a_rest_pin_must_single_out_its_number(tmp_path, text):
 @pytest.mark.parametrize(("number", "words"), [("2.6", "times worse"), ("16.6%", "are missed")])
 def test_a_suggested_pin_holds(tmp_path, number, words):
     [finding] = check(tmp_path, cell("tree, line, share = 5.2, 1.97, 0.834"), f"{number} {words}.")
-    pinned = check(tmp_path, cell("tree, line, share = 5.2, 1.97, 0.834"), finding.suggestion)
+    pinned = check(
+        tmp_path, cell("tree, line, share = 5.2, 1.97, 0.834"), finding.suggestion.split("`")[1]
+    )
     assert (finding.verdict, said(pinned, "holds")) == ("unchecked", [number])

@@ -1,12 +1,17 @@
 from itertools import combinations
 
 import pytest
+
 from prose.harness import alarms, cell, check, printing, said, table
 
 SCORES = [["0.998", "0.791"], ["0.962", "0.834"], ["0.871", "0.856"]]
 OUTPUTS = {
     "a line a model": [
-        printing("tree: train 0.9981 test 0.7912", "forest: train 0.9620 test 0.8338", "svc: train 0.8709 test 0.8561")
+        printing(
+            "tree: train 0.9981 test 0.7912",
+            "forest: train 0.9620 test 0.8338",
+            "svc: train 0.8709 test 0.8561",
+        )
     ],
     "a line a value": [
         printing(
@@ -15,10 +20,19 @@ OUTPUTS = {
         )
     ],
     "a data frame": [
-        printing("        train   test", "svc     0.871  0.856", "forest  0.962  0.834", "tree    0.998  0.791")
+        printing(
+            "        train   test",
+            "svc     0.871  0.856",
+            "forest  0.962  0.834",
+            "tree    0.998  0.791",
+        )
     ],
     "transposed": [
-        printing("        tree  forest    svc", "train  0.998   0.962  0.871", "test   0.791   0.834  0.856")
+        printing(
+            "        tree  forest    svc",
+            "train  0.998   0.962  0.871",
+            "test   0.791   0.834  0.856",
+        )
     ],
     "headings": [
         printing(
@@ -31,7 +45,7 @@ OUTPUTS = {
         printing("forest train 0.962 test 0.834"),
         printing("svc train 0.871 test 0.856"),
     ],
-}  # fmt: skip
+}
 PLACES = [(row, column) for row in range(3) for column in range(2)]
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from lessoncheck.atomic import replace_file
 from lessoncheck.lesson import Lesson
 
 LOCK_NAME = "lessoncheck.lock"
@@ -30,7 +31,7 @@ class Tie:
     shared: bool  # whether other cells printed that label too
     item: int  # which of the cell's results with that label, from 0
     items: int  # how many of those there were
-    code: str  # the line that printed it
+    code: str  # the expression that printed it
     cell: str  # a digest of that cell's code
     copy: int  # which of the cells with that very code, from the nearest
     factor: float  # from the result as printed to the number as meant: 0.01 for "83.4" as 83.4%
@@ -90,10 +91,7 @@ def save_lock(lock: Lock) -> None:
     load_lock(lock.path.parent)  # refuses to replace a file that this release cannot read
     lessons = {name: list(map(asdict, lock.lessons[name])) for name in sorted(lock.lessons)}
     text = json.dumps({"version": VERSION, "lessons": lessons}, indent=2, ensure_ascii=False)
-    draft = lock.path.with_name(f".{LOCK_NAME}.{os.getpid()}")
     try:
-        draft.write_bytes(f"{text}\n".encode(errors="backslashreplace"))
-        draft.replace(lock.path)
+        replace_file(lock.path, f"{text}\n".encode(errors="backslashreplace"))
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise LockError(f"{lock.path} cannot be written: {error.strerror}.") from error

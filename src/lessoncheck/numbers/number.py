@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 
 from lessoncheck.numbers.words import spelled
 
@@ -43,12 +44,12 @@ class Number:
     # reading and this is the other; a caller that does not know the language must weigh both.
     continental: "Number | None" = None
 
-    @property
+    @cached_property
     def digits(self) -> int:
         """How many digits are significant."""
         return max(1, self.value.adjusted() - self.last_place + 1) if self.value else 1
 
-    @property
+    @cached_property
     def last_place(self) -> int:
         """The power of ten of the last significant digit."""
         style = self.style or Style()
@@ -56,17 +57,17 @@ class Number:
             return int(self.value.normalize().as_tuple().exponent)
         return style.exponent - style.decimals
 
-    @property
+    @cached_property
     def meant(self) -> float:
         """The value, as a fraction if it is written as a percent."""
         return float(self.value.scaleb(-2 * self.percent))
 
-    @property
+    @cached_property
     def step(self) -> float:
         """The size of the last significant digit, in the unit of `meant`."""
         return float(Decimal(1).scaleb(self.last_place - 2 * self.percent))
 
-    @property
+    @cached_property
     def bounds(self) -> tuple[float, float]:
         """The least and the greatest value that round to this; as fractions, for a percent."""
         size = abs(self.value)

@@ -75,8 +75,7 @@ def _by_values(
     agreeing: Mapping[Figure, Sequence[Result]],
 ) -> Mapped:
     """Pair off the rows, or columns, that share most values. Labels and then order break ties."""
-    order = {key: at for at, key in enumerate(dict.fromkeys(k[axis] for k in source.keys.values()))}
-    options = []
+    shared = []
     for at, (key, figures) in enumerate(groups.items()):
         votes: Counter[Hashable] = Counter()
         fits: Counter[Hashable] = Counter()
@@ -87,14 +86,17 @@ def _by_values(
                 if across is None
                 or source.keys[result][1 - axis] == across.get(figure.keys[1 - axis])
             }
-            votes.update(hits.keys())
-            fits.update({hit: len(figure.words[axis] & r.words) for hit, r in hits.items()})
-        options += [
-            ((-count, -fits[hit], abs(order[hit] - at)), key, hit) for hit, count in votes.items()
-        ]
+            for hit, result in hits.items():
+                votes[hit] += 1
+                fits[hit] += len(figure.words[axis] & result.words)
+        shared += [(count, fits[hit], at, key, hit) for hit, count in votes.items()]
+    voted = {hit for *_, hit in shared}
+    ranks = dict.fromkeys(keys[axis] for keys in source.keys.values() if keys[axis] in voted)
+    order = {hit: at for at, hit in enumerate(ranks)}
+    shared.sort(key=lambda option: (-option[0], -option[1], abs(order[option[4]] - option[2])))
     mapped: Mapped = {}
     taken = set()
-    for _, key, hit in sorted(options, key=lambda option: option[0]):
+    for *_, key, hit in shared:
         if key not in mapped and hit not in taken:
             mapped[key] = hit
             taken.add(hit)

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, groupby, pairwise, product
 
+from lessoncheck.check.prose.judgement import Judgement
+from lessoncheck.finding import Verdict
 from lessoncheck.numbers import Number, find_numbers
 from lessoncheck.numbers.number import FROM_SUPERSCRIPT
 
@@ -60,7 +62,20 @@ class Equation:
     operands: tuple[Number, ...]
     stated: Number
     value: float
-    excused: bool  # the difference may come from rounded operands, or from a change of unit
+    excused: bool  # a difference may come from rounded operands, or from a change of unit
+
+    @property
+    def judgement(self) -> Judgement:
+        observed = f"{self.value:.10g}"
+        message = f"`{' '.join(self.expression.split())}` is {observed}"
+        if self.stated.agrees(self.value):
+            return Judgement("holds", message, "arithmetic", observed=observed)
+        if self.excused:
+            return Judgement("unchecked", f"{message}, but rounding or a unit may explain that")
+        verdict: Verdict = "suspect" if self.stated.cuts_short(self.value) else "wrong"
+        # Never fixable: the slip may as well be in an operand.
+        right = self.stated.rewrite(self.value)
+        return Judgement(verdict, message, "arithmetic", observed=observed, right=right)
 
 
 def equations_in(text: str) -> Iterator[Equation]:

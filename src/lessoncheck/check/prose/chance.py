@@ -2,16 +2,18 @@
 
 from lessoncheck.check.prose.labels import words_of
 from lessoncheck.check.prose.mentions import Mention
-from lessoncheck.check.prose.scene import FEW, Match, Scene, fit
+from lessoncheck.check.prose.scene import FEW, Match, Scene, Stage, fit
 
 _ENOUGH = 3  # points: three digits alone, or fewer digits with words and nearness
 _RANGE = 0.25  # a wrong number is taken to lie within this share of the right one
 _LIKELY = 0.05  # the share of such wrong numbers that may find a result of their own
 
 
-def beyond_chance(mention: Mention, match: Match, scene: Scene) -> bool:
+def beyond_chance(mention: Mention, match: Match, stage: Stage) -> bool:
     """Add up the evidence: a point for each digit, and one for each sign that the two belong."""
-    result = match.result
+    result, scene = match.result, stage.scene(mention.block)
+    # One of a few results, printed further up, is one that a summary may repeat.
+    at_hand = result.code < mention.block and len(stage.pools[result.code].results) <= FEW
     pool = next((pool for pool in scene.near if pool.code == result.code), None)
     adjacent = scene.is_adjacent(result)
     company = len(pool.results if result.whole else pool.fractional) if pool else 0
@@ -25,11 +27,12 @@ def beyond_chance(mention: Mention, match: Match, scene: Scene) -> bool:
     )
     points -= sum(
         (
-            pool is None,
-            pool is None and not fit(mention, result)[0],
-            mention.role != "result",
+            pool is None and not (at_hand and not result.whole),
+            pool is None and not (at_hand or fit(mention, result)[0]),
+            result.whole and not any(fit(mention, result)) and not (adjacent and company <= FEW),
+            mention.role != "result" and not (mention.role == "bound" and at_hand),
             not mention.measured and mention.number.digits < 2,
-            mention.precision < 3 and mention.number.meant in scene.literals,
+            (mention.precision < 3 or pool is None) and mention.number.meant in scene.literals,
             result.whole != (not mention.measured) and not mention.number.hedged,
         )
     )
@@ -46,6 +49,8 @@ def _chance(mention: Mention, match: Match, scene: Scene) -> float:
         round(other.value / step)
         for pool in (scene.adjacent if scene.is_adjacent(match.result) else scene.near)
         for other in pool.between(mention, meant - reach, meant + reach)
-        if other.result.whole == match.result.whole and fit(mention, other.result) >= best
+        if other.result.whole == match.result.whole
+        and fit(mention, other.result) >= best
+        and other.result.text not in mention.lead_words
     }
     return len(others - {round(match.value / step)}) * step / (2 * reach)

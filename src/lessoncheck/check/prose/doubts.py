@@ -9,7 +9,9 @@ from lessoncheck.check.prose.results import Result
 from lessoncheck.check.prose.scene import FEW, Match, Scene, fit, readings
 
 _CLOSE = 0.25  # a stale or mistyped result is rarely further off than this share
+_LAST_DIGIT = 5  # steps: any further, and the digit before the last differs too
 _VERY_CLOSE = 0.05  # and two different quantities are rarely nearer than this
+_REPEATED = {2: 0, 3: _VERY_CLOSE}  # by digits; four or more are copied from some output
 
 
 def gap(mention: Mention, match: Match) -> float:
@@ -23,8 +25,11 @@ def is_slip(mention: Mention, match: Match) -> bool:
     number = mention.number
     if mention.precision < 3:
         return False
-    if any(number.agrees(match.value * shift) for shift in (0.01, 0.1, 10, 100)):
+    low, high = number.bounds
+    if any(low <= match.value * shift <= high for shift in (0.01, 0.1, 10, 100)):
         return True
+    if round((match.value - number.meant) / number.step) % 9:  # a swap of digits keeps their sum
+        return False
     stated, right = (re.sub(r"\D", "", text) for text in (number.text, number.rewrite(match.value)))
     differ = [at for at, (a, b) in enumerate(zip(stated, right, strict=False)) if a != b]
     return sorted(stated) == sorted(right) and len(differ) == 2 and differ[1] - differ[0] == 1
@@ -36,7 +41,7 @@ def contradicted(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match 
         return None
     return (
         _by_label(mention, scene, claimed)
-        or _by_digits(mention, scene, claimed)
+        or _by_digits(mention, scene)
         or _by_nearness(mention, scene, claimed)
     )
 
@@ -73,7 +78,7 @@ def _by_label(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | N
         return None
     for match in (*free, *described):
         # A result that is spoken for may be repeated, but then the digits must show it.
-        limit = _CLOSE if match in free else _VERY_CLOSE if mention.precision > 2 else 0
+        limit = _CLOSE if match in free else _REPEATED.get(mention.precision, _CLOSE)
         if gap(mention, match) <= limit or is_slip(mention, match):
             return match
     return None
@@ -82,6 +87,8 @@ def _by_label(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | N
 def _named(mention: Mention, match: Match) -> bool:
     """Whether the result's own name touches the number, as in "an accuracy of 0.75"."""
     printed = words_of(match.result.label)
+    if match.result.source.endswith(".shape"):  # a part of the data has fewer rows, too
+        return bool(mention.beside & match.result.words) and gap(mention, match) <= 2 * _VERY_CLOSE
     names = mention.beside & (printed | (match.result.words & MEASURES))
     if not any(name.isalpha() or name in MEASURES for name in names):
         return False
@@ -90,32 +97,37 @@ def _named(mention: Mention, match: Match) -> bool:
     return gap(mention, match) <= 0.9  # the same order of magnitude
 
 
-def _by_digits(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | None:
-    """So many digits agree with a result in the next cell that the rest must be a slip."""
+def _by_digits(mention: Mention, scene: Scene) -> Match | None:
+    """So many digits agree with a nearby result that the rest must be a slip."""
     if mention.precision < 3:
         return None
-    for pool in scene.adjacent:
-        if len(pool.results) <= 10 * FEW:
-            for match in _candidates(mention, pool.results):
-                near_miss = (
-                    mention.precision > 3
-                    and abs(match.value - mention.number.meant) < 4 * mention.number.step
-                )
-                if is_slip(mention, match) or (near_miss and match.result not in claimed):
-                    return match
-    return None
+    beside = (r for pool in scene.adjacent if len(pool.results) <= 10 * FEW for r in pool.results)
+    slips = (match for match in _candidates(mention, beside) if is_slip(mention, match))
+    if (match := next(slips, None)) or mention.precision < 4:
+        return match
+    meant, reach = mention.number.meant, _LAST_DIGIT * mention.number.step
+    pools = (pool for pool in scene.near if len(pool.results) <= 10 * FEW)
+    near = (m.result for pool in pools for m in pool.between(mention, meant - reach, meant + reach))
+    return next(iter(_candidates(mention, near)), None)
 
 
 def _by_nearness(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | None:
     """The cell beside the sentence prints few results, and nothing else restates this one."""
-    if mention.precision < 2 and mention.number.last_place > -2:
+    if (
+        mention.precision < 2 and mention.number.step > 0.01
+    ):  # 0.08 and 9% may be results; 0.5 less so
         return None
     if not mention.measured:
         alone = [r for pool in scene.adjacent if len(pool.results) <= 2 for r in pool.results]
         results, limit = alone, _VERY_CLOSE if mention.precision > 2 else 0
     else:
-        pools = scene.adjacent or scene.near[: mention.precision > 2]
-        results = [r for pool in pools if len(pool.fractional) <= FEW for r in pool.fractional]
+        # Listed results often come from cells in a row; three digits may stand further from theirs.
+        pools = (
+            scene.near if mention.listed else scene.adjacent or scene.near[: mention.precision > 2]
+        )
+        few = (r for pool in pools if len(pool.fractional) <= FEW for r in pool.fractional)
+        results = [result for result in few if result.step < 1]  # NumPy prints a count as "7."
         limit = _CLOSE
-    free = _candidates(mention, (result for result in results if result not in claimed))
+    copied = mention.measured and mention.precision > 3
+    free = _candidates(mention, (result for result in results if copied or result not in claimed))
     return free[0] if free and gap(mention, free[0]) <= limit else None

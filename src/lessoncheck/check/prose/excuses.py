@@ -28,8 +28,9 @@ _EXPLAINING = re.compile(
     r"\b(?:means?|perfect\w*|rang\w+|between|best|worst|maximum|random|indicat\w+|correspond\w*)\b",
     re.IGNORECASE,
 )
+_WORKED = re.compile(r"[0-9]\s*(?:[+×·*/]|\\cdot|\\times)\s*[0-9][^=]*=|\\frac")
 _PICTURE = re.compile(r"\b(?:graph|plot|figure|chart|curve|histogram)s?\b", re.IGNORECASE)
-_BASELINE = words_of("baseline majority dummy guessing always commonest frequent")
+_BASELINE = words_of("baseline majority dummy guessing always commonest frequent true theoretical")
 
 
 def rounding_excuse(mention: Mention, match: Match) -> str | None:
@@ -64,6 +65,9 @@ def _loosely_put(mention: Mention, match: Match) -> str | None:
         return "it may mark an end, or the middle, of the scale"
     if mention.number.cuts_short(match.value):
         return f"it is {name} cut short, not rounded"
+    worked = _WORKED.search(mention.sentence) and mention.precision > 3
+    if worked and abs(match.value - mention.number.meant) < 2 * mention.number.step:
+        return f"it is near {name}, and may be worked out from rounded figures"
     falling = _FALLING.search(mention.sentence) or "neg" in match.result.words
     if falling and mention.number.agrees(-match.value):
         return f"it is {name} without its sign"
@@ -87,7 +91,9 @@ def _from_elsewhere(mention: Mention, match: Match, stage: Stage) -> str | None:
     if scene.figure and _PICTURE.search(mention.sentence):
         return "it may be read from a figure"
     if mention.clause_words & _BASELINE and not match.result.words & _BASELINE:
-        return "it may be a baseline that is not printed"
+        return "it may be a reference value that is not printed"
+    if "train" in mention.clause_words - match.result.words and number.meant > match.value:
+        return "it may be a training score that is not printed"
     for other in stage.everything.agreeing(mention):
         result = other.result
         if result.code < mention.block and len(stage.pools[result.code].results) <= FEW:

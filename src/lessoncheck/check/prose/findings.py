@@ -1,21 +1,25 @@
 """Turn the verdicts on a lesson's numbers into findings, and into ties for the lock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from lessoncheck.check.lock import Lock
-from lessoncheck.check.prose.arithmetic import Equation, equations_in
+from lessoncheck.check.prose.arithmetic import equations_in
 from lessoncheck.check.prose.history import judge
 from lessoncheck.check.prose.judgement import Judgement
-from lessoncheck.check.prose.markup import is_rest_pin, visible
+from lessoncheck.check.prose.markup import is_text, visible
 from lessoncheck.check.prose.mentions import Mention, mentions_in
-from lessoncheck.check.prose.pins import pin_finding, pins_in
+from lessoncheck.check.prose.pinned import judge_pin
+from lessoncheck.check.prose.pins import Pin, pins_in
 from lessoncheck.check.prose.scene import Stage
 from lessoncheck.check.prose.suggest import suggested_pin, variable_probes, variables_at
 from lessoncheck.finding import Finding, Replacement
-from lessoncheck.lesson import Lesson, Prose, Table
+from lessoncheck.lesson import Lesson, Place, Table
+from lessoncheck.names import names_in
 from lessoncheck.numbers import Number
 from lessoncheck.run.records import Probe, Run
+
+Key = tuple[int, int]  # a block, and an offset in its text
 
 
 def pin_probes(lesson: Lesson) -> tuple[Probe, ...]:
@@ -26,104 +30,103 @@ def pin_probes(lesson: Lesson) -> tuple[Probe, ...]:
 def prose_findings(lesson: Lesson, run: Run, lock: Lock | None) -> list[Finding]:
     """One finding for each number that could be a result, from the best evidence on it."""
     stage = Stage(lesson, run)
-    findings: dict[tuple[int, int], Finding] = {}
-    operands = set()
-    for index, equation in _equations(lesson):
-        findings[index, equation.stated.start] = _equation_finding(lesson, index, equation)
-        operands |= {(index, number.start) for number in equation.operands}
-
-    verdicts = judge(mentions_in(lesson), stage, lock.ties_of(lesson) if lock else ())
-    for mention, judgement in verdicts.judged.items():
-        key = mention.block, mention.number.start
-        if key in findings:
-            wanted = judgement.basis == "history" and findings[key].verdict != "wrong"
-            judgement = replace(
-                judgement, fixable=False
-            )  # the rest of the sum would be left behind
-        elif judgement.verdict == "unchecked":
-            wanted = key not in operands and _looks_like_a_result(mention)
-        else:
-            wanted = (
-                key not in operands or judgement.basis == "history" or judgement.verdict == "holds"
-            )
-        if wanted:
-            findings[key] = _finding(stage, mention, judgement)
-
-    for at, pin in enumerate(pins_in(lesson)):
+    judged = judge(mentions_in(lesson), stage, lock.ties_of(lesson) if lock else ()).judged
+    mentions = {_key(mention): mention for mention in judged}
+    findings = dict(_unpinned(stage, judged))
+    pins = pins_in(lesson)
+    for at, (pin, origin) in enumerate(zip(pins, _origins(stage, pins), strict=True)):
         key = pin.block, pin.number.start if pin.number else -1 - at
-        finding = pin_finding(lesson, pin, run, stage.first_failure)
-        if (
-            finding.verdict != "unchecked"
-            or key not in findings
-            or not findings[key].fails(strict=True)
-        ):
-            findings[key] = finding
+        finding = _pin_finding(lesson, pin, judge_pin(pin, mentions.get(key), stage))
+        findings[key] = replace(finding, origin=origin)
     return [findings[key] for key in sorted(findings)]
 
 
 def relock(lesson: Lesson, run: Run, lock: Lock) -> Lock:
     """The lock with this lesson's ties brought up to date. A stale number keeps its old tie."""
-    verdicts = judge(mentions_in(lesson), Stage(lesson, run), lock.ties_of(lesson))
+    ties = judge(mentions_in(lesson), Stage(lesson, run), lock.ties_of(lesson)).ties
     pinned = {(pin.block, pin.number.start) for pin in pins_in(lesson) if pin.number}
-    ties = (tie for m, tie in verdicts.ties.items() if (m.block, m.number.start) not in pinned)
-    return lock.with_ties(lesson, ties)
+    return lock.with_ties(lesson, (ties[m] for m in ties if _key(m) not in pinned))
 
 
-def _looks_like_a_result(mention: Mention) -> bool:
-    return mention.role != "setting" and (mention.measured or mention.number.digits >= 3)
+def _key(mention: Mention) -> Key:
+    return mention.block, mention.number.start
 
 
-def _equations(lesson: Lesson) -> Iterator[tuple[int, Equation]]:
+def _unpinned(stage: Stage, judged: Mapping[Mention, Judgement]) -> Iterator[tuple[Key, Finding]]:
+    """The findings on equations and on mentions. Of two on one number, the later stands."""
+    lesson = stage.lesson
+    sums: dict[Key, Judgement | None] = {}  # an operand has no verdict of its own
     for index, block in enumerate(lesson.blocks):
-        if isinstance(block, Prose | Table) and not is_rest_pin(block.text):
-            yield from ((index, equation) for equation in equations_in(visible(block.text)))
+        for equation in equations_in(visible(block.text)) if is_text(block) else ():
+            key = index, equation.stated.start
+            sums |= {(index, number.start): None for number in equation.operands}
+            sums[key] = equation.judgement
+            yield key, _finding(lesson, index, equation.stated, equation.judgement)
+
+    for mention, judgement in judged.items():
+        key = _key(mention)
+        if key in sums:
+            # In a sum only a stale number is news, and to correct it alone would break the sum.
+            own = sums[key]
+            if own and (own.verdict == "wrong" or judgement.verdict == "holds"):
+                continue
+            if judgement.basis == "history" or judgement.verdict == "holds":
+                unfixed = replace(judgement, fixable=False)
+                yield key, _finding(lesson, mention.block, mention.number, unfixed)
+        elif judgement.verdict != "unchecked":
+            yield key, _finding(lesson, mention.block, mention.number, judgement)
+        elif mention.role != "setting" and (mention.measured or mention.number.digits >= 3):
+            finding = _finding(lesson, mention.block, mention.number, judgement)
+            variables = variables_at(stage.run, stage.scene(mention.block).passage)
+            yield key, replace(finding, suggestion=suggested_pin(lesson, mention, variables))
 
 
-def _placed(lesson: Lesson, index: int, number: Number, judgement: Judgement) -> Finding:
-    block = lesson.blocks[index]
-    place = block.place(number.start)
+def _finding(lesson: Lesson, index: int, number: Number, judgement: Judgement) -> Finding:
+    place = lesson.blocks[index].place(number.start)
+    match = judgement.match if judgement.verdict != "unchecked" else None
+    right = judgement.right
+    if match and not number.agrees(match.value):
+        right = number.rewrite(match.value)
+    return replace(
+        _located(lesson, index, place, judgement),
+        stated=number.text,
+        observed=match.result.text if match else judgement.observed,
+        origin=lesson.blocks[match.result.code].place() if match else None,
+        suggestion=right and f"Write {right}.",
+        edits=(Replacement(place, number.text, right),) if right and judgement.fixable else (),
+    )
+
+
+def _pin_finding(lesson: Lesson, pin: Pin, judgement: Judgement) -> Finding:
+    if pin.number is None:
+        return _located(lesson, pin.block, pin.place, judgement)
+    finding = _finding(lesson, pin.block, pin.number, judgement)
+    if pin.echo and judgement.right and finding.edits:
+        echo = Replacement(pin.echo, pin.number.text, judgement.right)
+        return replace(finding, edits=(*finding.edits, echo))
+    return finding
+
+
+def _located(lesson: Lesson, index: int, place: Place, judgement: Judgement) -> Finding:
     return Finding(
         lesson=lesson.name,
         cell=place.cell,
         line=place.line,
         column=place.column,
-        kind="table" if isinstance(block, Table) else "number",
+        kind="table" if isinstance(lesson.blocks[index], Table) else "number",
         verdict=judgement.verdict,
-        stated=number.text,
-        message=judgement.message,
+        message=f"{judgement.message[0].upper()}{judgement.message[1:].rstrip('.')}.",
         basis=judgement.basis,
     )
 
 
-def _equation_finding(lesson: Lesson, index: int, equation: Equation) -> Finding:
-    stated, observed = equation.stated, f"{equation.value:.10g}"
-    message = f"{' '.join(equation.expression.split())} is {observed}"
-    if stated.agrees(equation.value):
-        judgement = Judgement("holds", message, "arithmetic")
-    elif stated.cuts_short(equation.value) and not equation.excused:
-        judgement = Judgement("suspect", f"{message}: cut short, not rounded", "arithmetic")
-    elif equation.excused:
-        judgement = Judgement("unchecked", f"{message}, but rounding or a unit may explain that")
-    else:
-        judgement = Judgement("wrong", message, "arithmetic")
-    # No edit: the slip may as well be in an operand.
-    suggestion = f"write {stated.rewrite(equation.value)}" if judgement.verdict == "wrong" else None
-    return replace(
-        _placed(lesson, index, stated, judgement), observed=observed, suggestion=suggestion
-    )
-
-
-def _finding(stage: Stage, mention: Mention, judgement: Judgement) -> Finding:
-    lesson, number, match = stage.lesson, mention.number, judgement.match
-    finding = _placed(lesson, mention.block, number, judgement)
-    if judgement.verdict == "unchecked" or match is None:
-        variables = variables_at(stage.run, stage.scene(mention.block).passage)
-        return replace(finding, suggestion=suggested_pin(lesson, mention, variables))
-    finding = replace(
-        finding, observed=match.result.text, origin=lesson.blocks[match.result.code].place()
-    )
-    if number.agrees(match.value):
-        return finding
-    right = number.rewrite(match.value)
-    edit = Replacement(lesson.blocks[mention.block].place(number.start), number.text, right)
-    return replace(finding, suggestion=f"write {right}", edits=(edit,) if judgement.fixable else ())
+def _origins(stage: Stage, pins: list[Pin]) -> Iterator[Place | None]:
+    """For each pin, the last cell before it that binds one of its names."""
+    binders: dict[str, int] = {}
+    done = 0
+    for pin in pins:
+        for index in stage.order[done : pin.after]:
+            binders |= dict.fromkeys(names_in(stage.codes[index].source).bound, index)
+        done = pin.after
+        cells = [binders[name] for name in names_in(pin.expression).read if name in binders]
+        yield stage.codes[max(cells)].place() if cells else None

@@ -146,7 +146,7 @@ def _stale(mention: Mention, tie: Tie, found: Found, stage: Stage) -> Judgement:
     if not (clean and found.certain and tie.unique and number.digits >= _CERTAIN_DIGITS):
         return Judgement("suspect", message, "history", match)
     # A result printed as 0.835 could be written 0.83 or 0.84, and as 0.8 anything near it.
-    rounded = _ROUNDING.search(stage.codes[result.code].text) and not result.whole
+    rounded = _ROUNDING.search(stage.codes[result.code].source) and not result.whole
     blur = 0.49 * result.step * match.factor if rounded else 0
     one_value = number.rewrite(match.value - blur) == number.rewrite(match.value + blur)
     fixable = one_value and failure is None and stage.run.executed

@@ -18,7 +18,9 @@ class Judgement:
     # agrees with, but could agree with by chance.
     match: Match | None = None
     rivals: tuple[Match, ...] = ()  # other results that it could as well be restating
-    fixable: bool = False
+    observed: str | None = None  # where it is not the text of `match`
+    right: str | None = None  # the number as it should be written, likewise
+    fixable: bool = False  # whether that is certain
 
 
 def quoted(result: Result) -> str:

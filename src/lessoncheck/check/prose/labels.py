@@ -19,6 +19,9 @@ _PHRASES = {
     "svm": r"support[ _]vector[ _](?:machine|classifier)",
     "logistic": r"\blog[ _]?reg\b",
     "cv": r"cross[ _-]?val[a-z]*",
+    "test": r"\bunseen|\bheld[ -]out",
+    "letter": r"(?<=\w[ _])(?-i:A)\b|(?<=model[ _])a\b",  # not the article
+    "fitted": r"\btrained\b|\b(?:we|to|you)\strain\b|\bafter\straining\b|\btraining\s(?=the\b|a\b)",
     "pvalue": r"\bp\$?[ _-]?val(?:ue)?",
 }
 _PHRASE = re.compile("|".join(f"(?P<{k}>{v})" for k, v in _PHRASES.items()), re.IGNORECASE)
@@ -28,13 +31,13 @@ _SPELLINGS = {
     "lin": "line", "linear": "line", "max": "maximum", "min": "minimum", "prec": "precision",
     "prob": "probability", "proba": "probability", "rf": "forest", "sd": "std", "svc": "svm",
     "val": "validation", "var": "variance", "pred": "predict", "percentage": "percent",
-    "pct": "percent",
+    "pct": "percent", "correct": "right", "correctly": "right",
 }  # fmt: skip
 _FILLER = frozenset(
     re.split(
         " ",
         "a an the of on in at to for from by with and or but as is are was were be been it its "
-        "this that these those we you our your i has have had do does not no so than then there "
+        "this that these those we you our your i has have had do does not so than then there "
         "which can will about only all per if print np pd plt float int array dtype name round "
         "format str f x y df self data set value values model result results number use using "
         "der die das und ist le la les et est de des du el",
@@ -65,17 +68,19 @@ def words_of(text: str) -> Words:
     return frozenset(stems(text))
 
 
-SPLITS = words_of("train test validation")
+_SPLITS = words_of("train test validation")
 MEASURES = words_of(
     "accuracy precision recall f1 auc mse rmse mae r2 loss sensitivity specificity "
     "correlation pvalue slope intercept"
 )
+COMPARISONS = words_of("ratio times factor gap difference diff change improvement gain drop")
 _STATISTICS = words_of("mean median std variance minimum maximum")
+QUALIFIERS = _SPLITS | _STATISTICS | MEASURES
 
 
 def clash(said: Words, printed: Words) -> bool:
     """Whether the two name different things of one kind, such as recall and precision."""
     return any(
         said & kind and printed & kind and not said & printed & kind
-        for kind in (SPLITS, MEASURES, _STATISTICS)
+        for kind in (_SPLITS, MEASURES, _STATISTICS)
     )

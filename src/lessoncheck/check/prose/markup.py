@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from lessoncheck.lesson import Block, Prose, Table
+
 _SPAN_OR_COMMENT = re.compile(
     r"(?<![`\\])(?P<ticks>`{1,3})(?!`)(?P<code>[^`].{0,500}?)(?<!`)(?P=ticks)(?!`)"
     r"|<!--(?P<comment>(?:(?!<!--).)*?)-->",
@@ -27,6 +29,13 @@ _REST_PIN = re.compile(r"\s*\.\. =")
 
 def is_rest_pin(text: str) -> bool:
     return bool(_REST_PIN.match(text))
+
+
+def is_text(block: Block) -> bool:
+    """Whether a block holds words of the author's, in which numbers are looked for."""
+    if isinstance(block, Prose):
+        return block.role != "image" and not is_rest_pin(block.text)
+    return isinstance(block, Table)
 
 
 def comments(text: str) -> Iterator[re.Match[str]]:

@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from lessoncheck.check.prose.labels import Words, stems, words_of
-from lessoncheck.check.prose.markup import code_spans, is_rest_pin, visible
-from lessoncheck.check.prose.roles import Role, role_of, supposes
+from lessoncheck.check.prose.markup import code_spans, is_text, visible
+from lessoncheck.check.prose.roles import REACH, Role, role_of
 from lessoncheck.lesson import Lesson, Prose, Table
 from lessoncheck.numbers import Number, find_numbers
 from lessoncheck.sentences import sentence_spans
@@ -18,17 +18,26 @@ _BOUNDARY = re.compile(
     r"[,;](?!\d)|\s[-–—]\s|—|\b(?:and|but|while|whereas|against|versus|vs|than|compared|to"
     r"|und|aber|während|et|mais|contre)\b"
 )
+_OPENING = re.compile(r"\A(\W*(?:On|For|With|In|At|Using)(?:\s[^\s,]+){1,4}),")  # "On test data,"
 _AND = re.compile(r",?\s+(?:and|und|et)\s+|,\s+")
 _JOINED = re.compile(r"[\W_]*(?:(?:and|und|et)[\W_]*)?")
 _SCALE = re.compile(r"\$?\s?(thousand|million|billion|Mio\b)|([kKM]|bn)\b")
 _SCALES = {"t": 1e3, "k": 1e3, "m": 1e6, "b": 1e9}
+_COMPARES = re.compile(
+    r"[$*\s]*(?:times\b|-?fold|[x×]\s(?:as|the|more|less|worse|[a-z]+er)\b|percentage\spoint"
+    r"|(?:higher|lower|more|less|better|worse)\sthan)"
+)
+_SCORING = re.compile(
+    r"correct|right|wrong|explain|classif|predict|catch|find|detect|identif|time|miss|model|label"
+)
+_FACTOR = re.compile(r"\b(?:factor|ratio|gap|difference)\sof\W*(?:\w+\W+)?\Z")
 _ENGLISH = re.compile(r"\b(?:the|and|of|is|with|we|are|has)\b", re.IGNORECASE)
 _CONTINENTAL = re.compile(
     r"\b(?:der|die|das|und|ist|wir|le|la|les|et|est|el|los|del|una?|il|het|een|que)\b",
     re.IGNORECASE,
 )
 _WIDEST_EXPONENT = 100  # beyond it, arithmetic on a number may overflow
-_REACH = 200  # characters either side: a long sentence, and a bound on the work for each number
+_UNIT_LETTERS = 12  # an entry with more letters than a unit or a hedge has is text
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,6 +53,8 @@ class Mention:
     clause: str = ""  # the part of the sentence that is about this number
     lead: str = ""  # the sentence up to the end of that part
     beside: Words = frozenset()  # the telling words that touch it
+    compares: bool = False  # "2.6 times", "4 points": it relates two results
+    portion: bool = False  # "75% of firms", with no word of being right or wrong
     listed: bool = False  # one of "0.9 and 0.8", which share their description
     entry: tuple[int, int] | None = None  # row and column, in a table
 
@@ -54,7 +65,9 @@ class Mention:
     @cached_property
     def precision(self) -> int:
         """How many digits set it apart: 50% and 1000 are round figures, and have one."""
-        if self.number.last_place < 0 or not self.number.value:
+        if not self.number.value:
+            return max(1, -self.number.last_place)
+        if self.number.last_place < 0:
             return self.number.digits
         return len(self.number.value.normalize().as_tuple().digits)
 
@@ -78,7 +91,7 @@ def mentions_in(lesson: Lesson) -> list[Mention]:
     for index, block in enumerate(lesson.blocks):
         if isinstance(block, Table):
             mentions += _in_table(index, block)
-        elif isinstance(block, Prose) and not is_rest_pin(block.text):
+        elif isinstance(block, Prose) and is_text(block):
             texts.append(block.text)
             mentions += _in_prose(index, block)
     return _with_readings(mentions, "\n".join(texts))
@@ -112,10 +125,7 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
     starts = [number.start for number in numbers]
     for start, end in sentence_spans(text) if numbers else ():
         inside = numbers[bisect_right(starts, start - 1) : bisect_right(starts, end - 1)]
-        supposed = bool(inside) and supposes(text[start:end])
-        roles = {
-            n.start: role_of(n, text, heading=block.heading, supposed=supposed) for n in inside
-        }
+        roles = {n.start: role_of(n, text, (start, end), heading=block.heading) for n in inside}
         # A whole number or a setting is part of the description: "for k = 5 it is 0.83".
         figures = [
             n for n in inside if is_measured(n) and roles[n.start] not in ("name", "setting")
@@ -124,7 +134,7 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
         for number in inside:
             if roles[number.start] == "name":
                 continue
-            left, right = max(start, number.start - _REACH), min(end, number.end + _REACH)
+            left, right = max(start, number.start - REACH), min(end, number.end + REACH)
             before, after = text[left : number.start], text[number.end : right]
             clause, listed = clauses.get(number.start) or (_clause(before, after), False)
             yield Mention(
@@ -137,6 +147,10 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
                 clause=clause,
                 lead=f"{before} {clause}",
                 beside=_beside(before, after),
+                compares=bool(_COMPARES.match(after) or _FACTOR.search(before[-30:])),
+                portion=number.percent
+                and after.startswith(" of ")
+                and not _SCORING.search(before + after),
                 listed=listed,
             )
 
@@ -144,6 +158,7 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
 def _clause(before: str, after: str) -> str:
     """From the boundary before a number to the one after it. "Drops to 0.8" is one clause."""
     before = re.sub(r"\bto(?=\W*(?:\w+\W+)?\Z)", "", before)
+    before = _OPENING.sub(r"\1", before)
     return f"{_BOUNDARY.split(before)[-1]} {_BOUNDARY.split(after, maxsplit=1)[0]}"
 
 
@@ -162,7 +177,7 @@ def _clauses(
     breaks = [0, *(at for at in range(1, len(figures)) if not joined[at]), len(figures)]
     clauses = {}
     for first, stop in pairwise(breaks if figures else []):
-        before, after = gaps[first][-_REACH:], gaps[stop][:_REACH]
+        before, after = gaps[first][-REACH:], gaps[stop][:REACH]
         if first and (boundary := _BOUNDARY.search(before)):
             before = before[boundary.end() :]
         count = stop - first
@@ -191,7 +206,7 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
             title = visible(header[c].text) if c < len(header) else ""
             label = f"{visible(row[0].text) if c else ''} | {title}"
             for number in numbers:
-                role = role_of(number, text, heading=False, supposed=False)
+                role = role_of(number, text, (0, 0))
                 if role == "name" or len(_letters(text)) > _UNIT_LETTERS:
                     continue
                 yield Mention(
@@ -206,9 +221,6 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
                     beside=words_of(title),
                     entry=(r, c),
                 )
-
-
-_UNIT_LETTERS = 12  # an entry with more letters than a unit or a hedge has is text
 
 
 def _letters(text: str) -> str:

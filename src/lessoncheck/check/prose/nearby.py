@@ -8,10 +8,10 @@ from lessoncheck.check.prose.chance import beyond_chance
 from lessoncheck.check.prose.doubts import contradicted, gap
 from lessoncheck.check.prose.excuses import LOOKING_BACK, excuse
 from lessoncheck.check.prose.judgement import Judgement, quoted
-from lessoncheck.check.prose.labels import clash, words_of
+from lessoncheck.check.prose.labels import QUALIFIERS, clash, words_of
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.check.prose.results import Result
-from lessoncheck.check.prose.scene import Match, Stage, fit, readings
+from lessoncheck.check.prose.scene import FEW, Match, Stage, fit, readings
 
 _LONGEST_LABEL = 8  # words: a longer line is a printed sentence, which describes many things
 _COMPARING = re.compile(
@@ -58,7 +58,10 @@ def judge_nearby(mentions: Sequence[Mention], stage: Stage) -> dict[Mention, Jud
 
 def _matches(mention: Mention, stage: Stage) -> list[Match]:
     """The results that round to a mention: the best described first, and then the nearest."""
-    found = [match for pool in stage.scene(mention.block).near for match in pool.agreeing(mention)]
+    scene = stage.scene(mention.block)
+    lone_digit = not mention.measured and mention.number.digits < 2 and not mention.number.hedged
+    pools = [p for p in scene.adjacent if len(p.results) <= FEW] if lone_digit else scene.near
+    found = [match for pool in pools for match in pool.agreeing(mention)]
     if not found and mention.precision >= 3:
         found = stage.everything.agreeing(mention)
         found.sort(key=lambda match: abs(match.result.code - mention.block))
@@ -77,7 +80,9 @@ def _better_described(mention: Mention, match: Match, stage: Stage) -> list[Matc
         for other in pool.described(lead - own.words):
             said = lead if other.words & clause == own.words & clause else clause
             described = other.words & said > own.words & said
-            if described and own.words - other.words - said and _alike(own, other):
+            # The mean of some scores is not one of them, although it has all their words.
+            differs = own.words - other.words - said or said & QUALIFIERS & other.words - own.words
+            if described and differs and _alike(own, other):
                 better += [
                     rival
                     for rival in readings(mention, other)
@@ -112,7 +117,7 @@ def _misattributed(mention: Mention, match: Match, rival: Match) -> Judgement:
         and (named & words_of(rival.result.label) or (gap(mention, rival) < 0.25 and named))
         and not mention.listed
         and not _COMPARING.search(mention.sentence)
-        and not LOOKING_BACK.search(mention.sentence)
+        and (rival.result.code == match.result.code or not LOOKING_BACK.search(mention.sentence))
     )
     if plainly:
         return Judgement("suspect", _mix_up(match, rival), "nearby", rival)
@@ -126,6 +131,8 @@ def _passed_over(
     scene = stage.scene(mention.block)
     above = scene.adjacent[0].code if scene.adjacent else mention.block
     if above >= mention.block or above == match.result.code or not mention.measured:
+        return None
+    if mention.sentence.rstrip().endswith(":"):  # it announces the next cell
         return None
     rival = contradicted(mention, scene, claimed)
     if not rival or rival.result.code != above or rival.result in claimed:
@@ -145,11 +152,12 @@ def _agreeing(mention: Mention, found: list[Match], stage: Stage) -> Judgement:
     best = fit(mention, match.result)
     rivals = tuple(other for other in found[1:] if fit(mention, other.result) == best)
     message = f"it agrees with {quoted(match.result)}"
-    if mention.role in ("bound", "timing") or (mention.role == "setting" and not best[0]):
+    quotes = mention.precision > 2 and match.result.text == mention.number.text
+    if {"bound": not quotes, "timing": True, "setting": not best[0]}.get(mention.role):
         return NOTHING
     if clash(mention.clause_words, match.result.words):
         return Judgement("unchecked", f"{message}, which measures something else")
-    if beyond_chance(mention, match, scene):
+    if beyond_chance(mention, match, stage):
         return Judgement("holds", message, "nearby", match, rivals)
     # Too weak to confirm, but worth following if it is in plain view.
     in_view = scene.is_adjacent(match.result) or (scene.is_near(match.result) and best[0])

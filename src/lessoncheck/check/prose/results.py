@@ -13,9 +13,12 @@ _NUMBER = re.compile(
     r"(?:\.(?P<fraction>[0-9]{1,40})|(?P<dot>\.)(?=[\s,\]]))?(?:[eE](?P<power>[-+]?[0-9]{1,2}))?"
     r"(?![0-9]|\.[0-9]|[:-][0-9]{2}\b|x[0-9a-f]{4}|-[A-Za-z])(?P<percent> ?%)?"
 )
-_NOISE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|np\.(?:float|int)[0-9]+|dtype[=:] ?\w+")
+_NOISE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|np\.(?:float|int)[0-9]+\(([^()]*)\)|dtype[=:] ?\w+")
 _NOT_RESULTS = re.compile(
     r"per loop|^(?:CPU times|Wall time|memory usage)|^<.*>$|it/s\]|^\[<|^Text\(|Warning: "
+)
+_DECIMAL_COMMA = re.compile(
+    r"(?<=[ =])(-?0(?=,[0-9]+(?![,.0-9]))|-?[0-9]+(?=,[0-9]{1,2}(?![,.0-9]))),"
 )
 _TIME = re.compile(r"\s?(?:[mµμn]?s|secs?|seconds?)\b")
 _HEADER_CELL = re.compile(r"\S+(?: \S+)*")
@@ -24,6 +27,7 @@ _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _HTML_UNSEEN = re.compile(r"<(style|script)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
 
 _LONGEST = 50_000  # characters: no sentence restates one number out of more than this
+_STUB = 6  # numbers that the name of a row may hold, as a timestamp does
 _LABEL = 80  # characters: the end of a longer stretch of text is what names a number
 
 
@@ -56,7 +60,7 @@ def printed_lines(emissions: Iterable[Emission]) -> Iterator[tuple[str, str]]:
         elif ("..." in text or "\\\n" in text) and "<table" in html:  # cut short, or wrapped
             text = _from_html(html)
         if len(text) <= _LONGEST:
-            yield from ((emission.kind, line) for line in _NOISE.sub("", text).splitlines())
+            yield from ((emission.kind, line) for line in _NOISE.sub(r"\1", text).splitlines())
         yield from (("drawn", line) for drawn in emission.drawn for line in drawn.splitlines())
 
 
@@ -77,7 +81,8 @@ def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) ->
     for row, (line, sources) in enumerate(lines):
         if _NOT_RESULTS.search(line):
             continue
-        found = list(_NUMBER.finditer(line))
+        bracketed = "[" in line or "(" in line
+        found = list(_NUMBER.finditer(line if bracketed else _DECIMAL_COMMA.sub(r"\1.", line)))
         if not found:
             # A data frame names its index on a line of its own, under the column titles.
             index_name = line.endswith("  ") and len(line) == len(header)
@@ -111,7 +116,7 @@ def _in_line(
         above = titles[column] if titles else header[:_LABEL]
         label = " ".join(re.findall(r"[^\W_]+", f"{above} {head} {own} {tail}"))
         source = sources[column] if len(sources) == len(found) else " ".join(sources)
-        counted = _counted(source, column, len(found))
+        implied = _implied(source, column, len(found))
         fraction, power = match["fraction"] or "", int(match["power"] or 0)
         whole = not (fraction or match["dot"] or match["power"] or match["percent"])
         if not _TIME.match(line, match.end()):
@@ -128,15 +133,17 @@ def _in_line(
                 label=label,
                 keys=keys,
                 source=source,
-                words=words_of(label) | keys | words_of(f"{source} {model} {counted}"),
+                words=words_of(label) | keys | words_of(f"{source} {model} {implied}"),
                 line=line,
             )
         if not column and (whole or gaps[0].endswith("=")) and "[" not in gaps[0]:
             keys = frozenset([match[0]])
 
 
-def _counted(source: str, column: int, columns: int) -> str:
-    """What the numbers of a shape count."""
+def _implied(source: str, column: int, columns: int) -> str:
+    """Words for what two common expressions give, which the code itself does not spell out."""
+    if ".score(" in source:
+        return "accuracy r2"
     if not source.endswith(".shape") or columns > 2:
         return ""
     return "columns features variables" if column else "rows samples observations examples"
@@ -153,17 +160,19 @@ def _head(first: str, second: str) -> tuple[str, str]:
 def _titles(header: str, line: str, found: list[re.Match[str]]) -> list[str]:
     """The title over each number, if the line is a row of a table under `header`."""
     if "|" in header and line.count("|") == header.count("|"):
-        cells = header.split("|")
-        return [cells[line.count("|", 0, match.start())] for match in found]
+        titles = header.split("|")
+        return [titles[line.count("|", 0, match.start())] for match in found]
     for cells in (list(_HEADER_CELL.finditer(header)), list(re.finditer(r"\S+", header))):
-        if len(found) > 2 * len(cells) + 1:
+        if len(found) > len(cells) + _STUB:
             continue
         over = [
             [cell[0] for cell in cells if cell.start() < match.end() and match.start() < cell.end()]
             for match in found
         ]
         names = [name for names in over for name in names]
-        aligned = all(over[1:]) and ("  " in header or len(cells) > 1) and "  " in line
+        # Numbers to the left of every title, as in "2011-09-05", belong to the row's name.
+        stub = max(1, sum(match.end() <= cells[0].start() for match in found)) if cells else 1
+        aligned = all(over[stub:]) and ("  " in header or len(cells) > 1) and "  " in line
         if names and aligned and len(set(names)) == len(names):
             return [" ".join(names) for names in over]
     return []

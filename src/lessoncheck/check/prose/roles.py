@@ -9,6 +9,7 @@ from lessoncheck.numbers import Number
 # a result, but do not claim to, so they are never accused.
 Role = Literal["name", "result", "bound", "setting", "timing", "supposition"]
 
+REACH = 200  # characters either side: a long sentence, and a bound on the work for each number
 _LOOK = 48  # characters either side: a few words
 _MARKS = r"[\s*_`$€£\\(~≈]*"
 _ABOUT = r"(?:(?:about|around|roughly|approximately|just|only|the|an?)\s+)?"
@@ -28,10 +29,16 @@ _NAMED_BY = _ending(
     r")\s|\b(?:ch|fig|eq|pp?)\.\s?|[§#]"
 )
 _DATED = _ending(
-    r"\b(?:in|since|from|until|by|before|after|year|(?-i:[A-Z][a-z]+),?)\s|[(,–-]"
+    r"\b(?:in|since|from|until|by|before|after|year|updated|published|(?-i:[A-Z][a-z]+),?)\s|[(,–-]"
     r"|[0-9]{4}\s(?:to|and)"
 )
-_GLUED_TO = re.compile(r"(?:[\^_][{(]?|[A-Za-z][-/.]|[0-9]:|[0-9]{4}-(?:[0-9]{2}-)?|<sup>)\Z")
+_GLUED_TO = re.compile(
+    r"""(?:(?:\^|(?<=[\w}])_)[{(]?|<sup>                             # an exponent or an index
+    | (?<![A-Za-z\\])[A-Za-z]\( | \\[A-Z][a-z]+\(       # a function's argument
+    | [A-Za-z][-/.] | [0-9]: | [0-9]{4}-(?:[0-9]{2}-)?  # part of a name, a time or a date
+    | (?:width|height)=\W?)\Z""",
+    re.VERBOSE,
+)
 _NAMES_NEXT = re.compile(r"(?:st|nd|rd|th|[dD]|-(?:NN|[dD]))\b|:[0-9]|-[0-9]{2}-|[._][A-Za-z]{2}")
 _LINE_START = re.compile(r"(?:\A|\n)[\s#*_>(•-]*\Z")
 _BOUND = _ending(
@@ -44,8 +51,9 @@ _BOUND_NEXT = re.compile(
 _SETTING = _ending(
     r"\b(?:alpha|lambda|gamma|epsilon|learning[ _]rate|test_size|dropout|momentum|seed"
     r"|random_state|significance\s+level|cut-?off|hold(?:s|ing)?\s+out)\W{0,3}(?:of|to|is|=)?"
-    r"|\bset(?:s|ting)?\s[^.,;]{1,30}\sto|\b(?:top|bottom|first|last|middle)"
+    r"|\bset(?:s|ting)?\s[^.,;]{1,30}\sto"
 )
+_SHARE = _ending(r"\b(?:top|bottom|first|last|middle)")
 _SETTING_NEXT = re.compile(
     r"[$*]*[\s-]+(?:confidence|credible|CI\b|significance|level|prediction\s+int|interval"
     r"|quantile|percentile|threshold|(?:train\w*[/ -])?(?:test\s+)?split"
@@ -57,32 +65,33 @@ _TIMING_NEXT = re.compile(
 _SUPPOSING = re.compile(
     r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|say|e\.g|hypothetical\w*|try"
     r"|paper|literature|published|web|humans?|state.of.the.art|goal|aim|wants?|requires?|thumb"
-    r"|typical\w*|usually|often|wenn|falls|angenommen|wäre|würde|si|supposons)\b",
+    r"|typical\w*|usually|often|wenn|(?-i:Falls)|angenommen|wäre|würde|si|supposons)\b",
     re.IGNORECASE,
 )
 # "If we run this, we get 0.83" supposes nothing.
 _INVITING = re.compile(r"\bif\s+(?:we|you)\s+(?:now\s+)?(?:look|run|check|print)\b", re.IGNORECASE)
 
 
-def supposes(sentence: str) -> bool:
-    """Whether a sentence asks or supposes, rather than states."""
-    asks = sentence.rstrip("*_) \n").endswith("?")
-    return asks or bool(_SUPPOSING.search(_INVITING.sub("", sentence)))
+def _supposes(before: str, after: str) -> bool:
+    """Whether a sentence asks or supposes, rather than states. An afterthought does not count."""
+    asks = after.rstrip("*_) \n").endswith("?")
+    return asks or bool(_SUPPOSING.search(_INVITING.sub("", before) + after.partition(", ")[0]))
 
 
-def role_of(number: Number, text: str, *, heading: bool, supposed: bool) -> Role:
+def role_of(number: Number, text: str, sentence: tuple[int, int], *, heading: bool = False) -> Role:
     def after(pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(text, max(0, number.start - _LOOK), number.start))
 
     def before(pattern: re.Pattern[str]) -> bool:
         return bool(pattern.match(text, number.end, number.end + _LOOK))
 
+    if after(_GLUED_TO) and not (number.percent and text[number.start - 1] in "-/("):
+        return "name"
     if not number.percent:
         marker = heading or text[number.end : number.end + 1] in (".", ")")
         whole = number.text.isdigit()
         if (
-            after(_GLUED_TO)
-            or before(_NAMES_NEXT)
+            before(_NAMES_NEXT)
             or (number.text[0] != "0" and after(_NAMED_BY))
             or (marker and (whole or heading) and after(_LINE_START))
             or (whole and 1900 <= number.value <= 2099 and after(_DATED))
@@ -90,8 +99,10 @@ def role_of(number: Number, text: str, *, heading: bool, supposed: bool) -> Role
             return "name"
     if before(_TIMING_NEXT):
         return "timing"
-    if after(_SETTING) or before(_SETTING_NEXT):
+    if after(_SETTING) or before(_SETTING_NEXT) or (number.percent and after(_SHARE)):
         return "setting"
     if after(_BOUND) or before(_BOUND_NEXT):
         return "bound"
+    start, end = max(sentence[0], number.start - REACH), min(sentence[1], number.end + REACH)
+    supposed = _supposes(text[start : number.start], text[number.start : end])
     return "supposition" if supposed else "result"

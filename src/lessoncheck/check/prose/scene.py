@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from lessoncheck.check.prose.labels import Words
+from lessoncheck.check.prose.labels import COMPARISONS, MEASURES, Words
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.check.prose.results import Result, printed_lines, results_in
 from lessoncheck.check.prose.source import data_in, literals_in, model_in, with_sources
@@ -34,6 +34,10 @@ class Match:
 
 def readings(mention: Mention, result: Result) -> list[Match]:
     """The ways in which a mention could be restating a result."""
+    if mention.compares and result.words & MEASURES and not _compares(result):
+        return []  # "2.6 times the error" is not the error of 2.6
+    if mention.portion and result.words & MEASURES and not any(fit(mention, result)):
+        return []
     if mention.number.percent:
         if result.percent:
             return [Match(result, 0.01)]
@@ -46,6 +50,10 @@ def readings(mention: Mention, result: Result) -> list[Match]:
     if mention.scale > 1 and abs(result.value) >= mention.scale / 10:
         return [Match(result, 1 / mention.scale)]
     return [Match(result)]
+
+
+def _compares(result: Result) -> bool:
+    return bool(result.words & COMPARISONS) or any(sign in result.source for sign in "/-")
 
 
 def fit(mention: Mention, result: Result) -> tuple[int, int]:
@@ -121,7 +129,7 @@ class Stage:
         self.codes = {i: b for i, b in enumerate(lesson.blocks) if isinstance(b, Code)}
         self.pools: dict[int, Pool] = {}
         for index, cell in sorted(run.cells.items()):
-            code, lines = self.codes[index].text, list(printed_lines(cell.emissions))
+            code, lines = self.codes[index].source, list(printed_lines(cell.emissions))
             if lines and not self.failed(index):
                 pool = Pool(results_in(index, with_sources(code, lines), model_in(code)))
                 if pool.results:
@@ -137,7 +145,7 @@ class Stage:
     @cached_property
     def data(self) -> dict[int, Pool]:
         """The lists of numbers that are written in each cell."""
-        return {index: Pool(data_in(index, code.text)) for index, code in self.codes.items()}
+        return {index: Pool(data_in(index, code.source)) for index, code in self.codes.items()}
 
     @cached_property
     def all_data(self) -> Pool:
@@ -179,7 +187,7 @@ class Stage:
 
     @cached_property
     def _literals(self) -> dict[int, frozenset[float]]:
-        return {index: literals_in(code.text) for index, code in self.codes.items()}
+        return {index: literals_in(code.source) for index, code in self.codes.items()}
 
     def _beside(self, block: int, step: int, paragraphs: int) -> Sequence[int]:
         """The code blocks in one direction, up to the first that has results."""
@@ -200,7 +208,7 @@ class Stage:
         if index in self.run.cells or self.failed(index):
             return self.failed(index)
         following = self.lesson.blocks[index + 1 : index + 2]
-        return "print" in self.codes[index].text or any(isinstance(b, Output) for b in following)
+        return "print" in self.codes[index].source or any(isinstance(b, Output) for b in following)
 
     def _draws(self, index: int) -> bool:
         cell = self.run.cells.get(index)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 
+from lessoncheck.check.prose.labels import words_of
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.lesson import Code, Lesson, Prose, Table
 from lessoncheck.run.records import Probe, Run
@@ -38,20 +39,26 @@ def suggested_pin(lesson: Lesson, mention: Mention, variables: Mapping[str, floa
     agreeing = (text for text, value in _expressions(mention, variables) if number.agrees(value))
     expression = next(agreeing, "...")
     if lesson.format == "rest":
-        return f".. = {number.text}: {expression}"
-    return f"{number.text}<!-- = {expression} -->"
+        return f"Pin it: `.. = {number.text}: {expression}`"
+    return f"Pin it: `{number.text}<!-- = {expression} -->`"
 
 
 def _expressions(mention: Mention, variables: Mapping[str, float]) -> Iterator[tuple[str, float]]:
-    yield from variables.items()
-    if mention.number.digits < 2:  # some pair would give one digit by chance
+    """The variables that the sentence names, and with digits enough, others and their pairs."""
+    names = sorted(variables, key=lambda name: -len(words_of(name) & mention.lead_words))
+    if mention.precision < 2:
+        yield from (
+            (name, variables[name]) for name in names if words_of(name) & mention.clause_words
+        )
         return
-    latest = list(variables.items())[:_PAIRED]
-    yield from ((f"1 - {name}", 1 - value) for name, value in latest)
-    for (first, a), (second, b) in permutations(latest, 2):
-        yield f"{first} - {second}", a - b
+    if not mention.compares:
+        yield from ((name, variables[name]) for name in names)
+        yield from ((f"1 - {name}", 1 - variables[name]) for name in names[:_PAIRED])
+    for first, second in permutations(names[:_PAIRED], 2):
+        a, b = variables[first], variables[second]
         if b:
             yield f"{first} / {second}", a / b
-            if mention.number.percent:
-                yield f"{first} / {second} - 1", a / b - 1
-                yield f"1 - {first} / {second}", 1 - a / b
+        yield f"{first} - {second}", a - b
+        if b and mention.number.percent:
+            yield f"{first} / {second} - 1", a / b - 1
+            yield f"1 - {first} / {second}", 1 - a / b

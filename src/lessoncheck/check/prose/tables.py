@@ -45,18 +45,25 @@ def _judge_table(
     figures = _figures(table, mentions)
     judged: dict[Mention, Judgement] = {}
     for _ in range(_PARTS):
-        attempts = [
-            max(both, key=lambda attempt: (attempt.covered, attempt.named + attempt.holding))
-            for pool in _sources(figures, stage)
-            if (both := list(_attempts(figures, pool)))
-        ]
-        best = max(attempts, key=lambda attempt: (attempt.covered, attempt.holding), default=None)
-        if not best or not best.judged:
+        best = _best_attempt(figures, stage)
+        if not best.judged:
             break
         judged |= best.judged
         if not (figures := [figure for figure in figures if figure.mention not in judged]):
             break
     return judged
+
+
+def _best_attempt(figures: Sequence[Figure], stage: Stage) -> _Attempt:
+    """Labels decide which way round a source is read; values decide which source."""
+    best = _Attempt({}, 0, 0, 0)
+    for pool in _sources(figures, stage):
+        both = _attempts(figures, pool)
+        attempt = max(both, key=lambda one: (one.covered, one.named + one.holding), default=best)
+        best = max(best, attempt, key=lambda one: (one.covered, one.holding))
+        if best.holding == len(figures):
+            break
+    return best
 
 
 def _figures(table: Table, mentions: Sequence[Mention]) -> list[Figure]:

@@ -27,7 +27,7 @@ class Tracker:
 
     @cached_property
     def _digests(self) -> dict[int, str]:
-        texts = {i: "".join(code.text.split()) for i, code in self.stage.codes.items()}
+        texts = {i: "".join(code.source.split()) for i, code in self.stage.codes.items()}
         return {
             index: hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
             for index, text in texts.items()

@@ -1,0 +1,75 @@
+"""Judge a pinned number by the value of its expression."""
+
+import math
+import re
+
+from lessoncheck.check.prose.judgement import Judgement
+from lessoncheck.check.prose.mentions import Mention, scale_after
+from lessoncheck.check.prose.pins import Pin
+from lessoncheck.check.prose.scene import Stage
+from lessoncheck.finding import Verdict
+from lessoncheck.numbers import Number
+from lessoncheck.run.records import Failure
+
+_TIMES_100 = re.compile(r"\b100(?:\.0?)?\s*\*(?!\*)|(?<!\*)\*\s*100(?:\.0?)?(?![0-9.])")
+_NUMERATOR = re.compile(r"([0-9]{1,9})\s?/\s?\Z")
+
+
+def judge_pin(pin: Pin, mention: Mention | None, stage: Stage) -> Judgement:
+    """`mention` says how the lesson reads the number, if it has two readings."""
+    run, name = stage.run, f"`{pin.expression}`"
+    answer = run.answers.get(pin.key)
+    if pin.number is None:
+        return Judgement("error", f"the pin {name} binds no number: {pin.problem}", "pin")
+    if answer is None:
+        why = "the run ended before it" if run.executed else "the code was not run"
+        return Judgement("unchecked", f"the pin {name} was not evaluated: {why}", "pin")
+    if isinstance(answer, Failure):
+        return Judgement("error", f"the pin {name} failed: {answer.name}: {answer.message}", "pin")
+
+    text = stage.lesson.blocks[pin.block].text
+    number, other = (mention.number, mention.other) if mention else (pin.number, None)
+    unsure = mention is not None and not mention.settled
+    factor = _factor(number, scale_after(text, number), pin.expression, answer)
+    value = answer * factor
+    if other and unsure and _distance(other, value) < _distance(number, value):
+        number, other = other, number
+    again = run.repeat.answers.get(pin.key) if run.repeat else answer
+    repeated = isinstance(again, int | float)
+    observed = (
+        f"{answer:.{max(6, number.digits + 2)}g}" if isinstance(answer, float) else f"{answer}"
+    )
+    above = _NUMERATOR.search(text, max(0, number.start - 12), number.start)
+    agrees = number.agrees(value) or bool(
+        above and math.isclose(value * number.meant, int(above[1]))
+    )
+
+    def judged(verdict: Verdict, remark: str = "", *, fixable: bool = False) -> Judgement:
+        right = number.rewrite(value) if verdict == "wrong" and not above else None
+        message = f"{name} is {observed}{remark}"
+        return Judgement(verdict, message, "pin", observed=observed, right=right, fixable=fixable)
+
+    failure = stage.first_failure
+    if failure is not None and failure < pin.block:
+        return judged("unchecked" if agrees else "suspect", ", but a cell before it failed")
+    if isinstance(again, int | float) and number.rewrite(again * factor) != number.rewrite(value):
+        return judged("suspect", f" in one run and {again:.6g} in another: not reproducible")
+    if agrees:
+        return judged("holds")
+    if other and other.agrees(value):
+        return judged("suspect", f", which is {number.text} only with a decimal comma")
+    one_reading = not unsure or _distance(number, value) < 1  # within a factor of e, not of 1000
+    return judged("wrong", fixable=repeated and failure is None and one_reading)
+
+
+def _factor(number: Number, scale: float, expression: str, answer: float) -> float:
+    """From the unit of the pin's value to that of the number: 1.2 million, or 83.4 as 83.4%."""
+    if number.percent and _TIMES_100.search(expression):
+        return 0.01
+    # A percent expects a fraction, so that 0.95% is not confirmed by 0.95.
+    factors = (1, 0.01 if number.percent and abs(answer) > 1 else 1 / scale)
+    return min(factors, key=lambda factor: _distance(number, answer * factor))
+
+
+def _distance(number: Number, value: float) -> float:
+    return abs(math.log(abs(number.meant / value))) if number.meant / (value or math.inf) else 0
