@@ -27,15 +27,15 @@ def modelled_code(lesson: Lesson, named: Iterable[int]) -> str:
     chosen = set(named)
     missing: set[str] = set()
     for at in sorted(cells, reverse=True):
-        names = names_in(cells[at].text)
+        names = names_in(cells[at].source)
         if at in chosen or (names.bound | names.changed) & missing:
             chosen.add(at)
-            missing = (missing - names.bound) | _needs(cells[at].text)
+            missing = (missing - names.bound) | _needs(cells[at].source)
     # A function sees a global as it stands at the call, so a cell in between can matter too.
-    needed = {name for at in chosen for name in _needs(cells[at].text)}
+    needed = {name for at in chosen for name in _needs(cells[at].source)}
     between = [at for at in cells if chosen and min(chosen) < at < max(chosen)]
-    chosen.update(at for at in between if names_in(cells[at].text).bound & needed)
-    lines = (line for at in sorted(chosen) for line in cells[at].text.split("\n"))
+    chosen.update(at for at in between if names_in(cells[at].source).bound & needed)
+    lines = (line for at in sorted(chosen) for line in cells[at].source.split("\n"))
     return "\n".join(filter(None, map(_bare, lines)))
 
 

@@ -136,7 +136,7 @@ def _question(path: Path, binding: Binding, settings: Settings) -> dict[str, Any
         "digest": digest_of(path),
         "id": binding.claim.id,
         "values": binding.values,
-        "cells": [cell.text for cell in binding.cells.values()],
+        "cells": [cell.source for cell in binding.cells.values()],
         "seed": settings.seed,
     }
 
@@ -148,7 +148,7 @@ def _cells_before(lesson: Lesson, binding: Binding) -> dict[int, Code]:
     # A sentence may introduce a function that only the next cell defines.
     for name in () if binding.cells else _lesson_attributes(binding.claim):
         defining = (
-            at for at, it in cells.items() if not it.skip and name in names_in(it.text).bound
+            at for at, it in cells.items() if not it.skip and name in names_in(it.source).bound
         )
         end = max(end, next(defining, 0))
     return {at: cell for at, cell in cells.items() if at <= end}
