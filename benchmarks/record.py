@@ -34,7 +34,7 @@ bench_option = click.option("--bench", default="", help="Only names that match t
 
 
 @click.group()
-def main():
+def main() -> None:
     """Each commit is built and installed apart from the work tree, so commit first."""
 
 
@@ -42,7 +42,7 @@ def main():
 @click.argument("commit", default="HEAD")
 @bench_option
 @results_option
-def record(commit, bench, results):
+def record(commit: str, bench: str, results: Path) -> None:
     """Measure COMMIT (default HEAD) and add it to the history."""
     sys.exit(asv(results, "run", f"{resolved(commit)}^!", f"--bench={bench or '.'}"))
 
@@ -52,17 +52,17 @@ def record(commit, bench, results):
 @click.argument("after", default="HEAD")
 @bench_option
 @click.option("--factor", default=1.5, show_default=True, help="The rise that is a regression.")
-def compare(before, after, bench, factor):
+def compare(before: str, after: str, bench: str, factor: float) -> None:
     """Measure both commits now, and fail if AFTER (default HEAD) is worse than BEFORE."""
     ours_only = f"^(?!.*scikit-learn).*(?:{bench})"
     options = f"--bench={ours_only}", f"--factor={factor}", "--attribute=rounds=2"
     with TemporaryDirectory() as results:
-        sys.exit(asv(results, "continuous", resolved(before), resolved(after), *options))
+        sys.exit(asv(Path(results), "continuous", resolved(before), resolved(after), *options))
 
 
 @main.command()
 @results_option
-def ratio(results):
+def ratio(results: Path) -> None:
     """Print how many times faster than scikit-learn the reference is, at the newest commit."""
     try:
         measured = newest(load_history(results))
@@ -82,13 +82,13 @@ def ratio(results):
         raise click.ClickException(f"{results} has no such timings; run `record` first")
     for (name, rows), speed in ratios.items():
         click.echo(f"{name:<22}{rows:>8,} rows {speed:>7.2f}x")
-    name, rows = worst = min(ratios, key=ratios.get)
+    name, rows = worst = min(ratios, key=lambda case: ratios[case])
     click.echo(f"\ncommit {measured['commit'].iloc[0][:8]}, {len(ratios)} cases")
     click.echo(f"geometric mean: {geometric_mean(ratios.values()):.2f}x")
     click.echo(f"worst: {ratios[worst]:.2f}x ({name}, {rows:,} rows)")
 
 
-def resolved(commit):
+def resolved(commit: str) -> str:
     """asv would read HEAD as the tip of the main branch."""
     command = [
         "git",
@@ -104,7 +104,7 @@ def resolved(commit):
     return found.stdout.strip()
 
 
-def asv(results, command, *arguments):
+def asv(results: Path, command: str, *arguments: str) -> int:
     """Run an asv command that saves into `results`, and return its exit status."""
     hardware = {
         "machine": MACHINE,

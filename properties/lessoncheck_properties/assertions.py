@@ -1,5 +1,6 @@
 """What the laws share. Every message gives the value observed, then the value required."""
 
+import traceback
 from typing import Any
 
 import numpy as np
@@ -15,17 +16,20 @@ from .snippets import readable
 # at least a step of the grid squared, 1e-4.
 ROUNDING = 1e-8
 
+_ADVICE = "see the law's docstring, or use plain_stump, plain_neighbour or plain_line"
+
 
 def fitted(fit: Fit, *data: Any, **options: Any) -> Any:
     """The model. `fit` gets copies, so that it cannot change the data on which it is judged."""
-    model = fit(
-        *(np.copy(each) if isinstance(each, np.ndarray) else each for each in data), **options
-    )
+    copies = [np.copy(each) if isinstance(each, np.ndarray) else each for each in data]
+    try:
+        model = fit(*copies, **options)
+    except TypeError as error:
+        if len(traceback.extract_tb(error.__traceback__)) == 1:  # The call never got inside `fit`.
+            raise LawUndecided(f"the law cannot call this: {error}; {_ADVICE}") from error
+        raise
     if not hasattr(model, "predict"):
-        raise LawUndecided(
-            f"the implementation returned a {type(model).__name__}, which has no `predict`; "
-            "wrap it in plain_stump, plain_neighbour or plain_line"
-        )
+        raise LawUndecided(f"the {type(model).__name__} it returned has no `predict`; {_ADVICE}")
     return model
 
 

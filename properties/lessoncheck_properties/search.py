@@ -50,6 +50,10 @@ class Law:
     def __repr__(self) -> str:
         return f"<law {self.__name__}>"
 
+    def __reduce__(self) -> str:
+        """Pickled by name, as the function that it replaces would be."""
+        return self.__name__
+
     def __call__(self, implementation: Any, *, seed: int = 0) -> LawHeld:
         budget = self._max_examples * _depth()
         drawn = ran = since_failure = 0

@@ -37,7 +37,9 @@ class NeighbourClassifier:
     def predict(self, X: ArrayLike, *, tally: Tally | None = None) -> Labels:
         """The commonest label among the k nearest rows."""
         labels = self.y[nearest(self.X, X, self.k, tally=tally).indices]
-        votes = np.sum([labels == labels[:, [j]] for j in range(self.k)], axis=0)
+        votes = np.zeros(labels.shape, np.intp)
+        for voter in labels.T:
+            votes += labels == voter[:, None]
         winners: Labels = labels[np.arange(len(labels)), votes.argmax(axis=1)]
         return winners
 

@@ -112,6 +112,7 @@ def whole(name, bounds, value):
         (lambda: ref.fit_knn_classifier(X, Y, k=5), whole("k", "from 1 to 4", 5)),
         (lambda: ref.fit_knn_regressor(X, Y, k=1.5), whole("k", "from 1 to 4", 1.5)),
         (lambda: ref.nearest(X, X, 0), whole("k", "from 1 to 4", 0)),
+        (lambda: ref.nearest(X, [[1]]), "the query has 1 features, but the model has 2"),
         (lambda: ref.fit_outlier_score(X), whole("k", "from 1 to 4", 5)),
         (lambda: ref.fit_kmeans(X, 5), whole("k", "from 1 to 4", 5)),
         (lambda: ref.fit_kmeans(X, 2, restarts=0), whole("restarts", "of at least 1", 0)),
@@ -162,6 +163,10 @@ def whole(name, bounds, value):
         (
             lambda: ref.value_iteration([[0]], [[0, 1]]),
             "mismatched shapes: moves is (1, 1), rewards (1, 2)",
+        ),
+        (
+            lambda: ref.value_iteration(*WORLD).predict([]),
+            "states is empty: give it at least one value",
         ),
         (lambda: ref.fit_q_learning(*WORLD, rate=0), "rate must be in (0, 1], not 0"),
         (lambda: ref.fit_q_learning(*WORLD, rate=2), "rate must be in (0, 1], not 2"),

@@ -40,7 +40,8 @@ def test_houses():
     line = reference.fit_normal_equation(*train)
     assert (len(train.y), len(test.y)) == (40, 10)
     assert round(reference.mse(line.predict(test.X), test.y)) == 637_169_481
-    assert round(reference.fit_normal_equation(*reference.houses()).b) == 54_887
+    whole = reference.fit_normal_equation(*reference.houses())
+    assert (round(whole.w[0], 1), round(whole.b)) == (177.5, 54_887)
 
 
 def test_produce():

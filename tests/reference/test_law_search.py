@@ -71,6 +71,10 @@ def test_the_example_is_as_it_was_before_the_implementation_changed_it():
     assert failure(sum_is_small, emptying_sum).example == {"values": [100]}
 
 
+def test_a_law_can_be_a_key_and_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(stump_is_optimal)) in {stump_is_optimal}
+
+
 def test_a_crash_breaks_the_law():
     assert "values=[]: raised ValueError: max()" in str(failure(sum_is_small, max))
 
@@ -149,6 +153,8 @@ def test_a_typing_mistake_in_the_law_is_not_blamed_on_the_implementation():
 def test_a_missing_adapter_is_not_blamed_on_the_implementation():
     with pytest.raises(LawUndecided, match="plain_stump"):
         stump_is_optimal(lambda X, y: (0, 0.5, "fruit", "veg"))
+    with pytest.raises(LawUndecided, match=r"missing 1 required .* plain_neighbour"):
+        stump_is_optimal(lambda query, X, y: y[0])
     with pytest.raises(LawUndecided, match="`line_` laws"):
         least_squares_solves_the_normal_equations(plain_line(lambda x, y: np.polyfit(x, y, 1)))
 

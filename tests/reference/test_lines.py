@@ -16,7 +16,7 @@ def loss(line, data):
 
 
 def test_of_equally_good_lines_the_shortest():
-    assert_allclose(reference.fit_least_squares([[0, 0], [1, 1], [2, 2]], [0, 2, 4]).w, [1, 1])
+    assert_allclose(reference.fit_least_squares([[0, 0], [1, 2], [2, 4]], [0, 5, 10]).w, [1, 2])
     constant = reference.fit_least_squares([[0.1]] * 3, [0, 1, 5])
     assert (constant.w.tolist(), constant.b) == ([0], 2)
 
@@ -26,6 +26,13 @@ def test_of_equally_good_lines_the_shortest():
 def test_features_in_very_different_units(fit, unit):
     X = np.random.default_rng(0).normal(size=(20, 2))
     assert_allclose(fit(X * [unit, 1], X @ [2, 3]).w, [2 / unit, 3])
+
+
+@pytest.mark.parametrize("unit", [1, 1e-4])
+def test_a_polynomial_passes_through_as_many_points_as_it_has_terms(unit):
+    areas, rents = reference.apartments()
+    powers = (areas * unit) ** np.arange(1, 10)
+    assert_allclose(reference.fit_least_squares(powers, rents).predict(powers), rents, rtol=1e-5)
 
 
 def test_nearly_dependent_features():

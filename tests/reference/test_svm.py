@@ -77,7 +77,9 @@ def test_xor_has_no_direction():
 
 
 @pytest.mark.parametrize(("C", "scale"), [(1e-3, 1), (1, 1), (1e3, 1), (10, 0.01), (1e-5, 10)])
-def test_the_head_start_finds_nearly_all_rows_inside_the_margin(C, scale):
+def test_the_head_start_finds_nearly_all_rows_inside_the_margin(C, scale, monkeypatch):
+    # Wrong Newton steps often get there too, but take longer.
+    monkeypatch.setattr("lessoncheck_reference.svm_start.MOST_STEPS", 35)
     X, y = reference.spam_blobs(1000, spread=4)
     X, y = X[(y > 0) | (np.arange(1000) < 500)], y[(y > 0) | (np.arange(1000) < 500)]
     beta = guess_dual((X - X.mean(axis=0)) * scale, y.astype(float), C)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.cluster import kmeans_plusplus
 
 import lessoncheck_reference as reference
 from lessoncheck_properties import scikit
@@ -49,6 +50,21 @@ def test_a_cluster_takes_its_commonest_label_or_else_the_nearest():
     X, y = [[0], [2], [4], [50]], ["a", "odd", "a", "b"]
     model = reference.fit_cluster_then_label(X, y, [[1], [3], [51], [99], [100]], k=3)
     assert model.predict([[2], [50], [100]]).tolist() == ["a", "b", "b"]
+
+
+@pytest.mark.parametrize("seed", [{}, {"seed": 1}])
+def test_the_clusters_to_label_are_those_of_kmeans(seed):
+    X = np.random.default_rng(0).random((60, 2))
+    model = reference.fit_cluster_then_label(X[:2], ["a", "b"], X[2:], k=6, **seed)
+    assert_array_equal(model.clusters.centres, reference.fit_kmeans(X, 6, **seed).centres)
+
+
+def test_a_start_is_as_good_as_that_of_scikit_learn():
+    X, seeds = reference.blobs(120, centres=6, seed=1).X, range(60)
+    ours = [reference.fit_kmeans(X, 6, restarts=1, max_steps=0, seed=seed).loss for seed in seeds]
+    starts = [kmeans_plusplus(X, 6, random_state=seed, n_local_trials=3)[0] for seed in seeds]
+    theirs = [np.sum(reference.nearest(start, X).distances ** 2) for start in starts]
+    assert np.mean(ours) == pytest.approx(np.mean(theirs), rel=0.1)
 
 
 def test_pca_agrees_with_scikit_learn():
