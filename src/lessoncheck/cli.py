@@ -208,7 +208,9 @@ def acknowledge(paths: Sequence[Path], **given: Any) -> None:
 
 
 def _check(plan: Plan, *, twice: bool = False) -> list[Review]:
-    from lessoncheck.check.pipeline import check_lessons
+    from lessoncheck.run.settle import head_start
 
-    with progress_bar("Lessons") as progress:
+    with head_start(plan.lessons.values()), progress_bar("Lessons") as progress:
+        from lessoncheck.check.pipeline import check_lessons  # while IPython starts elsewhere
+
         return check_lessons(plan.lessons, jobs=plan.jobs, progress=progress, twice=twice)

@@ -42,7 +42,7 @@ class Known:
 
 def load_known(root: Path) -> Known:
     path = root / KNOWN_NAME
-    if not path.exists():
+    if not os.path.lexists(path):  # a dangling link is refused, as saving would follow it
         return Known(root, {})
     try:
         data = json.loads(path.read_text(encoding="utf-8-sig"))

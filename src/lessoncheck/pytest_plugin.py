@@ -100,7 +100,7 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
 
     from lessoncheck.config import UsageError
     from lessoncheck.report.console import printable
-    from lessoncheck.report.files import write_reports
+    from lessoncheck.report.files import AUDIT_HISTORY, write_reports
 
     config.stash[REVIEWS] = _merged(config.stash[REVIEWS])
     try:
@@ -108,6 +108,7 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
             config.stash[REVIEWS],
             json=config.getoption("lessons_json"),
             html=config.getoption("lessons_html"),
+            history=None if config.getoption("lessons") else AUDIT_HISTORY,
         )
     except UsageError as error:
         pytest.exit(printable(str(error)), pytest.ExitCode.USAGE_ERROR)

@@ -370,3 +370,20 @@ def test_a_page_may_show_a_traceback_without_what_was_printed_first():
     cell = replace(failed, emissions=(Emission("stdout", "1\n"), *failed.emissions))
     assert judged(("f()", TRACEBACK + "ValueError: no", cell))[0].verdict == "holds"
     assert judged(("f()", "2\n" + TRACEBACK + "ValueError: no", cell))[0].verdict == "wrong"
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(150, "holds"), (151, "wrong")])
+def test_a_logged_timestamp_is_noise_and_its_message_is_not(rows, verdict):
+    cell = (
+        "log(n)",
+        f"2021-03-04 10:11:12,123 rows {rows}",
+        printed("2026-05-06 07:08:09,001 rows 150"),
+    )
+    assert (
+        judged(cell, again={1: printed("2026-05-06 07:08:11,517 rows 150")})[0].verdict == verdict
+    )
+
+
+@pytest.mark.parametrize("code", ["help(sum)", "!ls data", "np.empty(2)"])
+def test_what_describes_the_authors_machine_may_differ(code):
+    assert judged((code, "old", printed("new")))[0].verdict == "unchecked"

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from lessoncheck.check import pipeline
+from lessoncheck.finding import Finding, Review
 
 RIGHT, WRONG = "So (7 - 4)² = 9 here.", "So (7 - 4)² = 8 here."
 MEAN = 'print(f"mean error: {sum([0.5, 0.75, 1.252]) / 3:.3f}")'  # 0.834
@@ -244,3 +245,37 @@ def test_lock_catches_a_stale_number_and_fix_brings_both_up_to_date(project):
     assert project.run("fix", ".").exit_code == 0
     assert "is 0.500." in project.read("lesson.md")
     assert "0.834" not in project.read("lessoncheck.lock")
+
+
+@pytest.mark.parametrize(("options", "status"), [((), 0), (("--strict",), 1)])
+def test_audit_writes_its_reports_and_fails_as_its_findings_do(
+    project, monkeypatch, options, status
+):
+    findings = (
+        Finding(lesson="a", kind="claim", claim="a.old", verdict="wrong", known=True, message="no"),
+        Finding(lesson="a", kind="claim", claim="a.ties", verdict="conditional", message="if so"),
+    )
+    monkeypatch.setattr("lessoncheck.audit.audit", lambda *_, **__: [Review("a", findings)])
+    result = project.run("audit", "--json", "out.json", "--errata", "errata.md", *options)
+    assert result.exit_code == status
+    assert "a.ties" in project.read("out.json")
+    assert "a.old" in project.read("errata.md")
+    assert (project.folder / "reports/index.html").exists()
+
+
+def test_a_report_does_not_replace_a_foreign_page(project):
+    project.page(RIGHT)
+    project.write("site/index.html", "mine")
+    assert project.run("check", "lesson.md", "--html", "site").exit_code == 2
+    assert project.read("site/index.html") == "mine"
+
+
+def test_a_claim_on_a_number_replaces_the_weaker_finding(project):
+    project.page(WRONG)
+    project.write(
+        "claims/lesson.py",
+        "from lessoncheck import claim, equals\n\n"
+        "@claim('square', 'The square of the miss.', at='= {square} here')\n"
+        "def square(square):\n    return equals(square, 9)\n",
+    )
+    assert project.faults("lesson.md", "--claims", "claims") == [(1, "claim", "wrong")]

@@ -14,7 +14,9 @@ from lessoncheck.finding import Finding
 from lessoncheck.lesson import Code, Lesson, Output, Place
 from lessoncheck.run.records import Failure, Run
 
-_ASKS_THE_MACHINE = re.compile(r"help\(.*\)|[\w.]+\?\??|[!%] *(?:ls|pwd|lsmagic)\b.*|sys\.version")
+_ASKS_THE_MACHINE = re.compile(
+    r"(?:help|np\.empty)\(.*\)|[\w.]+\?\??|[!%] *(?:ls|pwd|lsmagic)\b.*|sys\.version"
+)
 _REMEDIES = {
     "NameError": "Define it first or, if the page that hosts the lesson does, use --prelude.",
     "ModuleNotFoundError": "Install it in the environment that lessoncheck runs in.",
@@ -110,7 +112,7 @@ def _why_it_may_differ(case: _Case, code: Code, index: int, comparison: Comparis
     if index in case.spoiled:
         return f"It differs: {_follows(case.spoiled[index])}"
     if _ASKS_THE_MACHINE.fullmatch(code.source.strip()):
-        return "It describes the author's installation."
+        return "It describes the author's machine."
     if index in case.variation.draws and _could_be_chance(comparison):
         return f"It depends on the unseeded call at {_spoken(case.variation.draws[index])}."
     return None

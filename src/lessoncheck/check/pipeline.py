@@ -91,9 +91,26 @@ def _judge(request: Request, run: Run, lock: Lock) -> list[Finding]:
         except Exception as error:
             findings.append(_crash(lesson.name, activity, error))
 
+    findings = _one_verdict_for_each_number(findings)
     if not _is_dependable(findings):
         findings = [replace(finding, edits=()) for finding in findings]
     return sorted(findings, key=_reading_order)
+
+
+def _one_verdict_for_each_number(findings: list[Finding]) -> list[Finding]:
+    """Where a claim decides a number, weaker evidence on it is dropped. A pin is as strong."""
+    decided = {
+        (finding.cell, finding.line, finding.column, finding.stated)
+        for finding in findings
+        if finding.kind == "claim" and finding.verdict in ("holds", "wrong")
+    }
+    return [
+        finding
+        for finding in findings
+        if finding.kind not in ("number", "table")
+        or finding.basis == "pin"
+        or (finding.cell, finding.line, finding.column, finding.stated) not in decided
+    ]
 
 
 def _is_dependable(findings: Iterable[Finding]) -> bool:

@@ -19,8 +19,9 @@ def show_findings(
     reviews: Sequence[Review], strictness: Sequence[bool], *, verbose: bool = False
 ) -> bool:
     """Print the findings and their summary, and return whether any of them fails."""
-    for text in describe_all(reviews, verbose=verbose):
-        say(text)
+    for review, strict in zip(reviews, strictness, strict=True):
+        for text in describe_all(review, strict=strict, verbose=verbose):
+            say(text)
     faults = [
         (finding, finding.fails(strict=strict))
         for review, strict in zip(reviews, strictness, strict=True)

@@ -13,6 +13,7 @@ from lessoncheck.report.console import one_line, printable
 
 _COLOURS = {"error": "red", "wrong": "red", "suspect": "yellow", "conditional": "yellow"}
 _WIDTH = 160  # characters of a quoted line
+_WORDS_OF_A_SENTENCE = 6  # a stated value, or a short list of them, has fewer
 _DETAIL_LINES = 14  # the JSON and the HTML report have the rest
 
 
@@ -42,9 +43,7 @@ def describe(finding: Finding, line: str = "") -> str:
     detail = finding.detail or ""
     repeats = finding.kind == "output" and detail.count("\n") < 2  # a diff of one line
     fields = {
-        "claim": finding.statement,
-        "condition": finding.condition,
-        "stated": finding.stated if is_fault else None,
+        "stated": finding.stated if is_fault and not (rows and _is_sentence(finding)) else None,
         "observed": None if finding.kind == "code" else finding.observed,
         "suggestion": finding.suggestion,
         "detail": _abridged(detail) if is_fault and not repeats else None,
@@ -58,18 +57,21 @@ def describe(finding: Finding, line: str = "") -> str:
     return "\n".join([heading(finding), *rows])
 
 
-def describe_all(reviews: Sequence[Review], *, verbose: bool = False) -> Iterator[str]:
-    """The findings that ask for attention. A known fault takes one line unless `verbose`."""
-    for review in reviews:
-        listed = [
-            finding
-            for finding in review.findings
-            if finding.verdict in _COLOURS or (verbose and finding.verdict == "unchecked")
-        ]
-        line_of = line_finder(review.lesson if listed else None)
-        for finding in listed:
-            brief = finding.known and not verbose
-            yield heading(finding) if brief else describe(finding, line_of(finding)) + "\n"
+def describe_all(review: Review, *, strict: bool, verbose: bool) -> Iterator[str]:
+    """The findings that ask for attention. Those that ask for less take one line each."""
+    listed = [
+        finding
+        for finding in review.findings
+        if finding.verdict in _COLOURS or (verbose and finding.verdict == "unchecked")
+    ]
+    line_of = line_finder(review.lesson if listed else None)
+    for finding in listed:
+        if finding.known and not verbose:
+            yield heading(finding) + _values(finding)
+        elif finding.verdict == "conditional" and not (verbose or strict):
+            yield heading(finding)
+        else:
+            yield describe(finding, line_of(finding)) + "\n"
 
 
 def correction(finding: Finding) -> str:
@@ -108,6 +110,20 @@ def outline(lesson: Lesson) -> str:
         kind = type(block).__name__.lower()
         rows.append(f"  {kind:<6} {where:<14} {one_line(_remarks(block))}{start}".rstrip())
     return "\n".join(rows)
+
+
+def _is_sentence(finding: Finding) -> bool:
+    return finding.kind == "claim" and len((finding.stated or "").split()) >= _WORDS_OF_A_SENTENCE
+
+
+def _values(finding: Finding) -> str:
+    """A claim's message is its paraphrase. The other kinds have their values in the message."""
+    if finding.kind != "claim":
+        return ""
+    values = {"stated": not _is_sentence(finding) and finding.stated, "observed": finding.observed}
+    return "".join(
+        f" {label}: {_shortened(one_line(text))};" for label, text in values.items() if text
+    ).removesuffix(";")
 
 
 def _rerun(finding: Finding) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,8 @@ from lessoncheck.check.outputs.tokens import Token
 # Past this many trials of a token, the closest place found so far is reported. Only the search for
 # the place of a piece that is already known to differ is cut short.
 _MOST_TRIALS = 200_000
+# Each piece that differs costs a search of the whole output, and the first has settled the verdict.
+_MOST_STALE_PIECES = 20
 
 
 class Difference(NamedTuple):
@@ -62,14 +65,11 @@ def with_gaps(shown: Sequence[Token], observed: Sequence[Token], leniency: Lenie
     ]
     within_row = set(columns) if len({gap.row for gap in columns}) > 1 else set()
     differences: list[Difference] = []
-    certain, position = True, 0
+    certain, position, stale = True, 0, 0
     for piece in pieces:
         if not piece.tokens:
             continue
-
-        def starts(piece: _Piece = piece, position: int = position) -> Iterator[int]:
-            return _starts(piece, observed, position, piece.before in within_row)
-
+        starts = partial(_starts, piece, observed, position, piece.before in within_row)
         start, found, unique = _best_place(piece.tokens, observed, starts, leniency)
         if start is None:
             blamed = observed[min(position, len(observed) - 1)] if observed else None
@@ -77,13 +77,18 @@ def with_gaps(shown: Sequence[Token], observed: Sequence[Token], leniency: Lenie
             return Alignment((*differences, *found))
         differences += found
         certain &= unique
+        stale += any(difference.kind != "drift" for difference in found)
+        if stale > _MOST_STALE_PIECES:
+            return Alignment(tuple(differences), certain=False)
         position = start + len(piece.tokens)
     return Alignment(tuple(differences), certain)
 
 
 def _pieces(shown: Sequence[Token], printed: set[str]) -> list[_Piece]:
     """The stretches between gaps. The dots of "Training..." are no gap if the code prints them."""
-    pieces, tokens, before = [], [], None
+    pieces: list[_Piece] = []
+    tokens: list[Token] = []
+    before = None
     for token in shown:
         if token.kind == "word" and token.text.startswith("...") and token.text not in printed:
             pieces.append(_Piece(before, tokens, token))

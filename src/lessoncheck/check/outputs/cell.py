@@ -8,6 +8,7 @@ from lessoncheck.check.outputs.align import Leniency
 from lessoncheck.check.outputs.clock import find_timings
 from lessoncheck.check.outputs.frames import is_placeholder, rich_form, visible_text
 from lessoncheck.check.outputs.noise import (
+    TIMESTAMPS,
     blank,
     blanks,
     without_durations,
@@ -54,6 +55,8 @@ def compare_cell(
         emissions = tuple(_as_shown(part, bare=bare) for part in emissions)
     observed = text_of(emissions)
     again = text_of(unsteady.emissions) if unsteady else None
+    if unsteady:  # two runs agree on the date, so a timestamp has to go as a whole
+        manner = replace(manner, timings=(*manner.timings, TIMESTAMPS))
     if output.stored is not None:
         plain = compare_text(shown, observed, manner, again)
         if plain.verdict in ("wrong", "suspect") or unsteady:

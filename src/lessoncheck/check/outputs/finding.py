@@ -107,6 +107,14 @@ def _quoted(text: str) -> str:
 
 
 def _diff(comparison: Comparison, offset: int) -> str | None:
+    if all(difference.kind != "shape" for difference in comparison.differences):
+        # Only the lines with a changed number: a plain diff would list all the noise as well.
+        pairs = dict.fromkeys(
+            f"-{_line_at(comparison.shown, shown)}\n+{_line_at(comparison.observed, observed)}"
+            for _, shown, observed in comparison.differences[:_DIFF_LINES]
+        )
+        return "\n".join(pairs)
+
     from difflib import unified_diff
 
     start = max(0, comparison.shown.count("\n", 0, offset) - 2)

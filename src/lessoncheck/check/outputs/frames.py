@@ -2,7 +2,8 @@
 
 import re
 from html.parser import HTMLParser
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from lessoncheck.lesson import Emission
 
@@ -63,7 +64,7 @@ def _index_width(text: str, first: list[Span], later: list[Span]) -> int:
         (text[slice(*one)], text[slice(*other)]) for one, other in zip(first, later, strict=True)
     ]
     pairs = [pair for pair in pairs if pair[0].strip() != pair[1].strip()] or pairs
-    width = min(len(commonprefix(pair)) for pair in pairs)  # noqa: RUF071
+    width = min(len(list(takewhile(bool, map(eq, *pair)))) for pair in pairs)
     while width and any(line[width - 1] != " " for line, _ in pairs):
         width -= 1
     return width

@@ -13,7 +13,10 @@ _SECONDS = rf"(?:[0-9]{{1,3}} ?min,? )?{_AMOUNT} ?(?:[nuµμm]?s|secs?|(?:milli|
 _TIME_OF_DAY = r"(?<![\w:])[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]+)?"
 _INSTANT = rf"(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[ T]?)?{_TIME_OF_DAY}"
 CLOCK_READING = rf"(?:{_INSTANT}|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}|{_AMOUNT})"
+FIGURE = r"<Figure[ (][^<>\n]{0,200}>"
+TIMESTAMPS = (":", _INSTANT)
 _DURATION_OR_INSTANT = re.compile(rf"{_SECONDS}|{_INSTANT}")
+_STRING = r"""(?:'(?:[^'\\\n]|\\.){0,999}'|"[^"\n]{0,999}")"""
 _SKLEARN_TIME = r"\b(?:mean_|std_)?(?:fit|score)_time\b"
 
 # Each rule is a clue that must be in the text, which spares most outputs most patterns, and a
@@ -24,7 +27,7 @@ Rule = tuple[str, str]
 _CONTROLS: tuple[Rule, ...] = (
     ("\x1b", r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"),
     ("\r", r"^[^\n]*\r(?=[^\r\n])|\r"),
-    ("\b", r"^[^\n]*\x08(?=[^\x08\n])|\x08"),
+    ("\b", r"\x08+"),
 )
 
 # Other spellings of the same value.
@@ -32,7 +35,7 @@ _SPELLINGS: tuple[Rule, ...] = (
     ("<BLANKLINE>", r"<BLANKLINE>"),
     ("Out", r"^Out ?\[[0-9]*\]:"),
     ("np.", r"\b(np\.(?:u?int|float|complex|longdouble)[0-9]*\()[^()\n]{1,80}(\))"),
-    ("np.", r"""\b(np\.(?:str|bytes)_\()b?(?:'(?:[^'\\\n]|\\.){0,999}'|"[^"\n]{0,999}")(\))"""),
+    ("np.", rf"\b(np\.(?:str|bytes)_\()b?{_STRING}(\))"),
     ("np.void", r"\b(np\.void\()\([^\n]{0,999}?\)(, dtype=\[[^\n]{0,999}?\]\))"),
     ("np.", r"\b(np\.)(?:True|False)(_)"),
     ("<class '", r"(<class ')[\w.]+('>)"),
@@ -45,22 +48,15 @@ _SPELLINGS: tuple[Rule, ...] = (
 
 _NOISE: tuple[Rule, ...] = (
     # Figures, and the objects that drawing one returns.
-    ("<Figure", r"<Figure[ (][^<>\n]{0,200}>"),
-    (
-        "<",
-        r"<(?:matplotlib|mpl_toolkits|seaborn|graphviz|PIL|IPython\.\w+\.display)\.[^<>\n]{0,300}>",
-    ),
-    ("<", r"<\w{0,20}Axes\w{0,20}:(?:'[^'\n]{0,300}'|[^<>'\n]){0,300}>"),
-    (
-        "<",
-        r"<(?:\w{1,20}Container object of [0-9]+ artists|a list of [0-9]+ [\w .]{1,40} objects)>",
-    ),
+    ("<Figure", FIGURE),
+    ("<", r"<(?:matplotlib|mpl_toolkits|seaborn|graphviz|PIL)\.[^<>\n]{0,300}>"),
+    ("<IPython.", r"<IPython\.\w+\.display\.[^<>\n]{0,300}>"),
+    ("Axes", r"<\w{0,20}Axes\w{0,20}:(?:'[^'\n]{0,300}'|[^<>'\n]){0,300}>"),
+    (" artists>", r"<\w{1,20}Container object of [0-9]+ artists>"),
+    ("<a list of ", r"<a list of [0-9]+ [\w .]{1,40} objects>"),
     ("<sklearn.", r"<sklearn\.[\w.]{1,100}Display[^<>\n]{0,40}>"),
     ("Styler", r"<pandas\.io\.formats\.style\.Styler[^<>\n]{0,40}>"),
-    (
-        "Text(",
-        r"""\bText\([-0-9.e]+, ?[-0-9.e]+, ?(?:'(?:[^'\\\n]|\\.){0,999}'|"[^"\n]{0,999}")\)""",
-    ),
+    ("Text(", rf"\bText\([-0-9.e]+, ?[-0-9.e]+, ?{_STRING}\)"),
     ("Subplot(", r"\bAxesSubplot\([-0-9.,;x]+\)"),
     # Addresses. A short hexadecimal number is a value.
     (" at 0x", r"(?: object)? at 0x(?:[0-9a-fA-F]{6,}\b|[0-9a-fA-F]*\.\.\.)"),
@@ -69,14 +65,12 @@ _NOISE: tuple[Rule, ...] = (
     ("%|", r"^(?:[^\n|]{0,80}: )? *[0-9]{1,3}%\|[^|\n]*\|[^\n\[]{0,40}\[[^\n\]]*\]"),
     ("it [", r"^(?:[^\n|]{0,80}: )?[0-9]+it \[[0-9:]+,[^\n\]]*\]"),
     ("Progress(", r"^\w*Box\(children=\(.*Progress\(.*"),
-    (
-        "/step",
-        r"^ *[0-9]+/[0-9]+ +(?:\[[=>.]+\]|━+)? *(?:- )?(?:[0-9]+s)? *(?:- )?[0-9]+[mu]?s/step",
-    ),
+    ("/step", r"^ *[0-9]+/[0-9]+ ++(?:\[[=>.]+\]|━+)?[- ]*+(?:[0-9]+s[- ]++)?[0-9]+[mu]?s/step"),
     # Run times, in the forms of %time, %timeit, joblib, scikit-learn and statsmodels.
     ("CPU times: ", r"^CPU times: .*"),
     ("Wall time: ", r"^Wall time: (?:[0-9.]+ ?(?:[nuµμm]?s|min|h)\b ?)+"),
-    (" per loop", r"^.{0,60} per loop(?: \(mean .{0,80} each\))?"),
+    (" per loop", rf"^{_SECONDS} (?:±|\+-) {_SECONDS} per loop \(mean .{{0,80}} each\)"),
+    (" per loop", rf"^[0-9]+ loops?, best of [0-9]+: {_SECONDS} per loop"),
     ("slowest run", r"^The slowest run took .*"),
     ("[Parallel(", r"^\[Parallel\(n_jobs=.*"),
     ("_time", rf"{_SKLEARN_TIME}'?:? *(?:array\()?(\[[-+0-9.e,\s]*\]|{_AMOUNT})"),
@@ -216,6 +210,9 @@ def _without_time_columns(text: str) -> str:
         headings = [match.end() for match in re.finditer(rf"(?<=  ){_SKLEARN_TIME}", line)]
         if headings or not line.strip():
             ends = headings
-        elif ends:
-            lines[index] = _NUMBER.sub(lambda n: blanks(n[0]) if n.end() in ends else n[0], line)  # noqa: B023
+            continue
+        for number in _NUMBER.finditer(line) if ends else ():
+            if number.end() in ends:
+                line = line[: number.start()] + blanks(number[0]) + line[number.end() :]
+        lines[index] = line
     return "\n".join(lines)

@@ -4,7 +4,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from lessoncheck.check.outputs.align import Alignment, Difference, Leniency, one_to_one, with_gaps
-from lessoncheck.check.outputs.noise import NOISE, Rule, has_substance, respelled, without_noise
+from lessoncheck.check.outputs.noise import (
+    FIGURE,
+    NOISE,
+    Rule,
+    blank,
+    has_substance,
+    respelled,
+    without_noise,
+)
 from lessoncheck.check.outputs.tokens import Token, tokens_of
 from lessoncheck.check.outputs.versions import lists_defaults, reconciled
 
@@ -100,7 +108,7 @@ def _aligned(
 
 def _elides_noise(shown: str, observed: str, manner: Manner) -> bool:
     """Whether the author's dots stand for part of some noise, as in `<Tree object at ...>`."""
-    stated, printed = (tokens_of(respelled(text)) for text in (shown, observed))
+    stated, printed = (tokens_of(blank(respelled(text), FIGURE, " ")) for text in (shown, observed))
     return not with_gaps(stated, printed, manner.leniency).differences
 
 
