@@ -1,0 +1,26 @@
+"""`lessoncheck audit`, as a new user runs it: outside the checkout, without the lessons' text."""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+
+from lessoncheck.claims.bundle import lesson_names, load_bundle
+
+
+def test_the_audit_passes_on_another_seed_and_writes_its_report(tmp_path):
+    command = [sys.executable, "-m", "lessoncheck", "audit", "--seed", "7", "--json", "found.json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["found.json", "reports"]
+    assert "exercise-13-hint-labels" in (tmp_path / "reports/index.html").read_text("utf-8")
+
+    findings = json.loads((tmp_path / "found.json").read_text("utf-8"))["findings"]
+    claims = [claim for name in lesson_names() for claim in load_bundle(name).claims]
+    assert [finding["claim"] for finding in findings] == [claim.id for claim in claims]
+    verdicts = Counter(finding["verdict"] for finding in findings)
+    assert set(verdicts) == {"holds", "conditional", "wrong", "unchecked"}
+    assert verdicts.total() - verdicts["unchecked"] >= 220
+    for claim, finding in zip(claims, findings, strict=True):
+        if not claim.takes("cells"):
+            assert (finding["verdict"] in ("wrong", "conditional")) == bool(claim.correction)
