@@ -212,7 +212,9 @@ def test_fix_shows_then_makes_one_change(project):
     preview = project.run("fix", "lesson.md", "--diff")
     assert preview.stdout_bytes.endswith(b"-ratio 0.612\r\n+ratio 0.667\r\n ```\r\n")
     assert (preview.exit_code, project.read("lesson.md")) == (1, before)
-    assert project.run("fix", "lesson.md").exit_code == 0
+    result = project.run("fix", "lesson.md")
+    assert result.exit_code == 0
+    assert "lesson.md:10: fixed output: 0.612 -> 0.667" in result.output
     assert project.read("lesson.md") == before.replace("0.612", "0.667")
     assert not (project.folder / "lessoncheck.lock").exists()
 

@@ -75,11 +75,8 @@ def describe_all(review: Review, *, strict: bool, verbose: bool) -> Iterator[str
 
 
 def correction(finding: Finding) -> str:
-    change = f"{finding.stated} -> {finding.observed}"
-    if finding.kind != "output":
-        change = ", ".join(
-            f"{edit.old} -> {edit.new}" for edit in finding.edits if isinstance(edit, Replacement)
-        )
+    swaps = [f"{edit.old} -> {edit.new}" for edit in finding.edits if isinstance(edit, Replacement)]
+    change = ", ".join(swaps) or "rewritten"
     return f"{location(finding)}: fixed {finding.kind}: {_shortened(one_line(change))}"
 
 
