@@ -30,7 +30,7 @@ sys.exit(status)
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def setup_cache():
+def setup_cache() -> str:
     course = lessons.course()
     small = {"margins": course["margins-0"]}
     sizes = {
@@ -49,48 +49,51 @@ def setup_cache():
     return str(Path.cwd())
 
 
-setup_cache.timeout = 300
+setup_cache.timeout = 300  # type: ignore[attr-defined]
 
 
 class _Command:
     """A subclass gives `command`, and `requires`, which fails on a commit without the feature."""
 
+    command: str
+    requires: str
+    statuses: tuple[int, ...] = (0,)
+
     number = 1
-    repeat = (1, 3, 2.0)
+    repeat: int | tuple[int, int, float] = (1, 3, 2.0)
     rounds = 1
     warmup_time = 0
     timeout = 600
-    statuses = (0,)
 
-    def setup(self, scratch, *case):
+    def setup(self, scratch: str, *case: str) -> None:
         if sys.platform == "win32" or self._run(scratch, self.requires).returncode:
             raise NotImplementedError  # asv reports a skip
         self.folder = Path(scratch, case[0] if case else "small")
         self.peak = Path(scratch, f"{type(self).__name__} {' '.join(case)}.peak")
 
-    def time_command(self, scratch, *case):
+    def time_command(self, scratch: str, *case: str) -> None:
         self._measure()
 
-    def track_peak_memory(self, scratch, *case):
+    def track_peak_memory(self, scratch: str, *case: str) -> int:
         if not self.peak.exists():  # the timed run has usually left it
             self._measure()
         return int(self.peak.read_text()) * _RSS_UNIT
 
-    track_peak_memory.unit = "bytes"
+    track_peak_memory.unit = "bytes"  # type: ignore[attr-defined]
 
-    def _measure(self):
+    def _measure(self) -> None:
         ended = self._run(self.folder, self.command)
         if ended.returncode not in self.statuses:
             raise RuntimeError(f"{self.command} exited with {ended.returncode}:\n{ended.stderr}")
         self.peak.write_text(ended.stdout)
 
-    def _run(self, folder, command):
+    def _run(self, folder: str | Path, command: str) -> subprocess.CompletedProcess[str]:
         launch = [sys.executable, "-S", "-c", _LAUNCHER, *command.split()]
         return subprocess.run(launch, cwd=folder, capture_output=True, text=True, check=False)
 
 
 class _Check(_Command):
-    params = (SIZES,)
+    params: tuple[tuple[str, ...]] = (SIZES,)
     param_names = ("size",)
     requires = "lessoncheck check --help"
 
@@ -105,16 +108,16 @@ class CheckFormat(_Check):
     param_names = ("format",)
     repeat = 1
 
-    def setup(self, scratch, suffix):
-        super().setup(scratch, suffix)
-        self.command = f"lessoncheck check margins.{suffix} --no-cache"
+    def setup(self, scratch: str, *case: str) -> None:
+        super().setup(scratch, *case)
+        self.command = f"lessoncheck check margins.{case[0]} --no-cache"
 
 
 class CheckUnchanged(_Check):
     command = "lessoncheck check ."
 
-    def setup(self, scratch, size):
-        super().setup(scratch, size)
+    def setup(self, scratch: str, *case: str) -> None:
+        super().setup(scratch, *case)
         if not self.peak.exists():
             self._measure()  # fills the cache
             self._measure()
@@ -139,18 +142,18 @@ class Fix(_Check):
     requires = "lessoncheck fix --help"
     statuses = (0, 1)
 
-    def setup(self, scratch, size):
-        super().setup(scratch, size)
-        self.folder = Path(scratch, f"fixed {size}")
-        shutil.copytree(Path(scratch, f"outdated {size}"), self.folder, dirs_exist_ok=True)
+    def setup(self, scratch: str, *case: str) -> None:
+        super().setup(scratch, *case)
+        self.folder = Path(scratch, f"fixed {case[0]}")
+        shutil.copytree(Path(scratch, f"outdated {case[0]}"), self.folder, dirs_exist_ok=True)
 
 
 class PytestLessons(_Check):
     command = "pytest -q -p no:cacheprovider --lessons ."
     requires = "lessoncheck.pytest_plugin"
 
-    def setup(self, scratch, size):
-        super().setup(scratch, size)
+    def setup(self, scratch: str, *case: str) -> None:
+        super().setup(scratch, *case)
         shutil.rmtree(self.folder / ".lessoncheck_cache", ignore_errors=True)
 
 

@@ -5,36 +5,41 @@ import base64
 import io
 import json
 import textwrap
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from .interfaces_topics import TOPICS
+
+Markup = Callable[[str], str]
 
 
 class Cell(NamedTuple):
     code: str
     printed: str = ""
     result: str = ""
-    figure: dict | None = None
+    figure: dict[str, str] | None = None
     prose: str = ""
 
     @property
-    def shown(self):
+    def shown(self) -> str:
         return (self.printed + self.result).rstrip("\n")
 
 
-def course():
+def course() -> dict[str, list[Cell]]:
     """20 lessons with 100 cells and 12 figures, by name."""
     return {f"{name}-{seed}": lesson(name, seed) for name in TOPICS for seed in (0, 1)}
 
 
-def lesson(topic, seed):
-    namespace = {}
+def lesson(topic: str, seed: int) -> list[Cell]:
+    namespace: dict[str, Any] = {}
     text = TOPICS[topic].strip().replace("SEED", str(seed))
-    return [_executed(*cell.partition("\n#: ")[::2], namespace) for cell in text.split("\n\n")]
+    parts = (cell.partition("\n#: ") for cell in text.split("\n\n"))
+    return [_executed(code, prose, namespace) for code, _, prose in parts]
 
 
-def long_lesson(cells, *, pinned=False):
+def long_lesson(cells: int, *, pinned: bool = False) -> list[Cell]:
     """Each cell prints five numbers, and the sentence after it restates them."""
     written = []
     for number in range(cells):
@@ -45,28 +50,28 @@ def long_lesson(cells, *, pinned=False):
     return written
 
 
-def outdated(cells):
-    """The same lesson, with a digit too many in its last shown output."""
+def outdated(cells: list[Cell]) -> list[Cell]:
+    """The same lesson, with stray digits in its last shown output."""
     last = max(number for number, cell in enumerate(cells) if cell.printed)
     stale = cells[last].printed.replace("1", "71", 1).replace("0", "70", 1).replace("2", "72", 1)
     return [*cells[:last], cells[last]._replace(printed=stale), *cells[last + 1 :]]
 
 
-def write(folder, lessons, suffix=".ipynb"):
+def write(folder: Path, lessons: Mapping[str, list[Cell]], suffix: str = ".ipynb") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, cells in lessons.items():
         (folder / f"{name}{suffix}").write_text(FORMATS[suffix](cells), encoding="utf-8")
 
 
-def _executed(code, prose, namespace):
+def _executed(code: str, prose: str, namespace: dict[str, Any]) -> Cell:
     import matplotlib.pyplot as plt
 
     plt.switch_backend("agg")
     statements = ast.parse(code.removesuffix("plt.show()")).body
     draws = code.endswith("plt.show()")
-    last = statements.pop().value if isinstance(statements[-1], ast.Expr) else None
+    last = statements.pop() if isinstance(statements[-1], ast.Expr) else None
     with redirect_stdout(io.StringIO()) as printed:
-        exec(ast.unparse(statements), namespace)
+        exec("\n".join(map(ast.unparse, statements)), namespace)
         value = eval(ast.unparse(last), namespace) if last else None
     figure = None
     if draws:
@@ -80,10 +85,10 @@ def _executed(code, prose, namespace):
     return Cell(code, printed.getvalue(), result, figure, prose.format_map(namespace))
 
 
-def _notebook(cells):
-    written = []
+def _notebook(cells: list[Cell]) -> str:
+    written: list[dict[str, Any]] = []
     for count, cell in enumerate(cells, start=1):
-        outputs = []
+        outputs: list[dict[str, Any]] = []
         if cell.printed:
             outputs.append({"output_type": "stream", "name": "stdout", "text": cell.printed})
         if cell.result:
@@ -100,8 +105,8 @@ def _notebook(cells):
     return json.dumps({"cells": written, **header}, indent=1)
 
 
-def _page(code, output, prose="{}".format):
-    def render(cells):
+def _page(code: Markup, output: Markup, prose: Markup = "{}".format) -> Callable[[list[Cell]], str]:
+    def render(cells: list[Cell]) -> str:
         parts = []
         for cell in cells:
             parts.append(code(cell.code))
@@ -112,11 +117,11 @@ def _page(code, output, prose="{}".format):
     return render
 
 
-def _directive(language):
+def _directive(language: str) -> Markup:
     return lambda text: f".. code-block:: {language}\n\n{textwrap.indent(text, '   ')}"
 
 
-FORMATS = {
+FORMATS: dict[str, Callable[[list[Cell]], str]] = {
     ".ipynb": _notebook,
     ".md": _page("```python\n{}\n```".format, "```output\n{}\n```".format),
     ".py": _page("# %%\n{}".format, lambda shown: "", "# %% [markdown]\n# {}".format),

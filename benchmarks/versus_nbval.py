@@ -27,7 +27,7 @@ class Timing(NamedTuple):
 @click.command()
 @click.argument("notebooks", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(min=1))
-def main(notebooks, rounds):
+def main(notebooks: tuple[Path, ...], rounds: int) -> None:
     """Compare on NOTEBOOKS, which are run where they are, or else on the generated course."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with TemporaryDirectory() as scratch:
@@ -67,7 +67,7 @@ def main(notebooks, rounds):
         click.echo(f"{ours:<24}{wall[theirs] / wall[ours]:>7.1f}x  against {theirs}")
 
 
-def _measure(folder, paths, one, rounds):
+def _measure(folder: str, paths: list[str], one: str, rounds: int) -> dict[str, list[Timing]]:
     commands = {
         "nbval, 2 workers": (*NBVAL, "-n", "2", "--dist", "loadscope", *paths),
         "no cache": (*CHECK, "--no-cache", *paths),
@@ -78,15 +78,15 @@ def _measure(folder, paths, one, rounds):
     # These fill our cache and both tools' bytecode caches.
     for name in ("unchanged", "unchanged", "nbval, one lesson"):
         _timed(commands[name], folder)
-    timings = {name: [] for name in commands}
+    timings: dict[str, list[Timing]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
             timings[name].append(_timed(command, folder))
     return timings
 
 
-def _timed(command, folder):
-    def cpu():
+def _timed(command: tuple[str, ...], folder: str) -> Timing:
+    def cpu() -> float:
         return os.times().children_user + os.times().children_system
 
     started, used = time.perf_counter(), cpu()
