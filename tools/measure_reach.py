@@ -1,6 +1,6 @@
 """Plant errors in lessons, and count what the prose check finds. No lesson is run or changed.
 
-    python tools/measure_reach.py COURSES --labels tools/reach/held-out.tsv
+    python tools/measure_reach.py COURSES --labels tools/reach/held-out-2.tsv
 
 The lessons must store their outputs. The labels say which numbers restate a result, so that the
 check is not measured by its own rule. Without them, a number counts as a restatement if it has
@@ -20,7 +20,7 @@ from reach.planting import drifted, miswritten, random_like, tables_from, with_n
 from lessoncheck.check.prose import prose_findings
 from lessoncheck.check.prose.markup import visible
 from lessoncheck.check.prose.mentions import is_measured
-from lessoncheck.lesson import Lesson, Output, Place, Prose, UnreadableLessonError
+from lessoncheck.lesson import Lesson, Output, Place, Prose, Table, UnreadableLessonError
 from lessoncheck.numbers import Number, find_numbers
 from lessoncheck.read import read_lesson
 from lessoncheck.read.discover import find_lessons
@@ -38,7 +38,7 @@ def verdicts(lesson: Lesson, run: Run | None = None) -> dict[Place, str]:
 
 def written(lesson: Lesson) -> Iterator[tuple[int, Number]]:
     for index, block in enumerate(lesson.blocks):
-        if isinstance(block, Prose):
+        if isinstance(block, Prose | Table):
             yield from ((index, number) for number in find_numbers(visible(block.text)))
 
 
@@ -50,6 +50,8 @@ def candidates(lesson: Lesson) -> Iterator[tuple[int, Number]]:
         if isinstance(block, Output) and PRINTED.search(block.text[:20_000])
     ]
     for index, number in written(lesson):
+        if isinstance(lesson.blocks[index], Table):
+            continue
         at = sum(output < index for output, _ in outputs)
         common = number.digits < 3 or number.value % 10 == 0  # some far output always has these
         values = (v for _, some in outputs[max(0, at - 5) if common else 0 : at + 1] for v in some)

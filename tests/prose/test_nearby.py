@@ -1,6 +1,8 @@
 import pytest
 
-from prose.harness import alarms, cell, check, printing, said
+from lessoncheck.check.prose import prose_findings
+from lessoncheck.run.stored import stored_run
+from prose.harness import alarms, cell, check, execute, printing, said, write
 
 ACCURACY = printing("accuracy: 0.834")
 TWO_MODELS = printing("tree accuracy: 0.791", "forest accuracy: 0.834")
@@ -145,6 +147,22 @@ def test_numbers_that_do_not_claim_to_be_the_result(tmp_path, sentence):
     findings = check(tmp_path, ACCURACY, sentence)
     assert not alarms(findings)
     assert set(said(findings, "holds")) <= {"0.834"}
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence"),
+    [
+        (printing("year 2020"), "An article of 2021 says so."),
+        (cell("print(X.shape)", "(43233, 65)"), "That leaves 43,000 samples and 64 features."),
+        (printing("3.1413926"), "This is a step from 3.14159."),
+        (printing("accuracy: 0.834"), "About 76% of the donors did not return."),
+        (printing("intercept: 4.21"), "The true intercept is 4.0."),
+    ],
+)
+def test_near_misses_that_are_not_errors(tmp_path, code, sentence):
+    lesson = write(tmp_path, code, sentence)
+    run = stored_run(lesson) if "output" in code else execute(lesson)
+    assert not alarms(prose_findings(lesson, run, None))
 
 
 def test_a_result_cut_short_is_neither_confirmed_nor_accused(tmp_path):

@@ -151,6 +151,19 @@ def test_a_confusion_matrix(tmp_path):
     assert alarms(judged(27, 13)) == ["27", "13"]
 
 
+def test_a_few_values_that_fit_a_large_output_accuse_nothing(tmp_path):
+    frame = printing(
+        *(f"{row} {row % 2} {row % 3} {row * 7 % 5} 1 0 {60 + row}" for row in range(9))
+    )
+    encoding = table("Sample | Red | Blue", "1 | 1 | 0", "2 | 0 | 1", "3 | 0 | 1", "4 | 1 | 0")
+    assert check(tmp_path, frame, encoding) == []
+
+
+def test_a_fraction_is_not_two_entries(tmp_path):
+    shares = table("Face | Chance", *(f"{face} | 1/6" for face in range(1, 7)))
+    assert not alarms(check(tmp_path, cell("faces = [1, 2, 3, 4, 5, 6]"), shares))
+
+
 def test_a_table_about_something_else_is_left_alone(tmp_path):
     settings = table("Model | Depth | Share", "Tree | 3 | 0.75", "Forest | 12 | 0.25")
     findings = check(tmp_path, *OUTPUTS["a line a model"], settings)

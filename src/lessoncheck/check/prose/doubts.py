@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Set
 
-from lessoncheck.check.prose.labels import MEASURES, clash, words_of
+from lessoncheck.check.prose.labels import MEASURES, QUALIFIERS, clash, words_of
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.check.prose.results import Result
 from lessoncheck.check.prose.scene import FEW, Match, Scene, fit, readings
 
+_YEAR = re.compile(r"(?:18|19|20)[0-9]{2}")
 _CLOSE = 0.25  # a stale or mistyped result is rarely further off than this share
 _LAST_DIGIT = 5  # steps: any further, and the digit before the last differs too
 _VERY_CLOSE = 0.05  # and two different quantities are rarely nearer than this
@@ -26,7 +27,8 @@ def is_slip(mention: Mention, match: Match) -> bool:
     if mention.precision < 3:
         return False
     low, high = number.bounds
-    if any(low <= match.value * shift <= high for shift in (0.01, 0.1, 10, 100)):
+    shifts = (0.01, 0.1, 10, 100) if number.percent else (0.1, 10)
+    if any(low <= match.value * shift <= high for shift in shifts):
         return True
     if round((match.value - number.meant) / number.step) % 9:  # a swap of digits keeps their sum
         return False
@@ -37,7 +39,7 @@ def is_slip(mention: Mention, match: Match) -> bool:
 
 def contradicted(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | None:
     """`claimed` holds the results that other numbers of the passage already restate."""
-    if not mention.measured and mention.number.digits < 2:
+    if not mention.measured and (mention.number.digits < 2 or _YEAR.fullmatch(mention.number.text)):
         return None
     return (
         _by_label(mention, scene, claimed)
@@ -72,7 +74,8 @@ def _by_label(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | N
     described = [match for match in described if fit(mention, match.result) == best]
     free = [match for match in described if match.result not in claimed]
     beside = [match for match in free if scene.is_adjacent(match.result)]
-    if 0 < len(beside) <= 2 and _named(mention, beside[0]):
+    alone = mention.measured or all(len(pool.results) <= FEW for pool in scene.adjacent)
+    if 0 < len(beside) <= 2 and alone and _named(mention, beside[0]):
         return beside[0]
     if not mention.measured or mention.precision < 2 or len(described) > FEW:
         return None
@@ -94,7 +97,9 @@ def _named(mention: Mention, match: Match) -> bool:
         return False
     if not mention.measured:
         return printed <= mention.clause_words and gap(mention, match) <= 0.5
-    return gap(mention, match) <= 0.9  # the same order of magnitude
+    return gap(mention, match) <= (
+        0.9 if names & QUALIFIERS else 0.5
+    )  # 0.9: within a factor of ten
 
 
 def _by_digits(mention: Mention, scene: Scene) -> Match | None:
@@ -103,7 +108,7 @@ def _by_digits(mention: Mention, scene: Scene) -> Match | None:
         return None
     beside = (r for pool in scene.adjacent if len(pool.results) <= 10 * FEW for r in pool.results)
     slips = (match for match in _candidates(mention, beside) if is_slip(mention, match))
-    if (match := next(slips, None)) or mention.precision < 4:
+    if (match := next(slips, None)) or mention.precision < 4 or not mention.measured:
         return match
     meant, reach = mention.number.meant, _LAST_DIGIT * mention.number.step
     pools = (pool for pool in scene.near if len(pool.results) <= 10 * FEW)
@@ -113,17 +118,17 @@ def _by_digits(mention: Mention, scene: Scene) -> Match | None:
 
 def _by_nearness(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | None:
     """The cell beside the sentence prints few results, and nothing else restates this one."""
-    if (
-        mention.precision < 2 and mention.number.step > 0.01
-    ):  # 0.08 and 9% may be results; 0.5 less so
-        return None
+    if mention.precision < 2 and abs(mention.number.meant) >= 0.1:
+        return None  # 9% may be a result; 50% less so
     if not mention.measured:
         alone = [r for pool in scene.adjacent if len(pool.results) <= 2 for r in pool.results]
         results, limit = alone, _VERY_CLOSE if mention.precision > 2 else 0
     else:
         # Listed results often come from cells in a row; three digits may stand further from theirs.
         pools = (
-            scene.near if mention.listed else scene.adjacent or scene.near[: mention.precision > 2]
+            scene.near
+            if mention.listed and mention.precision > 2
+            else scene.adjacent or scene.near[: mention.precision > 2]
         )
         few = (r for pool in pools if len(pool.fractional) <= FEW for r in pool.fractional)
         results = [result for result in few if result.step < 1]  # NumPy prints a count as "7."

@@ -1,6 +1,8 @@
 """Innocent reasons for a number to differ from a result. They stop alarms, and confirm nothing."""
 
+import math
 import re
+from dataclasses import replace
 from itertools import permutations
 
 from lessoncheck.check.prose.doubts import is_slip
@@ -21,7 +23,7 @@ _DERIVING = re.compile(
     re.IGNORECASE,
 )
 _FALLING = re.compile(
-    r"\b(?:decreas|drop|fall|reduc|lower|less|neg|minus|magnitude|absolute|los|down|below|cost)",
+    r"\b(?:decreas|drop|fall|reduc|lower|less|neg|minus|magnitude|absolute|los|down|below|cost|earl)",
     re.IGNORECASE,
 )
 _EXPLAINING = re.compile(
@@ -50,6 +52,11 @@ def rounding_excuse(mention: Mention, match: Match) -> str | None:
     return None
 
 
+def is_landmark(mention: Mention) -> bool:
+    """Whether this is the 1.0 of "a score of 1.0 is perfect"."""
+    return mention.number.meant in (0, 0.5, 1) and bool(_EXPLAINING.search(mention.sentence))
+
+
 def excuse(mention: Mention, match: Match, stage: Stage) -> str | None:
     return (
         rounding_excuse(mention, match)
@@ -61,10 +68,18 @@ def excuse(mention: Mention, match: Match, stage: Stage) -> str | None:
 
 def _loosely_put(mention: Mention, match: Match) -> str | None:
     name = quoted(match.result)
-    if mention.number.meant in (0, 0.5, 1) and _EXPLAINING.search(mention.sentence):
+    if is_landmark(mention):
         return "it may mark an end, or the middle, of the scale"
     if mention.number.cuts_short(match.value):
         return f"it is {name} cut short, not rounded"
+    if mention.number.text.endswith("00") and replace(mention.number, hedged=True).agrees(
+        match.value
+    ):
+        return f"it is {name} as a round figure"
+    if match.result.source.endswith(".shape") and match.value - mention.number.meant == 1:
+        return f"it may be {name} without the target's column"
+    if mention.precision > 2 and any(map(mention.number.agrees, (math.pi, math.e))):
+        return "it is a constant"
     worked = _WORKED.search(mention.sentence) and mention.precision > 3
     if worked and abs(match.value - mention.number.meant) < 2 * mention.number.step:
         return f"it is near {name}, and may be worked out from rounded figures"

@@ -207,7 +207,7 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
             label = f"{visible(row[0].text) if c else ''} | {title}"
             for number in numbers:
                 role = role_of(number, text, (0, 0))
-                if role == "name" or len(_letters(text)) > _UNIT_LETTERS:
+                if role == "name" or _is_part(number, text) or len(_letters(text)) > _UNIT_LETTERS:
                     continue
                 yield Mention(
                     block=index,
@@ -221,6 +221,12 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
                     beside=words_of(title),
                     entry=(r, c),
                 )
+
+
+def _is_part(number: Number, text: str) -> bool:
+    """Whether a whole number is the top or the bottom of a fraction."""
+    beside = text[max(0, number.start - 1) : number.start] + text[number.end : number.end + 1]
+    return "/" in beside and not is_measured(number)
 
 
 def _letters(text: str) -> str:

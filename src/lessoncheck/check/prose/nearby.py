@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from lessoncheck.check.prose.chance import beyond_chance
 from lessoncheck.check.prose.doubts import contradicted, gap
-from lessoncheck.check.prose.excuses import LOOKING_BACK, excuse
+from lessoncheck.check.prose.excuses import LOOKING_BACK, excuse, is_landmark
 from lessoncheck.check.prose.judgement import Judgement, quoted
 from lessoncheck.check.prose.labels import QUALIFIERS, clash, words_of
 from lessoncheck.check.prose.mentions import Mention
@@ -44,11 +44,9 @@ def judge_nearby(mentions: Sequence[Mention], stage: Stage) -> dict[Mention, Jud
         if mention not in matches:
             return _disagreeing(mention, stage, taken)
         match = matches[mention][0]
-        for rival in better[mention]:
-            if (rival.result, match.result) in mix_ups and mention.precision > 1:
-                return Judgement("suspect", _mix_up(match, rival), "nearby", rival)
-        if free := [rival for rival in better[mention] if rival.result not in taken]:
-            return _misattributed(mention, match, free[0])
+        swapped = [rival for rival in better[mention] if (rival.result, match.result) in mix_ups]
+        if free := swapped or [rival for rival in better[mention] if rival.result not in taken]:
+            return _misattributed(mention, match, free, stage, swapped=bool(swapped))
         return _passed_over(mention, match, stage, ever_claimed) or _agreeing(
             mention, matches[mention], stage
         )
@@ -102,26 +100,29 @@ def _alike(first: Result, second: Result) -> bool:
     )
 
 
-def _mix_up(match: Match, rival: Match) -> str:
-    return f"this is {quoted(match.result)}, but the words describe {quoted(rival.result)}"
-
-
-def _misattributed(mention: Mention, match: Match, rival: Match) -> Judgement:
-    named = mention.clause_words & rival.result.words - match.result.words
+def _misattributed(
+    mention: Mention, match: Match, rivals: list[Match], stage: Stage, *, swapped: bool
+) -> Judgement:
+    """`swapped` says that another number has made the opposite mistake."""
+    own, rival = match.result, rivals[0]
+    message = f"this is {quoted(own)}, but the words describe {quoted(rival.result)}"
+    singled_out = len(rivals) == 1 or fit(mention, rivals[1].result) < fit(mention, rival.result)
+    named = mention.clause_words & rival.result.words - own.words
+    same_cell = rival.result.code == own.code
     plainly = (
         mention.measured
-        and mention.precision > 1
-        and (
-            rival.result.code == match.result.code or rival.result.label == match.result.label != ""
-        )
-        and (named & words_of(rival.result.label) or (gap(mention, rival) < 0.25 and named))
+        and (named & words_of(rival.result.label) or (named and gap(mention, rival) < 0.25))
+        and (same_cell or rival.result.label == own.label != "")
+        and (same_cell or not LOOKING_BACK.search(mention.sentence))
+        and not (own.label and words_of(own.label) <= words_of(mention.sentence))
         and not mention.listed
         and not _COMPARING.search(mention.sentence)
-        and (rival.result.code == match.result.code or not LOOKING_BACK.search(mention.sentence))
+        and not is_landmark(mention)
+        and mention.number.meant not in stage.scene(mention.block).literals
     )
-    if plainly:
-        return Judgement("suspect", _mix_up(match, rival), "nearby", rival)
-    return Judgement("unchecked", _mix_up(match, rival), None, match)
+    if (swapped or plainly) and singled_out and mention.precision > 1:
+        return Judgement("suspect", message, "nearby", rival)
+    return Judgement("unchecked", message, None, match)
 
 
 def _passed_over(
@@ -155,12 +156,17 @@ def _agreeing(mention: Mention, found: list[Match], stage: Stage) -> Judgement:
     quotes = mention.precision > 2 and match.result.text == mention.number.text
     if {"bound": not quotes, "timing": True, "setting": not best[0]}.get(mention.role):
         return NOTHING
+    if is_landmark(mention) and (match.value != mention.number.meant or not any(best)):
+        return NOTHING
     if clash(mention.clause_words, match.result.words):
         return Judgement("unchecked", f"{message}, which measures something else")
     if beyond_chance(mention, match, stage):
         return Judgement("holds", message, "nearby", match, rivals)
     # Too weak to confirm, but worth following if it is in plain view.
-    in_view = scene.is_adjacent(match.result) or (scene.is_near(match.result) and best[0])
+    few = len(stage.pools[match.result.code].fractional) <= 2 * FEW
+    in_view = scene.is_near(match.result) and (
+        scene.is_adjacent(match.result) + bool(best[0]) + few + (mention.precision > 2) >= 2
+    )
     return Judgement(
         "unchecked", f"{message}, but may by chance", None, match if in_view else None, rivals
     )

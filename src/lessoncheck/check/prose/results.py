@@ -146,7 +146,9 @@ def _implied(source: str, column: int, columns: int) -> str:
         return "accuracy r2"
     if not source.endswith(".shape") or columns > 2:
         return ""
-    return "columns features variables" if column else "rows samples observations examples"
+    return (
+        "columns features variables dimensions" if column else "rows samples observations examples"
+    )
 
 
 def _head(first: str, second: str) -> tuple[str, str]:

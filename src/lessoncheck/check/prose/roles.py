@@ -60,10 +60,10 @@ _SETTING_NEXT = re.compile(
     r"|(?:of\s+the\s+\w+\s+)?(?:for|to)\s+(?:train|test|validat))"
 )
 _TIMING_NEXT = re.compile(
-    r"[$*]*\s?(?:[mµμn]?s|secs?|(?:milli|micro)?seconds?|(?:x|×|times)\s+(?:faster|slower))\b"
+    r"[$*]*\s?(?:[mµμn]?s|secs?|(?<=[0-9])min|(?:milli|micro)?seconds?|(?:x|×|times)\s+(?:faster|slower))\b"
 )
 _SUPPOSING = re.compile(
-    r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|say|e\.g|hypothetical\w*|try"
+    r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|may|say|e\.g|hypothetical\w*|try"
     r"|paper|literature|published|web|humans?|state.of.the.art|goal|aim|wants?|requires?|thumb"
     r"|typical\w*|usually|often|wenn|(?-i:Falls)|angenommen|wäre|würde|si|supposons)\b",
     re.IGNORECASE,

@@ -19,7 +19,8 @@ from lessoncheck.lesson import Table
 _PARTS = 4  # a table may join this many outputs of different shapes
 _SOURCES = 3  # the cells that share most values with a table are tried
 _SAMPLE = 60  # entries: enough to find those cells
-_TELLING = 6  # digits in all: so many do not agree by chance
+_TELLING = 6  # digits and labels in all: so many do not agree by chance
+_SPARE = 2  # a source so many times the size of a table offers it a wide choice
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,20 @@ def _judge_table(
         judged |= best.judged
         if not (figures := [figure for figure in figures if figure.mention not in judged]):
             break
-    return judged
+    return _in_known_columns(judged, mentions)
+
+
+def _in_known_columns(
+    judged: Mapping[Mention, Judgement], mentions: Sequence[Mention]
+) -> dict[Mention, Judgement]:
+    """Drop the judgements on a column of which only a few entries could be placed."""
+    sizes = Counter(mention.entry[COLUMNS] for mention in mentions if mention.entry)
+    known = Counter(mention.entry[COLUMNS] for mention in judged if mention.entry)
+    return {
+        mention: judgement
+        for mention, judgement in judged.items()
+        if mention.entry and 2 * known[mention.entry[COLUMNS]] > sizes[mention.entry[COLUMNS]]
+    }
 
 
 def _best_attempt(figures: Sequence[Figure], stage: Stage) -> _Attempt:
@@ -70,7 +84,7 @@ def _figures(table: Table, mentions: Sequence[Mention]) -> list[Figure]:
     within: Counter[tuple[int, int]] = Counter()
     places = {}
     for mention in mentions:
-        if mention.entry:
+        if mention.entry and mention.role != "setting":
             places[mention] = *mention.entry, within[mention.entry]  # "0.83 ± 0.02" is two columns
             within[mention.entry] += 1
     header = table.rows[0]
@@ -113,7 +127,9 @@ def _sources(figures: Sequence[Figure], stage: Stage) -> Iterator[Pool]:
         best = sorted(votes, key=lambda code: (-votes[code], abs(code - block)))[:_SOURCES]
         yield from (pools[code] for code in best)
         nearest = sorted(votes, key=lambda code: abs(code - block))[: min(len(figures), _SAMPLE)]
-        if near and len(codes := {*nearest, *(pool.code for pool in near)}) > 1:
+        codes = {*nearest, *(pool.code for pool in near)}
+        codes = {code for code in codes if len(pools[code].results) <= _SAMPLE}
+        if near and len(codes) > 1:
             yield Pool(result for code in sorted(codes) for result in pools[code].results)
 
 
@@ -128,7 +144,7 @@ def _attempts(figures: Sequence[Figure], pool: Pool) -> Iterator[_Attempt]:
     matrix = square and not labelled and lines**2 == len(pool.results) and pool.results[0].line
     for transposed in (False,) if matrix else (False, True):
         expected = align(figures, Source(pool, transposed=transposed), agreeing)
-        trusted = _trusted(expected, agreeing)
+        trusted = _trusted(expected, agreeing, len(pool.results))
         judged = {f.mention: j for f in trusted if (j := _compared(f.mention, expected[f]))}
         present = sum(bool(agreeing[figure]) for figure in trusted)
         named = sum(bool(words & expected[f].words) for f in trusted for words in f.words)
@@ -137,39 +153,46 @@ def _attempts(figures: Sequence[Figure], pool: Pool) -> Iterator[_Attempt]:
 
 
 def _trusted(
-    expected: Mapping[Figure, Result], agreeing: Mapping[Figure, Sequence[Result]]
+    expected: Mapping[Figure, Result], agreeing: Mapping[Figure, Sequence[Result]], size: int
 ) -> list[Figure]:
-    """The figures of the columns that are plainly about the source. Others may be derived."""
-    aligned = set(expected.values())
+    """The figures of the columns that are plainly about a source of `size` results.
 
-    def is_evidence(figure: Figure) -> bool:
-        elsewhere = figure.mention.number.digits > 1 and not aligned.isdisjoint(agreeing[figure])
-        return elsewhere or expected[figure] in agreeing[figure]
-
-    def is_named(figure: Figure, axis: int) -> bool:
-        return bool(figure.words[axis] & expected[figure].words)
+    Other columns may be derived from it, or have nothing to do with it.
+    """
+    placed = {figure for figure, result in expected.items() if result in agreeing[figure]}
+    vacant = {result for figure, result in expected.items() if figure not in placed}
+    swapped = {f for f in expected if f not in placed and not vacant.isdisjoint(agreeing[f])}
+    # The more of a source is left over, the more digits can fit it by chance.
+    spare = size > _SPARE * len(expected)
+    evidence = {f for f in placed if f.mention.number.digits > spare}
+    evidence |= {f for f in swapped if f.mention.number.digits > 1 + spare}
 
     groups: dict[tuple[int, Hashable], list[Figure]] = defaultdict(list)
     for figure in expected:
         for axis in (ROWS, COLUMNS):
             groups[axis, figure.keys[axis]].append(figure)
-    evidence = {figure for figure in expected if is_evidence(figure)}
     share = {key: len(evidence.intersection(group)) / len(group) for key, group in groups.items()}
+
+    def is_named(figure: Figure, axis: int) -> bool:
+        return bool(figure.words[axis] & expected[figure].words)
 
     def belongs(figure: Figure) -> bool:
         row, column = ((axis, figure.keys[axis]) for axis in (ROWS, COLUMNS))
         if len(groups[column]) == 1:
-            return share[row] >= 0.5
-        return share[column] >= 0.5 and (
-            share[row] > 0 or is_named(figure, ROWS) or len(groups[row]) == 1
-        )
+            # A lone value can be picked from any line, so it needs its label or its row's line.
+            lines = {(expected[other].code, expected[other].row) for other in groups[row][:_SAMPLE]}
+            return share[row] >= 0.5 and (len(lines) == 1 or is_named(figure, COLUMNS))
+        known_row = share[row] > 0 or is_named(figure, ROWS) or len(groups[row]) == 1
+        return share[column] >= 0.5 and known_row
 
     trusted = [figure for figure in expected if belongs(figure)]
     proof = [figure for figure in trusted if figure in evidence]
-    names = sum(is_named(figure, axis) for figure in trusted for axis in (ROWS, COLUMNS))
-    if not names and _is_picked_out(trusted, expected):
+    names = sum(is_named(figure, axis) for figure in proof for axis in (ROWS, COLUMNS))
+    if len(trusted) < 2 or (not names and _is_picked_out(trusted, expected)):
         return []
-    return trusted if len(trusted) > 1 and proof and _digits(proof) + names >= _TELLING else []
+    mostly = len(proof) >= len(trusted) * (0.5 if len(trusted) <= 6 else 2 / 3)
+    bonus = 0 if spare else len(trusted) // 2
+    return trusted if mostly and _digits(proof) + names + bonus >= _TELLING else []
 
 
 def _is_picked_out(figures: Sequence[Figure], expected: Mapping[Figure, Result]) -> bool:
