@@ -98,9 +98,15 @@ class _Check(_Command):
     requires = "lessoncheck check --help"
 
 
-class Check(_Check):
+class _FirstCheck(_Check):
+    def _measure(self) -> None:
+        shutil.rmtree(self.folder / ".lessoncheck_cache", ignore_errors=True)
+        super()._measure()
+
+
+class Check(_FirstCheck):
     params = ((*SIZES, "5000 pins"),)
-    command = "lessoncheck check . --no-cache"
+    command = "lessoncheck check ."
 
 
 class CheckFormat(_Check):
@@ -119,8 +125,7 @@ class CheckUnchanged(_Check):
     def setup(self, scratch: str, *case: str) -> None:
         super().setup(scratch, *case)
         if not self.peak.exists():
-            self._measure()  # fills the cache
-            self._measure()
+            self._run(self.folder, self.command)  # fills the cache, unless `Check` has
 
 
 class CheckNoRun(_Check):
@@ -148,13 +153,9 @@ class Fix(_Check):
         shutil.copytree(Path(scratch, f"outdated {case[0]}"), self.folder, dirs_exist_ok=True)
 
 
-class PytestLessons(_Check):
+class PytestLessons(_FirstCheck):
     command = "pytest -q -p no:cacheprovider --lessons ."
     requires = "lessoncheck.pytest_plugin"
-
-    def setup(self, scratch: str, *case: str) -> None:
-        super().setup(scratch, *case)
-        shutil.rmtree(self.folder / ".lessoncheck_cache", ignore_errors=True)
 
 
 class Audit(_Command):

@@ -90,7 +90,8 @@ def test_without_shown_outputs_two_runs_must_agree(tmp_path, check):
 
 def test_the_second_run_has_another_hash_seed(tmp_path, check, monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "0")
-    assert check(page(tmp_path, "hash('a')", "1"))[0] == ["suspect"]
+    assert check(page(tmp_path, "hash('a')", "1")) == (["suspect"], ["fast", "plain", "plain"])
+    assert check(page(tmp_path, "hash('a')", "1")) == (["suspect"], ["plain"])
 
 
 @pytest.mark.parametrize(("shown", "verdict"), [("True", "holds"), ("neither", "wrong")])

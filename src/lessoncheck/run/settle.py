@@ -11,7 +11,7 @@ from lessoncheck.run.job import Job, job_for
 from lessoncheck.run.recording import Recording, recording_of
 from lessoncheck.run.records import Request, Run
 from lessoncheck.run.stored import stored_run
-from lessoncheck.run.trial import Judge, Outcome, Steps, Trial
+from lessoncheck.run.trial import Judge, Order, Outcome, Steps, Trial
 from lessoncheck.settings import Settings
 
 
@@ -21,21 +21,29 @@ class _Case:
     job: Job
     cached: Entry | None = None
     steps: Steps = field(init=False)
-    wants_plain: bool | None = None  # of its next run; None when it needs none
+    order: Order | None = None  # the runs that it waits for
+    delivered: list[Recording] = field(default_factory=list)
     latest: Recording | None = None
-    outcome: Outcome | None = None
+    outcome: Outcome | None = None  # once it waits for none
     restarted: bool = False
 
     def begin(self, cached: Entry | None) -> None:
         self.cached, self.steps = cached, self.trial.steps(cached)
-        self.advance(None)
+        self.latest = self.outcome = None
+        self._advance(lambda: next(self.steps))
 
-    def advance(self, recording: Recording | None) -> None:
+    def deliver(self, recording: Recording) -> None:
         self.latest = recording
+        self.delivered.append(recording)
+        if self.order and len(self.delivered) == self.order.runs:
+            recordings, self.delivered = self.delivered, []
+            self._advance(lambda: self.steps.send(recordings))
+
+    def _advance(self, step: Callable[[], Order]) -> None:
         try:
-            self.wants_plain = self.steps.send(recording) if recording else next(self.steps)
+            self.order = step()
         except StopIteration as settled:
-            self.wants_plain, self.outcome = None, settled.value
+            self.order, self.outcome = None, settled.value
 
 
 def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
@@ -71,7 +79,7 @@ def settle(
             progress(requests[index].lesson.name)
 
     def report_if_settled(case: _Case) -> None:
-        if case.outcome and case.wants_plain is None:
+        if case.outcome:
             report(cases[case], case.outcome.run, case.outcome.findings)
 
     cache = Cache()
@@ -92,19 +100,19 @@ def settle(
 def _run_all(
     cases: list[_Case], cache: Cache, slots: int | None, done: Callable[[_Case], None]
 ) -> None:
-    while waiting := [case for case in cases if case.wants_plain is not None]:
+    while orders := {case: case.order for case in cases if case.order}:
         from lessoncheck.run.pool import execute  # an unchanged course starts no process
 
-        plain = all(case.wants_plain for case in waiting)
-        batch = [case for case in waiting if case.wants_plain == plain]
-        if entangled := _entangled(batch):
-            batch = entangled
+        plain = all(order.plain for order in orders.values())
+        due = [case for case, order in orders.items() if order.plain == plain]
+        entangled = _entangled(due)
+        batch = [case for case in entangled or due for _ in range(orders[case].runs)]
         jobs = [case.job for case in batch]
         with closing(execute(jobs, slots=1 if entangled else slots, plain=plain)) as ended:
             for index, events in ended:
                 case = batch[index]
-                case.advance(recording_of(events, plain=plain))
-                if case.outcome and case.wants_plain is None:
+                case.deliver(recording_of(events, plain=plain))
+                if case.outcome:
                     cache.store(case.trial.request, case.job, case.outcome.entry)
                 done(case)
         if any(case.latest and case.latest.changed for case in batch):

@@ -24,7 +24,7 @@ from lessoncheck.run import journal, limits
 from lessoncheck.run.guard import Guard
 from lessoncheck.run.processes import adopt_orphans, python_command
 
-_POLL_INTERVAL = 0.02  # seconds; a lesson can fill about 40 MiB in that time
+_POLL_INTERVAL = 0.05  # seconds; a lesson can fill about 100 MiB in that time
 
 
 class _Tokens:

@@ -29,8 +29,14 @@ class Outcome(NamedTuple):
     entry: Entry  # what to keep for next time
 
 
-# It yields whether its next run must be plain, and is sent that run.
-Steps = Generator[bool, Recording, Outcome]
+class Order(NamedTuple):
+    plain: bool
+    runs: int = 1  # to be made side by side
+
+
+Steps = Generator[Order, list[Recording], Outcome]
+
+_FAST, _PLAIN = Order(plain=False), Order(plain=True)
 
 
 @dataclass(frozen=True)
@@ -42,10 +48,15 @@ class Trial:
     def steps(self, cached: Entry | None) -> Steps:
         if cached and cached.agreed:
             first = self._judged(cached.recording, cached.repeat)._replace(entry=cached)
-        elif self.twice and cached:
+        elif cached and cached.recording.plain:
+            # It was not reproducible last time, and that run serves as the repeat.
+            (plain,) = yield _PLAIN
+            return (yield from self._break_ties(self._judged(plain, cached.recording), []))
+        elif cached and self.twice:
             first = self._judged(cached.recording, None)
         else:
-            first = self._judged((yield False), None)
+            (fast,) = yield _FAST
+            first = self._judged(fast, None)
             if cached and agree(self.request, first.run, self._run(cached.recording)):
                 entry = Entry(first.entry.recording, cached.recording, agreed=True)
                 first = first._replace(entry=entry)
@@ -65,7 +76,10 @@ class Trial:
 
     def _confirm(self, first: Outcome) -> Steps:
         fast = first.entry.recording
-        plain = yield True
+        # After a mismatch that chance may explain, a second plain run is needed either way.
+        mismatch = any(is_failure(f) and f.kind == "output" for f in first.findings)
+        both = mismatch and drew_unseeded(first.run) and fast.cacheable and not fast.changed
+        plain, *spare = yield Order(plain=True, runs=2 if both else 1)
         outcome = self._judged(plain, fast)
         if fast.changed and _fails_anew(outcome.run, first.run):
             # It tripped over what the first run left behind, such as a folder that now exists.
@@ -77,11 +91,16 @@ class Trial:
             self.twice or self._turns_on_repeat(outcome)
         ):
             # Threads or preloading may be the cause. Only another plain run can show chance.
-            outcome = self._judged(plain, (yield True))
+            spare = spare or (yield _PLAIN)
+            outcome = self._judged(plain, spare.pop())
+        return (yield from self._break_ties(outcome, spare))
+
+    def _break_ties(self, outcome: Outcome, spare: list[Recording]) -> Steps:
         for _ in range(_TIE_BREAKS):
             if not self._may_be_a_tie(outcome):
                 break
-            outcome = self._judged(plain, (yield True))
+            spare = spare or (yield _PLAIN)
+            outcome = self._judged(outcome.entry.recording, spare.pop())
         return outcome
 
     def _turns_on_repeat(self, outcome: Outcome) -> bool:
