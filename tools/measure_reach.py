@@ -72,7 +72,9 @@ class Tally:
         self.trials[measure] += 1
 
 
-def measure(lesson: Lesson, labels: dict[Place, str] | None, tally: Tally, rng: random.Random):
+def measure(
+    lesson: Lesson, labels: dict[Place, str] | None, tally: Tally, rng: random.Random
+) -> None:
     clean = verdicts(lesson)
     drifts = {share: verdicts(lesson, _drifted_run(lesson, share)) for share in (0.03, 0.15)}
     sampled = {(index, number.start) for index, number in candidates(lesson)}
@@ -86,7 +88,7 @@ def measure(lesson: Lesson, labels: dict[Place, str] | None, tally: Tally, rng: 
         tally.add("alarms on the published text, less real errors", alarm and label != "erratum")
         tally.add("numbers that equal some output", candidate)
         drift_alarm = not alarm and drifts[0.15].get(place) in ALARMS
-        if not candidate:
+        if not candidate and isinstance(lesson.blocks[index], Prose):
             tally.add("drift: alarms on the other numbers", drift_alarm)
         elif label in ("restated", "echo", "unrelated"):
             tally.add(

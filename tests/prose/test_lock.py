@@ -40,6 +40,13 @@ def test_the_file_is_the_same_in_whatever_order_lessons_are_locked(tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"a.md", "docs", LOCK_NAME}
 
 
+def test_a_link_to_nothing_is_not_followed(tmp_path):
+    (tmp_path / LOCK_NAME).symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(LockError, match="cannot be read"):
+        save_lock(Lock(tmp_path / LOCK_NAME))
+    assert not (tmp_path / "elsewhere").exists()
+
+
 def test_a_lesson_is_known_from_any_working_directory(tmp_path, monkeypatch):
     (tmp_path / "docs").mkdir()
     lock_all(tmp_path, write(tmp_path / "docs", *PARTS))

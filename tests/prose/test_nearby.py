@@ -200,7 +200,7 @@ def test_a_failed_cell_proves_nothing(tmp_path):
     assert said(findings, "unchecked") == ["0.834", "0.79"]
 
 
-def test_a_variable_that_is_not_printed_excuses_and_is_suggested(tmp_path):
+def test_a_variable_that_is_not_printed_is_suggested(tmp_path):
     code = cell("train_acc = 951 / 1000\nprint('accuracy:', 834 / 1000)")
     [finding] = check(tmp_path, code, "The training accuracy is 0.951.")
     assert (finding.verdict, finding.suggestion) == (

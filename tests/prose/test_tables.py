@@ -159,6 +159,13 @@ def test_a_few_values_that_fit_a_large_output_accuse_nothing(tmp_path):
     assert check(tmp_path, frame, encoding) == []
 
 
+def test_rows_may_be_numbered_from_one(tmp_path):
+    series = printing("0    56", "1    31", "2    56", "3     8", "4    32")
+    games = table("Game | Margin", "1 | 56", "2 | 31", "3 | 56", "4 | 8", "5 | 32")
+    findings = check(tmp_path, series, games)
+    assert (said(findings, "holds"), alarms(findings)) == (["56", "31", "56", "8", "32"], [])
+
+
 def test_a_fraction_is_not_two_entries(tmp_path):
     shares = table("Face | Chance", *(f"{face} | 1/6" for face in range(1, 7)))
     assert not alarms(check(tmp_path, cell("faces = [1, 2, 3, 4, 5, 6]"), shares))

@@ -110,7 +110,8 @@ def _changed(rows: Rows, changes: dict[tuple[int, int], str]) -> Rows:
 
 def _with_table(lesson: Lesson, index: int, rows: Rows) -> tuple[Lesson, Table]:
     """The lesson up to the output at `index`, and then a table."""
-    text, entries = "", []
+    text = ""
+    entries: list[list[Entry]] = []
     for row in rows:
         entries.append([])
         for cell in row:

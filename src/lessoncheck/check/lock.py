@@ -57,6 +57,8 @@ class Lock:
 def load_lock(folder: Path) -> Lock:
     """The lock in `folder`, which is empty if there is none yet."""
     path = folder / LOCK_NAME
+    if not os.path.lexists(path):  # a link to nothing is no absent lock: saving would follow it
+        return Lock(path)
     try:
         data = json.loads(path.read_bytes())
         if data["version"] > VERSION:
@@ -65,8 +67,6 @@ def load_lock(folder: Path) -> Lock:
                 f"{VERSION}. Upgrade lessoncheck."
             )
         lessons = {name: tuple(map(_tie, ties)) for name, ties in data["lessons"].items()}
-    except FileNotFoundError:
-        return Lock(path)
     except OSError as error:
         raise LockError(f"{path} cannot be read: {error.strerror}.") from error
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:

@@ -9,7 +9,7 @@ from lessoncheck.check.prose.results import Result
 from lessoncheck.check.prose.scene import FEW, Match, Scene, fit, readings
 
 _YEAR = re.compile(r"(?:18|19|20)[0-9]{2}")
-_CLOSE = 0.25  # a stale or mistyped result is rarely further off than this share
+_CLOSE = 1 / 6  # further off than this share, real courses were nearly always about something else
 _LAST_DIGIT = 5  # steps: any further, and the digit before the last differs too
 _VERY_CLOSE = 0.05  # and two different quantities are rarely nearer than this
 _REPEATED = {2: 0, 3: _VERY_CLOSE}  # by digits; four or more are copied from some output

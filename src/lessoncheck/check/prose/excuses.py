@@ -10,7 +10,6 @@ from lessoncheck.check.prose.judgement import quoted
 from lessoncheck.check.prose.labels import MEASURES, words_of
 from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.check.prose.scene import FEW, Match, Stage, readings
-from lessoncheck.check.prose.suggest import variables_at
 
 LOOKING_BACK = re.compile(
     r"\b(?:earlier|before|previous\w*|from|original\w*|remember|recall that|was|were|had|without"
@@ -31,6 +30,7 @@ _EXPLAINING = re.compile(
     re.IGNORECASE,
 )
 _WORKED = re.compile(r"[0-9]\s*(?:[+×·*/]|\\cdot|\\times)\s*[0-9][^=]*=|\\frac")
+_SPANNING = re.compile(r"\bbetween\W+[0-9]*[05]%?\W+and\W+[0-9]*[05]%")  # round ends only
 _PICTURE = re.compile(r"\b(?:graph|plot|figure|chart|curve|histogram)s?\b", re.IGNORECASE)
 _BASELINE = words_of("baseline majority dummy guessing always commonest frequent true theoretical")
 
@@ -80,6 +80,8 @@ def _loosely_put(mention: Mention, match: Match) -> str | None:
         return f"it may be {name} without the target's column"
     if mention.precision > 2 and any(map(mention.number.agrees, (math.pi, math.e))):
         return "it is a constant"
+    if _SPANNING.search(mention.sentence):
+        return f"it may be one end of a range around {name}"
     worked = _WORKED.search(mention.sentence) and mention.precision > 3
     if worked and abs(match.value - mention.number.meant) < 2 * mention.number.step:
         return f"it is near {name}, and may be worked out from rounded figures"
@@ -98,9 +100,6 @@ def _from_elsewhere(mention: Mention, match: Match, stage: Stage) -> str | None:
     }
     if sizes & scene.literals and not _is_named(mention, match):
         return "it may repeat a value written in the code"
-    for name, value in variables_at(stage.run, scene.passage).items():
-        if number.agrees(value) and (mention.precision > 2 or words_of(name) & mention.lead_words):
-            return f"it may be `{name}`, which is not printed"
     if is_slip(mention, match):
         return None
     if scene.figure and _PICTURE.search(mention.sentence):

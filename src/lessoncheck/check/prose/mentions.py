@@ -224,9 +224,10 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
 
 
 def _is_part(number: Number, text: str) -> bool:
-    """Whether a whole number is the top or the bottom of a fraction."""
+    """Whether a whole number is part of a fraction, or of a name such as "Fold 2"."""
     beside = text[max(0, number.start - 1) : number.start] + text[number.end : number.end + 1]
-    return "/" in beside and not is_measured(number)
+    named = text[:1].isalpha() and not number.hedged
+    return ("/" in beside or named) and not is_measured(number)
 
 
 def _letters(text: str) -> str:

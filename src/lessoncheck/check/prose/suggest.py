@@ -21,7 +21,8 @@ def variable_probes(lesson: Lesson) -> Iterator[Probe]:
             after += 1
         elif after > asked and isinstance(block, Prose | Table) and _MEASURED.search(block.text):
             asked = after
-            yield Probe(_key(after), after, "lessoncheck.check.probes:variables", None, "None")
+            function = "lessoncheck.check.probes:variables"
+            yield Probe(_key(after), after, function, None, expression="None", optional=True)
 
 
 def _key(after: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from lessoncheck.check.prose.alignment import COLUMNS, ROWS, Figure, Source, align
@@ -26,9 +26,7 @@ _SPARE = 2  # a source so many times the size of a table offers it a wide choice
 @dataclass(frozen=True)
 class _Attempt:
     judged: dict[Mention, Judgement]
-    covered: int  # entries judged, and again those whose value the source has somewhere
-    named: int  # labels that fit
-    holding: int
+    score: int = 0  # a point for each value that the source has, each in its place, each label
 
 
 def judge_tables(mentions: Sequence[Mention], stage: Stage) -> dict[Mention, Judgement]:
@@ -69,13 +67,13 @@ def _in_known_columns(
 
 
 def _best_attempt(figures: Sequence[Figure], stage: Stage) -> _Attempt:
-    """Labels decide which way round a source is read; values decide which source."""
-    best = _Attempt({}, 0, 0, 0)
+    best = _Attempt({})
     for pool in _sources(figures, stage):
-        both = _attempts(figures, pool)
-        attempt = max(both, key=lambda one: (one.covered, one.named + one.holding), default=best)
-        best = max(best, attempt, key=lambda one: (one.covered, one.holding))
-        if best.holding == len(figures):
+        best = max(
+            [best, *_attempts(_unnumbered(figures, pool), pool)],
+            key=lambda a: (a.score, len(a.judged)),
+        )
+        if sum(judgement.verdict == "holds" for judgement in best.judged.values()) == len(figures):
             break
     return best
 
@@ -133,6 +131,20 @@ def _sources(figures: Sequence[Figure], stage: Stage) -> Iterator[Pool]:
             yield Pool(result for code in sorted(codes) for result in pools[code].results)
 
 
+def _unnumbered(figures: Sequence[Figure], pool: Pool) -> Sequence[Figure]:
+    """Leave out row numbers that count from 1, where the source's count from 0."""
+    first = [f.mention for f in figures if f.mention.entry and not f.mention.entry[COLUMNS]]
+    from_one = all(mention.number.value == at for at, mention in enumerate(first, 1))
+    if not (first and from_one and any(r.text == "0" and not r.column for r in pool.results)):
+        return figures
+    numbers = {mention.number.text for mention in first}
+    return [
+        replace(figure, words=(figure.words[ROWS] - numbers, figure.words[COLUMNS]))
+        for figure in figures
+        if figure.mention.entry and figure.mention.entry[COLUMNS]
+    ]
+
+
 def _attempts(figures: Sequence[Figure], pool: Pool) -> Iterator[_Attempt]:
     agreeing = {f: [match.result for match in pool.agreeing(f.mention)] for f in figures}
     if not any(agreeing.values()):
@@ -149,7 +161,7 @@ def _attempts(figures: Sequence[Figure], pool: Pool) -> Iterator[_Attempt]:
         present = sum(bool(agreeing[figure]) for figure in trusted)
         named = sum(bool(words & expected[f].words) for f in trusted for words in f.words)
         holding = sum(judgement.verdict == "holds" for judgement in judged.values())
-        yield _Attempt(judged, present + len(judged), named, holding)
+        yield _Attempt(judged, present + holding + named)
 
 
 def _trusted(
@@ -182,7 +194,7 @@ def _trusted(
             # A lone value can be picked from any line, so it needs its label or its row's line.
             lines = {(expected[other].code, expected[other].row) for other in groups[row][:_SAMPLE]}
             return share[row] >= 0.5 and (len(lines) == 1 or is_named(figure, COLUMNS))
-        known_row = share[row] > 0 or is_named(figure, ROWS) or len(groups[row]) == 1
+        known_row = share[row] >= 0.5 or is_named(figure, ROWS) or len(groups[row]) == 1
         return share[column] >= 0.5 and known_row
 
     trusted = [figure for figure in expected if belongs(figure)]
