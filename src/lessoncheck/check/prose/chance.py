@@ -17,25 +17,24 @@ def beyond_chance(mention: Mention, match: Match, stage: Stage) -> bool:
     pool = next((pool for pool in scene.near if pool.code == result.code), None)
     adjacent = scene.is_adjacent(result)
     company = len(pool.results if result.whole else pool.fractional) if pool else 0
-    points = mention.precision + sum(
-        (
-            any(fit(mention, result)),
-            adjacent and bool(mention.beside & words_of(result.label) - {mention.number.text}),
-            adjacent and company <= FEW,
-            adjacent and company <= 2 and (mention.measured or mention.number.digits > 1),
-        )
+    number = mention.number
+    described, far = any(fit(mention, result)), pool is None
+    signs = (
+        described,
+        adjacent and bool(mention.beside & words_of(result.label) - {number.text}),  # by name
+        adjacent and company <= FEW,
+        adjacent and company <= 2 and (mention.measured or number.digits > 1),
     )
-    points -= sum(
-        (
-            pool is None and not (at_hand and not result.whole),
-            pool is None and not (at_hand or fit(mention, result)[0]),
-            result.whole and not any(fit(mention, result)) and not (adjacent and company <= FEW),
-            mention.role != "result" and not (mention.role == "bound" and at_hand),
-            not mention.measured and mention.number.digits < 2,
-            (mention.precision < 3 or pool is None) and mention.number.meant in scene.literals,
-            result.whole != (not mention.measured) and not mention.number.hedged,
-        )
+    doubts = (
+        far and (result.whole or not at_hand),
+        far and not (at_hand or fit(mention, result)[0]),
+        result.whole and not described and not (adjacent and company <= FEW),  # counts abound
+        mention.role != "result" and not (mention.role == "bound" and at_hand),
+        not mention.measured and number.digits < 2,
+        (mention.precision < 3 or far) and number.meant in scene.literals,  # it may be a setting
+        result.whole == mention.measured and not number.hedged,  # a count against a decimal
     )
+    points = mention.precision + sum(signs) - sum(doubts)
     chance = _chance(mention, match, scene)
     return points - (chance > _LIKELY) - 2 * (chance > 3 * _LIKELY) >= _ENOUGH
 

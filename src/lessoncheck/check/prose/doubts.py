@@ -97,9 +97,8 @@ def _named(mention: Mention, match: Match) -> bool:
         return False
     if not mention.measured:
         return printed <= mention.clause_words and gap(mention, match) <= 0.5
-    return gap(mention, match) <= (
-        0.9 if names & QUALIFIERS else 0.5
-    )  # 0.9: within a factor of ten
+    # The name of a measure is believed up to a factor of ten; any other word, up to two.
+    return gap(mention, match) <= (0.9 if names & QUALIFIERS else 0.5)
 
 
 def _by_digits(mention: Mention, scene: Scene) -> Match | None:

@@ -2,25 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
-from lessoncheck.check.prose.labels import Words, stems, words_of
+from lessoncheck.check.prose.clauses import clause_around, shared_clauses, words_beside
+from lessoncheck.check.prose.labels import Words, words_of
 from lessoncheck.check.prose.markup import code_spans, is_text, visible
 from lessoncheck.check.prose.roles import REACH, Role, role_of
 from lessoncheck.lesson import Lesson, Prose, Table
 from lessoncheck.numbers import Number, find_numbers
 from lessoncheck.sentences import sentence_spans
 
-_BOUNDARY = re.compile(
-    r"[,;](?!\d)|\s[-–—]\s|—|\b(?:and|but|while|whereas|against|versus|vs|than|compared|to"
-    r"|und|aber|während|et|mais|contre)\b"
-)
-_OPENING = re.compile(r"\A(\W*(?:On|For|With|In|At|Using)(?:\s[^\s,]+){1,4}),")  # "On test data,"
-_AND = re.compile(r",?\s+(?:and|und|et)\s+|,\s+")
-_JOINED = re.compile(r"[\W_]*(?:(?:and|und|et)[\W_]*)?")
 _SCALE = re.compile(r"\$?\s?(thousand|million|billion|Mio\b)|([kKM]|bn)\b")
 _SCALES = {"t": 1e3, "k": 1e3, "m": 1e6, "b": 1e9}
 _COMPARES = re.compile(
@@ -130,13 +123,13 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
         figures = [
             n for n in inside if is_measured(n) and roles[n.start] not in ("name", "setting")
         ]
-        clauses = _clauses(text, start, end, figures)
+        clauses = shared_clauses(text, start, end, figures)
         for number in inside:
             if roles[number.start] == "name":
                 continue
             left, right = max(start, number.start - REACH), min(end, number.end + REACH)
             before, after = text[left : number.start], text[number.end : right]
-            clause, listed = clauses.get(number.start) or (_clause(before, after), False)
+            clause, listed = clauses.get(number.start) or (clause_around(before, after), False)
             yield Mention(
                 block=index,
                 number=number,
@@ -146,55 +139,13 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
                 sentence_start=left,
                 clause=clause,
                 lead=f"{before} {clause}",
-                beside=_beside(before, after),
+                beside=words_beside(before, after),
                 compares=bool(_COMPARES.match(after) or _FACTOR.search(before[-30:])),
                 portion=number.percent
                 and after.startswith(" of ")
                 and not _SCORING.search(before + after),
                 listed=listed,
             )
-
-
-def _clause(before: str, after: str) -> str:
-    """From the boundary before a number to the one after it. "Drops to 0.8" is one clause."""
-    before = re.sub(r"\bto(?=\W*(?:\w+\W+)?\Z)", "", before)
-    before = _OPENING.sub(r"\1", before)
-    return f"{_BOUNDARY.split(before)[-1]} {_BOUNDARY.split(after, maxsplit=1)[0]}"
-
-
-def _beside(before: str, after: str) -> Words:
-    before, after = _BOUNDARY.split(before[-40:])[-1], _BOUNDARY.split(after[:30])[0]
-    return frozenset(stems(before)[-2:] + stems(after)[:2])
-
-
-def _clauses(
-    text: str, start: int, end: int, figures: Sequence[Number]
-) -> dict[int, tuple[str, bool]]:
-    """Share out the words of a sentence among its figures. Keyed by where a figure starts."""
-    edges = [start, *(edge for n in figures for edge in (n.start, n.end)), end]
-    gaps = [text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
-    joined = [bool(_JOINED.fullmatch(gap) and _AND.search(gap)) for gap in gaps]
-    breaks = [0, *(at for at in range(1, len(figures)) if not joined[at]), len(figures)]
-    clauses = {}
-    for first, stop in pairwise(breaks if figures else []):
-        before, after = gaps[first][-REACH:], gaps[stop][:REACH]
-        if first and (boundary := _BOUNDARY.search(before)):
-            before = before[boundary.end() :]
-        count = stop - first
-        parts = [_clause(before, after)] if count == 1 else _in_turn(before, after, count)
-        for figure, part in zip(figures[first:stop], parts, strict=True):
-            clauses[figure.start] = part, count > 1
-    return clauses
-
-
-def _in_turn(before: str, after: str, count: int) -> list[str]:
-    """The descriptions of listed figures: "precision and recall are 0.9 and 0.8"."""
-    if "between" not in before:
-        if len(parts := _AND.split(before)) >= count and " and " in before:
-            return parts[-count:]
-        if len(parts := _AND.split(after)) >= count and words_of(parts[0]):
-            return parts[:count]
-    return [""] * count
 
 
 def _in_table(index: int, table: Table) -> Iterator[Mention]:
