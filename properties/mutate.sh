@@ -14,6 +14,8 @@ cat > setup.cfg <<CONFIGURATION
 [mutmut]
 source_paths = lessoncheck_reference
 also_copy = lessoncheck_properties
+# A mutant that loops for ever would otherwise get 15 times the time of all its tests.
+timeout_multiplier = 2
 pytest_add_cli_args =
     --import-mode=importlib
     --tb=no
