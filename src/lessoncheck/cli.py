@@ -11,7 +11,7 @@ import click
 
 from lessoncheck.check.lock import LockError
 from lessoncheck.config import Plan, UsageError, plan_check
-from lessoncheck.finding import Finding, Review
+from lessoncheck.finding import Finding, Review, file_error
 from lessoncheck.lesson import UnreadableLessonError
 from lessoncheck.report import terminal
 from lessoncheck.report.console import (
@@ -140,7 +140,7 @@ def outline(path: Path) -> None:
         try:
             say(terminal.outline(read_lesson(file)))
         except UnreadableLessonError as error:
-            say(one_line(f"{file.as_posix()}: error: {error}"))
+            say(terminal.heading(file_error(file.as_posix(), error)))
             failed = True
     sys.exit(int(failed))
 

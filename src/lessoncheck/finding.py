@@ -73,6 +73,13 @@ class Finding:
         )
 
 
+def file_error(lesson: str, error: Exception) -> Finding:
+    """Why a file cannot be read or changed. Its cause is a clause, which others may quote."""
+    cause = str(error).removesuffix(".")
+    message = f"{cause[:1].upper()}{cause[1:]}."
+    return Finding(lesson=lesson, kind="file", verdict="error", message=message)
+
+
 @dataclass(frozen=True)
 class Review:
     """The findings on one lesson, with what a report needs to show them in place."""

@@ -82,6 +82,7 @@ class Output(Located):
 
     code: int  # index of that block in `Lesson.blocks`
     stored: tuple[Emission, ...] | None = None  # a notebook keeps the parts; a page only the text
+    approximate: bool = False  # as the text says: a match counts, and a mismatch does not
 
 
 @dataclass(frozen=True)

@@ -55,14 +55,12 @@ class Lessons:
         from lessoncheck.check.pipeline import check_lessons
 
         if path not in self.reviews:
-            paths, jobs = [path], 1
-            if not hasattr(session.config, "workerinput"):
-                files = [item.parent for item in session.items]
-                paths = [file.named for file in files if isinstance(file, LessonFile)]
-                jobs = self.plan.jobs or 0
+            is_worker = hasattr(session.config, "workerinput")
+            selected = (item.parent.named for item in session.items if isinstance(item, LessonItem))
+            paths = [path] if is_worker else list(selected)
             lessons = {path: self.plan.lessons[path] for path in paths}
             try:
-                reviews = check_lessons(lessons, jobs=jobs or None)
+                reviews = check_lessons(lessons, jobs=1 if is_worker else self.plan.jobs)
             except (UsageError, LockError) as error:
                 raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
             self.reviews.update(zip(paths, reviews, strict=True))

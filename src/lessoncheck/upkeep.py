@@ -6,7 +6,7 @@ from pathlib import Path
 from lessoncheck import edit
 from lessoncheck.check.lock import load_lock, save_lock
 from lessoncheck.check.prose import relock
-from lessoncheck.finding import Edit, Finding, Review
+from lessoncheck.finding import Edit, Finding, Review, file_error
 
 
 def lock_lessons(reviews: Sequence[Review], root: Path) -> tuple[Path, int]:
@@ -31,7 +31,7 @@ def fix_lesson(review: Review, root: Path, *, write: bool) -> str | Finding:
                 save_lock(relock(lesson, run, load_lock(root)))
             edit.write(lesson, edits)
     except edit.EditRefusedError as error:
-        return Finding(lesson=review.name, kind="file", verdict="error", message=str(error))
+        return file_error(review.name, error)
     return patch
 
 

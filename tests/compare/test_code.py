@@ -71,6 +71,20 @@ def test_an_ignored_output_is_not_compared():
     assert finding.verdict == "unchecked"
 
 
+@pytest.mark.parametrize(
+    ("code", "verdict"),
+    [
+        ("%load_ext watermark\n%watermark -u -d", "unchecked"),
+        ("import sys  # for the record\n\nprint(sys.version)", "unchecked"),
+        ("%watermark -d\nprint(score)", "wrong"),
+        ("import this", "wrong"),
+    ],
+)
+def test_a_cell_that_only_describes_the_machine_may_differ(code, verdict):
+    (finding,) = judged((code, "Updated 2020", printed("Last updated 2024")))
+    assert finding.verdict == verdict
+
+
 def test_a_stale_number_is_located_and_replaced_in_the_authors_digits():
     shown = "fold 1\n...\nmean 0.839, spread 0.0123"
     (finding,) = judged(("f()", shown, printed("fold 1\nfold 2\nmean 0.83412, spread 0.012345")))

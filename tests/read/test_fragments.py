@@ -15,6 +15,8 @@ def fenced(source, info="python"):
         ("fit(X, depth=3, ...)", "placeholder"),
         ("...\nplot(x)", "placeholder"),
         ("def score(x):\n    ...", "placeholder"),
+        ("class Model:\n    def fit(self):\n        self.w = ...", "placeholder"),
+        ("for x in y:\n    f(x)\nreturn x", "function or loop"),
         ("key = <your key>", "placeholder"),
         ("depth = ____", "placeholder"),
         ("def fit(X, y)", "signature"),
@@ -62,6 +64,13 @@ def test_fragments_are_skipped_with_their_reason(source, reason):
         "class P(Protocol):\n    def f(self): ...",
         'print("Training...")',
         "await work()",
+        "class Model:\n    def fit(self):\n        ...\nprint(1)",
+        "try:\n    f()\nexcept KeyError:\n    ...",
+        "def f(x: int) -> int\n    return x",
+        "fit({'k': 1, x: y)",
+        "def f(x):\n    y = x\nreturn y",
+        "for x in y:\n    f(x)\nbreak",
+        "self = Model()\nself.w = 2",
     ],
 )
 def test_typos_and_whole_cells_are_run(source):

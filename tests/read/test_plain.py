@@ -34,6 +34,12 @@ def test_the_five_lessons(five_lessons, name, suffix):
     assert covered >= {n for n, line in enumerate(text.split("\n"), 1) if line.strip()}
 
 
+@pytest.mark.parametrize("name", RANGES)
+def test_trailing_spaces_change_nothing(five_lessons, name):
+    text = (five_lessons / f"{name}.txt").read_text(encoding="utf-8")
+    assert ranges(read("a.txt", text.replace("\n", "  \n"))) == RANGES[name]
+
+
 @pytest.mark.parametrize("name", ["produce", "spam-svm"])
 @pytest.mark.parametrize(("old", "new"), [(r"\d", "7"), ("fruit|spam|stump|simply", "Pear")])
 def test_an_altered_output_is_still_an_output(five_lessons, name, old, new):
@@ -176,3 +182,19 @@ def test_headings_items_and_tables():
         ("• two", False),
     ]
     assert rows(lesson) == [["", "k", "score"], ["a", "1", "0.5"]]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("table", ["   k  score\n   1   0.50", "    1 0.5\n   10 0.7", "  1\n 10"])
+def test_an_output_padded_on_the_left_is_not_more_of_the_loop(table, gap):
+    code = "for row in [[1, 0.5]]:\n    print(*row)"
+    assert shown(read("a.txt", f"Scores\n\n{code}{gap}{table}\n")) == {code: table}
+
+
+@pytest.mark.parametrize(
+    "last", ["assert 1", "x  = 2", "[a, b] = x", "(x\n     .sum())", "...", '"a  b"']
+)
+def test_a_body_goes_on_past_lines_that_look_like_values(last):
+    code = f"for x in [1]:\n    print(x)\n\n    {last}"
+    lesson = read("a.txt", f"Scores\n\n{code}\n")
+    assert [block.text for block in of(Code, lesson)] == [code]

@@ -15,8 +15,12 @@ from lessoncheck.lesson import Code, Lesson, Output, Place
 from lessoncheck.run.records import Failure, Run
 
 _ASKS_THE_MACHINE = re.compile(
-    r"(?:help|np\.empty)\(.*\)|[\w.]+\?\??|[!%] *(?:ls|pwd|lsmagic)\b.*|sys\.version"
+    r"(?:help|np\.empty)\(.*\)|[\w.]+\?\??"
+    r"|[!%] *(?:ls|pwd|lsmagic|watermark|date|which|nvidia-smi|pip (?:list|freeze|show))\b.*"
+    r"|(?:print\()?(?:sys\.(?:version|executable)|(?:os\.getcwd|\w+\.show_versions)\(\))\)?"
 )
+_SETS_UP = re.compile(r"#|(?:import|from|%(?:re)?load_ext|%matplotlib) |$")
+_FEW_WORDS = re.compile(r"[^\W\d]++(?:[ '-][^\W\d]++)++")
 _REMEDIES = {
     "NameError": "Define it first or, if the page that hosts the lesson does, use --prelude.",
     "ModuleNotFoundError": "Install it in the environment that lessoncheck runs in.",
@@ -54,7 +58,7 @@ def run_findings(lesson: Lesson, run: Run) -> list[Finding]:
     cut_short = max(ran) if ran and run.stopped and run.stopped.place else None
     case = _Case(lesson, run, manners, failures, spoiled, variation, cut_short)
 
-    findings = [_stopped(lesson, run.stopped)] if run.stopped else []
+    findings = [_failed(lesson, run.stopped, run.stopped.place)] if run.stopped else []
     if variation.random:
         findings.append(_irreproducible(lesson, ran, variation))
     for index, block in enumerate(lesson.blocks):
@@ -81,7 +85,7 @@ def _on_code(case: _Case, index: int, code: Code) -> Finding:
 
 def _on_output(case: _Case, code: Code, index: int, output: Output) -> Finding:
     lesson, run, at = case.lesson, case.run, output.code
-    if reason := _why_not_compared(case, code, at):
+    if reason := _why_not_compared(case, code, output):
         return about_output(lesson, output, reason)
     unsteady = run.repeat.cells[at] if run.repeat and at in case.variation.timed else None
     before, after = (
@@ -90,32 +94,51 @@ def _on_output(case: _Case, code: Code, index: int, output: Output) -> Finding:
     )
     manner = replace(case.manners[at], more_before=before, more_after=after)
     comparison = compare_cell(code, output, run.cells[at], manner, unsteady)
-    if comparison.differences and (reason := _why_it_may_differ(case, code, at, comparison)):
+    if comparison.differences and (reason := _why_it_may_differ(case, code, output, comparison)):
         return about_output(lesson, output, reason)
     finding = output_finding(lesson, index, output, run.cells[at], comparison)
     return replace(finding, edits=()) if unsteady and not comparison.numbers_only else finding
 
 
-def _why_not_compared(case: _Case, code: Code, index: int) -> str | None:
+def _why_not_compared(case: _Case, code: Code, output: Output) -> str | None:
+    index = output.code
     if index not in case.manners:
         return _why_not_run(code, case.run)
     if index == case.cut_short:
         return "The run ended in this cell."
     if index in case.failures:
         return "Its code raised an exception."
-    if code.ignore_output:
-        return f"Not compared: {code.ignore_output}"
+    if code.ignore_output and not output.approximate:
+        return f"Not compared: {code.ignore_output}."
     return "It differs from one run to the next." if index in case.variation.random else None
 
 
-def _why_it_may_differ(case: _Case, code: Code, index: int, comparison: Comparison) -> str | None:
+def _why_it_may_differ(
+    case: _Case, code: Code, output: Output, comparison: Comparison
+) -> str | None:
+    index = output.code
+    if output.approximate:
+        return f"It differs, but {code.ignore_output}."
+    if case.lesson.format == "plain" and _is_a_remark(comparison):
+        return "These words are probably a remark on the output, which the page does not show."
     if index in case.spoiled:
         return f"It differs: {_follows(case.spoiled[index])}"
-    if _ASKS_THE_MACHINE.fullmatch(code.source.strip()):
+    if _describes_the_machine(code):
         return "It describes the author's machine."
     if index in case.variation.draws and _could_be_chance(comparison):
         return f"It depends on the unseeded call at {_spoken(case.variation.draws[index])}."
     return None
+
+
+def _describes_the_machine(code: Code) -> bool:
+    lines = [line.strip() for line in code.source.split("\n") if not _SETS_UP.match(line)]
+    return bool(lines) and all(map(_ASKS_THE_MACHINE.fullmatch, lines))
+
+
+def _is_a_remark(comparison: Comparison) -> bool:
+    """Nothing sets "not bad" apart from an output, except that the code prints only numbers."""
+    words = _FEW_WORDS.fullmatch(comparison.shown.strip())
+    return bool(words and comparison.observed) and not any(map(str.isalpha, comparison.observed))
 
 
 def _could_be_chance(comparison: Comparison) -> bool:
@@ -153,24 +176,16 @@ def _irreproducible(lesson: Lesson, ran: Mapping[int, Code], variation: Variatio
 
 
 def _raised(lesson: Lesson, code: Code, failure: Failure) -> Finding:
-    place = failure_place(code, failure)
     summary = f"{failure.name}: {failure.message.strip()}".partition("\n")[0].removesuffix(": ")
-    return Finding(
-        lesson=lesson.name,
-        cell=place.cell,
-        line=place.line,
-        kind="code",
-        verdict="error",
-        basis="run",
+    return replace(
+        _failed(lesson, failure, failure_place(code, failure)),
         observed=summary,
         message=summary,
         suggestion=_REMEDIES.get(failure.name),
-        detail=failure.traceback or None,
     )
 
 
-def _stopped(lesson: Lesson, stopped: Failure) -> Finding:
-    place = stopped.place
+def _failed(lesson: Lesson, failure: Failure, place: Place | None) -> Finding:
     return Finding(
         lesson=lesson.name,
         cell=place.cell if place else None,
@@ -178,15 +193,15 @@ def _stopped(lesson: Lesson, stopped: Failure) -> Finding:
         kind="code" if place else "file",
         verdict="error",
         basis="run",
-        observed=stopped.name,
-        message=f"{stopped.name}: {stopped.message}",
-        detail=stopped.traceback or None,
+        observed=failure.name,
+        message=f"{failure.name}: {failure.message}",
+        detail=failure.traceback or None,
     )
 
 
 def _why_not_run(code: Code, run: Run) -> str:
     if code.skip:
-        return f"Not run: {code.skip}"
+        return f"Not run: {code.skip}."
     if not run.executed:
         return "Not run: running is turned off (--no-run)."
     return f"Not run: the lesson ended early{f' ({run.stopped.name})' if run.stopped else ''}."

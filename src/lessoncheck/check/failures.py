@@ -7,7 +7,7 @@ from lessoncheck.lesson import Code, Place
 from lessoncheck.names import names_in
 from lessoncheck.run.records import Failure
 
-# These say that something is missing, so the same message twice has one cause.
+# These say that something is missing, so the same message has one cause wherever it is raised.
 _MISSING = ("NameError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
 
 
@@ -18,7 +18,7 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> dic
     """
     spoiled: dict[int, Place] = {}
     spread = Spread()
-    missing: dict[tuple[str, str], Place] = {}
+    reported: dict[tuple[str, str, Place | None], Place] = {}
     skipped: dict[str, Place] = {}
     lost_star_import = None
     for index, code in codes.items() if failures else ():
@@ -42,13 +42,12 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> dic
         if failure.name == "NameError":
             name = failure.message.partition("'")[2].partition("'")[0]
             cause = spread.causes.get(name) or skipped.get(name) or lost_star_import
-        cause = cause or missing.get((failure.name, failure.message))
-        if cause:
+        place = failure_place(code, failure)
+        fault = (failure.name, failure.message, None if failure.name in _MISSING else place)
+        if cause := cause or reported.get(fault):
             spoiled[index] = cause
         else:
-            cause = failure_place(code, failure)
-            if failure.name in _MISSING:
-                missing[failure.name, failure.message] = cause
+            cause = reported[fault] = place
         for part in rest:
             spread.record(part, cause)
             spread.record_unwritten_files(part, cause)

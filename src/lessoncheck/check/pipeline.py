@@ -9,7 +9,7 @@ from pathlib import Path
 from lessoncheck.check.code import run_findings
 from lessoncheck.check.lock import Lock, load_lock
 from lessoncheck.check.prose import pin_probes, prose_findings
-from lessoncheck.finding import Finding, Review
+from lessoncheck.finding import Finding, Review, file_error
 from lessoncheck.known import load_known, with_known
 from lessoncheck.lesson import UnreadableLessonError
 from lessoncheck.read import read_lesson
@@ -40,8 +40,7 @@ def check_lessons(
         try:
             requests[path] = _request(path, settings)
         except UnreadableLessonError as error:
-            unreadable = Finding(lesson=name, kind="file", verdict="error", message=str(error))
-            reviews[path] = Review(name, (unreadable,))
+            reviews[path] = Review(name, (file_error(name, error),))
         except Exception as error:
             reviews[path] = Review(name, (_crash(name, "reading the lesson", error),))
 

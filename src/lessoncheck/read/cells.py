@@ -9,6 +9,7 @@ from lessoncheck.names import parse_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON, is_install
 from lessoncheck.read.lines import Line, Lines, joined, trimmed
+from lessoncheck.read.looks import is_literal
 from lessoncheck.read.marks import Marks, comment_marks, language_marks
 from lessoncheck.read.statements import scan
 
@@ -88,8 +89,8 @@ def _below(lines: Lines, index: int) -> Lines:
     output = [lines[index].drop(label.end())]
     # After `# Output:` on a line of its own, every comment is output; otherwise each is marked.
     follows = _COMMENT if output[0].blank else _OUTPUT_COMMENT
-    if not output[0].blank and ">" not in label[0] and not _is_value(output[0].text):
-        return []
+    if not output[0].blank and ">" not in label[0] and not is_literal(output[0].text):
+        return []  # words may describe the output instead of quoting it
     while (index := index + 1) < len(lines) and (mark := follows.match(lines[index].text)):
         output.append(lines[index].drop(mark.end()))
     return trimmed(output)
@@ -98,13 +99,6 @@ def _below(lines: Lines, index: int) -> Lines:
 def _beside(line: Line, statement: ast.stmt) -> list[Line]:
     end = len(line.text.encode()[: statement.end_col_offset].decode(errors="ignore"))
     label = _OUTPUT_COMMENT.match(line.text, end)
-    if label and isinstance(statement, ast.Expr) and _is_value(line.text[label.end() :]):
+    if label and isinstance(statement, ast.Expr) and is_literal(line.text[label.end() :]):
         return [line.drop(label.end())]
     return []
-
-
-def _is_value(text: str) -> bool:
-    """A comment with words in it may describe the output instead of quoting it."""
-    plain = re.sub(r"True|False|None|nan|array|(?<=\d)e", "", text)
-    quoted = re.sub(r"'[^']*+'", "", plain) if plain.startswith(("[", "(", "{", "<")) else plain
-    return bool(text.strip()) and bool(re.fullmatch(r"[-+\d\s.,:()\[\]{}]*", quoted))

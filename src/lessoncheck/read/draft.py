@@ -55,8 +55,8 @@ class Draft:
         self.awaiting_output = None
         return len(self.blocks) - 1
 
-    def add_output(self, lines: Lines, code: int) -> None:
-        self.blocks.append(Output(**position(lines, self.cell), code=code))
+    def add_output(self, lines: Lines, code: int, *, approximate: bool = False) -> None:
+        self.blocks.append(Output(**position(lines, self.cell), code=code, approximate=approximate))
         self.awaiting_output = None
 
     def take_marks(self) -> Marks:

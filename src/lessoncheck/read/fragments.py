@@ -4,8 +4,8 @@ import ast
 import re
 import warnings
 
-from lessoncheck.names import parse_cell
-from lessoncheck.read.statements import without_strings
+from lessoncheck.names import names_in, parse_cell
+from lessoncheck.read.statements import scan, without_strings
 
 INSTALL_REASON = "installs packages"
 
@@ -24,10 +24,11 @@ _COMMAND = re.compile(
 _BLANK = re.compile(r"(?<![\w)])<[^\W\d][\w -]*+>|\b_{3,}\b|\?\?+|…|\.\.\.")
 _TEMPLATE = re.compile(r"^[ \t]*+(?:--8<--|\{[%!*{])", re.MULTILINE)
 _SIGNATURE = re.compile(
-    r"(?:class |def )?[\w.]++\((?:.*(?:\[,|(?<=[(, ])[*/] ?[,)]|\w: \w).*\)|.*\) ?->.*)", re.DOTALL
+    r"(?:class |def )?[\w.]++\((?:.*(?:\[,|(?<=[(, ])[*/] ?[,)]|\w: \w).*\)|.*\) ?->[^\n]*)",
+    re.DOTALL,
 )
 _CONTINUATION = re.compile(r"\s*(?:(?:elif|else|except|finally)\b|\.[^\W\d])")
-_ABSTRACT = re.compile(r"\b(?:Protocol|abstractmethod|overload|Field|Query|Exception)\b")
+_USES_ELLIPSIS = re.compile(r"\b(?:overload|Field|Query)\b")
 
 
 def is_install(line: str) -> bool:
@@ -48,7 +49,7 @@ def fragment_reason(source: str) -> str | None:
     if tree is not None and not source.startswith("--8<--"):
         if _has_placeholder(tree, syntax):
             return "a fragment: it has a placeholder to fill in"
-        return "a fragment: part of a function or loop" if _needs_a_home(tree) else None
+        return "a fragment: part of a function or loop" if _needs_a_home(tree, source) else None
     if any(map(is_install, source.split("\n"))):
         return None  # only that line is left out
     if is_command(source):
@@ -69,7 +70,7 @@ def fragment_reason(source: str) -> str | None:
 def _has_placeholder(tree: ast.Module, syntax: str) -> bool:
     if re.search(r"\b_{3,}\b", syntax):
         return True
-    if "..." not in syntax or _ABSTRACT.search(syntax):
+    if "..." not in syntax or _USES_ELLIPSIS.search(syntax):
         return False
     pending: list[ast.AST] = [tree]
     while pending:
@@ -78,29 +79,48 @@ def _has_placeholder(tree: ast.Module, syntax: str) -> bool:
             return True
         if isinstance(node, ast.Subscript):
             pending.append(node.value)  # `x[..., 0]` and `tuple[int, ...]` are real
+        elif isinstance(node, ast.ClassDef | ast.ExceptHandler):
+            pending += [member for member in node.body if not _is_stub(member)]
         elif not isinstance(node, ast.Compare):
             pending += ast.iter_child_nodes(node)
     return False
 
 
-def _needs_a_home(tree: ast.Module) -> bool:
+def _is_stub(node: ast.stmt) -> bool:
+    """`...` in place of `pass`, as in a method that subclasses supply."""
+    match node:
+        case ast.Expr(value=ast.Constant()):
+            return True
+        case ast.FunctionDef(body=body) | ast.AsyncFunctionDef(body=body):
+            return all(map(_is_stub, body))
+    return False
+
+
+def _needs_a_home(tree: ast.Module, source: str) -> bool:
     """`return`, `break` or `self` with nothing around it."""
     try:
         with warnings.catch_warnings(action="ignore"):
             flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
             code = compile(tree, "<lesson>", "exec", flags, dont_inherit=True)
     except SyntaxError as error:
-        return bool(re.search(r"outside (?:function|loop)|properly in loop|nonlocal", error.msg))
+        home = ast.For | ast.While if "loop" in error.msg else ast.FunctionDef
+        # Beside its function or loop, it has only lost its indentation.
+        slipped = any(isinstance(node, home) for node in tree.body)
+        return not slipped and bool(re.search(r"outside |properly in loop|nonlocal", error.msg))
     except (RecursionError, ValueError):
         return False
-    return "self" in code.co_names
+    return "self" in code.co_names and "self" not in names_in(source).bound
 
 
 def _is_signature(syntax: str) -> bool:
     if syntax.startswith("def ") and parse_cell(f"{syntax}: pass"):
         return True
     one_call = len(syntax) < 2000 and not re.search(r"\n[^\s)]|:\s*\n", syntax)
-    return one_call and bool(_SIGNATURE.fullmatch(syntax))
+    return (
+        one_call
+        and scan(syntax.replace("\n", " "), "")[0] == 0
+        and bool(_SIGNATURE.fullmatch(syntax))
+    )
 
 
 def _lacks_only_a_body(source: str) -> bool:

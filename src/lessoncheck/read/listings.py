@@ -13,6 +13,7 @@ from lessoncheck.read.marks import Marks
 from lessoncheck.read.printing import Printing, printing_of
 from lessoncheck.read.sessions import add_session, is_session
 from lessoncheck.read.statements import is_program
+from lessoncheck.sentences import sentence_spans
 
 _PYTHON = re.compile(r"i?py(?:thon)?[\d.]*|pycon|doctest|python-(?:repl|console)|pyodide.*")
 _OUTPUT = re.compile(
@@ -22,7 +23,10 @@ _TEXT = {"text", "txt", "plain", "plaintext", "none", "raw", "nohighlight", "def
 _TERMINAL = {"console", "shell", "bash", "sh", "terminal", "shell-session", "json"}
 
 _SAYS_ROUGHLY = re.compile(
-    r"something like|roughly like|similar to|(?:may|might|will) (?:vary|differ)", re.I
+    r"something like|roughly like|similar to(?= this| the following| below|:)"
+    r"|\b(?:your\w*|exact|outputs?|results?|numbers?|values?|tim\w+)(?: \w++){0,3}"
+    r" (?:may|might|will) (?:vary|differ)",
+    re.IGNORECASE,
 )
 _FILE_LISTING = re.compile(r"[├└]─|^[|`+]-- \S|^[d-][rwx-]{9}|\A[\w.-]++/$", re.MULTILINE)
 _NEVER_CODE = re.compile(r"(?:array|tensor)\(\[|<class |<\w[\w.]++ (?:object )?at 0x")
@@ -102,12 +106,13 @@ def _add_output(draft: Draft, lines: Lines, code: int, label: Label) -> None:
         marks["ignore_output"] = reason
     if (reason := draft.upcoming.get("skip")) and "phm" in reason:  # phmutest skips outputs too
         marks["ignore_output"] = draft.upcoming.pop("skip")
-    if rough := _SAYS_ROUGHLY.search(_said_since(draft, code) or ""):
+    skipped = marks.get("ignore_output") or draft.code_at(code).ignore_output
+    if rough := not skipped and _SAYS_ROUGHLY.search(_said_since(draft, code) or ""):
         marks["ignore_output"] = f'the text says "{rough[0]}"'
     marks.pop("hidden", None)
     marks["options"] = draft.code_at(code).options | marks.get("options", frozenset())
     draft.mark(code, marks)
-    draft.add_output(lines, code)
+    draft.add_output(lines, code, approximate=bool(rough))
 
 
 def _add_stray_output(draft: Draft, lines: Lines) -> None:
@@ -137,7 +142,8 @@ def _is_output(draft: Draft, text: str, language: str, marked: bool) -> bool:
         return False
     printing = _printing(draft, draft.awaiting_output)
     near = len(said.split()) <= _MAX_WORDS_BETWEEN
-    shows = printing.shows_something or looks.is_diagnostic(text)
+    diagnostic = looks.is_diagnostic(text)
+    shows = printing.shows_something or diagnostic
     if marked:
         return not said or looks.is_output_label(said) or (near and shows)
     if is_command(text):
@@ -145,7 +151,8 @@ def _is_output(draft: Draft, text: str, language: str, marked: bool) -> bool:
     if looks.is_output_label(said):
         return language != "python" or not is_program(text)
     if language == "python":  # set as Python for its colours
-        return shows and near and bool(_NEVER_CODE.match(text) or looks.is_diagnostic(text))
+        is_value = looks.is_literal(text) and (not said or _announces(said))
+        return shows and near and (is_value or bool(_NEVER_CODE.match(text)) or diagnostic)
     if not (shows and near) or (language != "text" and language not in _TERMINAL):
         return False
     if any(printing.fits(line) for line in text.split("\n", 20)[:20]):
@@ -154,7 +161,12 @@ def _is_output(draft: Draft, text: str, language: str, marked: bool) -> bool:
         return False
     if not said:
         return language in ("text", "console") or looks.is_data(text.partition("\n")[0])
-    return looks.speaks_of_output(re.split(r"(?<=[.!?]) (?=[A-Z])", said)[-1])
+    return _announces(said)
+
+
+def _announces(said: str) -> bool:
+    start, end = sentence_spans(said)[-1]
+    return looks.speaks_of_output(said[start:end])
 
 
 def _printing(draft: Draft, code: int) -> Printing:

@@ -32,12 +32,14 @@ _REPR_NAME = re.compile(
 )
 _SAYS_OUTPUT = re.compile(
     r"\b(?:outputs?|prints?|printed|gives|giving|returns|produces|yields|displays|results?"
-    r"|resulting|(?:we|you)(?:'ll| will| should)? (?:get|see|obtain))\b",
+    r"|resulting|answer is|(?:which|this|that|it) shows"
+    r"|(?:we|you)(?:'ll| will| should)? (?:get|see|obtain))\b",
     re.IGNORECASE,
 )
 _SAYS_OTHERWISE = re.compile(
-    r"\b(?:files?|folders?|director(?:y|ies)|commands?|terminal|shell|install\w*|if|would|instead"
-    r"|without|format|formula|equation)\b",
+    r"\b(?:files?|folders?|director(?:y|ies)|commands?|install\w*|would|instead|without|format"
+    r"|formula|equation|(?:type|enter|paste|run) the following"
+    r"|if(?! (?:you|we) (?:now )?(?:run|execute) (?:it|this|that|the code)\b))\b",
     re.IGNORECASE,
 )
 # Buttons and prompts that a page puts around a cell, and that are copied with it.
@@ -49,7 +51,8 @@ _FURNITURE = re.compile(
 _OUTPUT_LABEL = re.compile(
     r"(?:(?:the |expected |sample |example |cell |console )?(?:outputs?|results?|prints)|out|stdout"
     r"|output (?:of|from) [\w ]{1,25}"
-    r"|ausgabe|salida|sortie|saída|вывод|输出|出力|출력)"
+    r"|ausgabe|ergebnis|salida|resultado|sortie|résultat|saída|risultato|uitvoer|wynik"
+    r"|вывод|результат|输出|结果|出力|結果|출력|결과)"
     r"(?: is)?\s*[:：]?|out\s*\[\d*\]:?",
     re.IGNORECASE,
 )
@@ -107,6 +110,14 @@ def is_value(text: str) -> bool:
         r"\d++(?:[:)]| [^\W\d]\D*+)$|.*\\[a-z]{3}", text
     )
     return bool(_VALUE.match(text)) and not worded
+
+
+def is_literal(text: str) -> bool:
+    """Numbers and truth values, alone or in containers."""
+    plain = re.sub(r"True|False|None|nan|array|(?<=\d)e", "", text)
+    quoted = re.sub(r"'[^']*+'", "", plain) if plain.startswith(("[", "(", "{", "<")) else plain
+    is_sum = re.search(r"[-+] |\d[-+]", text)
+    return bool(text.strip() and not is_sum and re.fullmatch(r"[-+\d\s.,:()\[\]{}]*", quoted))
 
 
 def is_repr(source: str) -> bool:

@@ -52,8 +52,8 @@ _FORMULA = re.compile(r"\w++ ?= ?[\w .+*/-]++")
 
 def read(text: str, draft: Draft) -> None:
     written = split_lines(text)
-    # Pages indent code with no-break spaces. They are judged as spaces, and reported as written.
-    lines = split_lines(text.replace("\xa0", " "))
+    # Pages add no-break and trailing spaces. Lines are judged without, and reported as written.
+    lines = [line._replace(text=line.text.replace("\xa0", " ").rstrip()) for line in written]
     seen = Seen()
     index = text_start = 0
     while (index := next_filled(lines, index)) < len(lines):

@@ -87,8 +87,8 @@ def printing_of(source: str, functions: dict[str, Printing]) -> Printing:
     tree = parse_cell(source)
     if tree is None:
         return Printing(prints="print" in source, unworded="print" in source)
-    shell = bool(re.search(r"^(?:!|%%?time)", source, re.MULTILINE))
-    result = Printing(prints=shell, unworded=shell)
+    writes = bool(re.search(r"^(?:!|%%?time)|stdout\.write\(", source, re.MULTILINE))
+    result = Printing(prints=writes, unworded=writes)
     definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
     for statement in tree.body:
         if not isinstance(statement, definition):

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from lessoncheck.names import parse_cell
 from lessoncheck.read.lines import Lines, indented_end, joined, next_filled
+from lessoncheck.read.looks import is_data
 
 Kind = Literal[
     "code",  # parses, and does something
@@ -118,6 +119,7 @@ def scan(text: str, quote: str) -> tuple[int, str]:
 
 def _statement_end(lines: Lines, index: int) -> int:
     compound = _COMPOUND.match(lines[index].text)
+    runs = not lines[index].text.startswith(("def ", "async def ", "class ", "@"))
     while True:
         decorator = lines[index].text.startswith("@")
         index = _logical_end(lines, index)
@@ -130,13 +132,22 @@ def _statement_end(lines: Lines, index: int) -> int:
             line = lines[following + 1]  # commented out at the margin, inside a body
         text = line.text.lstrip()
         if compound:
-            bullet = text.startswith(("•", "- ", "◦"))
-            belongs = (line.indent > 0 and not bullet) or bool(_CLAUSE.match(text))
+            apart = text.startswith(("•", "- ", "◦")) or (runs and _is_padded_output(text))
+            belongs = (line.indent > 0 and not apart) or bool(_CLAUSE.match(text))
         else:  # indented by mistake
             belongs = line.indent > 0 and following == index and bool(_OPENS_LIKE_CODE.match(text))
         if not (decorator or belongs):
             return index
         index = following
+
+
+def _is_padded_output(text: str) -> bool:
+    """A printed table that is aligned to the right stands under its loop like more of the body."""
+    syntax = without_strings(text).strip()
+    if not is_data(syntax) or syntax.startswith(('"', "...")) or scan(text, "")[0]:
+        return False
+    is_code = _OPENS_LIKE_CODE.match(text) or _HAS_SYNTAX.match(text[:300]) or is_program(text)
+    return not (is_code or keyword.iskeyword(syntax.partition(" ")[0]))
 
 
 def _logical_end(lines: Lines, start: int) -> int:

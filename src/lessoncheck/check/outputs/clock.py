@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from lessoncheck.check.outputs.noise import CLOCK_READING, Rule
+from lessoncheck.check.outputs.noise import CLOCK_READING, RUN_TIME_LABEL, RUN_TIMES, Rule
 from lessoncheck.lesson import Code
 from lessoncheck.names import parse_cell
 
@@ -21,6 +21,8 @@ _CLOCKS = re.compile(
     r"|(?:timeit\.)?(?:timeit|default_timer)|timeit\.repeat"
     r"|(?:\w+\.)?(?:datetime|date|Timestamp)\.(?:now|utcnow|today)"
 )
+_MAY_BE_TIMED = re.compile(r"import\b.*(?i:tim|clock|watch)|\bfrom \w*time|\.elapsed|_time_")
+_FORMATS_A_RUN_TIME = rf"""{RUN_TIME_LABEL}(?:[{{%]|["'] ?[,+])"""
 _KEEPS_A_READING = {"round", "int", "float", "str", "min", "format", "total_seconds", "strftime"}
 _PLACEHOLDER = re.compile(r"%[-+ #0-9.]*[sdfger]|\{(?::[^{}]*)?\}")
 _ON_THE_LAST_LINE: Rule = ("", rf"^ *({CLOCK_READING})\s*\Z")
@@ -28,7 +30,7 @@ _ON_THE_LAST_LINE: Rule = ("", rf"^ *({CLOCK_READING})\s*\Z")
 
 @dataclass(frozen=True)
 class Timings:
-    labelled: tuple[Rule, ...] = ()  # a function may print its label in any cell
+    labelled: tuple[Rule, ...]  # a function may print its label in any cell
     last_in: frozenset[int] = frozenset()  # the cells that end by showing a bare reading
 
     def of_cell(self, index: int) -> tuple[Rule, ...]:
@@ -37,7 +39,10 @@ class Timings:
 
 def find_timings(codes: Mapping[int, Code]) -> Timings:
     if not any(READS_CLOCK.search(code.source) for code in codes.values()):
-        return Timings()
+        # With no clock in sight, a "training time" that the lesson formats is one that it computed.
+        source = "\n".join(code.source for code in codes.values())
+        computed = re.search(_FORMATS_A_RUN_TIME, source) and not _MAY_BE_TIMED.search(source)
+        return Timings(() if computed else (RUN_TIMES,))
     readings: set[str] = set()
     of_readings: set[tuple[str, str]] = set()
     of_results: set[tuple[str, str]] = set()
@@ -54,7 +59,7 @@ def find_timings(codes: Mapping[int, Code]) -> Timings:
         if _shows_a_reading(tree.body[-1], readings):
             last_in.add(index)
     labels = [label for label in of_readings - of_results if any(map(str.isalpha, "".join(label)))]
-    return Timings(tuple(_rule(*label) for label in sorted(labels)), frozenset(last_in))
+    return Timings((RUN_TIMES, *(_rule(*label) for label in sorted(labels))), frozenset(last_in))
 
 
 def _note_binding(node: ast.AST, readings: set[str]) -> None:

@@ -32,7 +32,7 @@ def closeness(shown: str, observed: str, *, any_rounding: bool = False) -> Close
     may_round = (any_rounding or digits >= _DIGITS_OF_A_ROUNDING) and not shown.endswith(".")
     if may_round and gap <= _last_place(written) / 2:
         return "same"
-    if not (written and value):
+    if is_integer(observed) or not (written and value):  # a count does not drift
         return "different"
     place = Decimal(1).scaleb(min(written.adjusted(), value.adjusted()) - _STABLE_DIGITS + 1)
     same_start = written.adjusted() == value.adjusted() and written // place == value // place
@@ -44,7 +44,7 @@ def begins(shown: str, observed: str) -> bool:
     start, _, exponent = _plain(shown).partition("...")
     observed = _plain(observed)
     if is_integer(start):
-        return observed == start or observed.startswith(start + ".")
+        return observed.startswith(start if is_integer(observed) else start + ".")
     if observed.startswith(start) and observed.endswith(exponent):
         return True
     return closeness(start + exponent, observed) == "same"

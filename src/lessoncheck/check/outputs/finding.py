@@ -1,5 +1,6 @@
 """Word a comparison as a finding, and work out the edit that would correct it."""
 
+import re
 from dataclasses import replace
 
 from lessoncheck.check.outputs.closeness import restated
@@ -11,6 +12,7 @@ from lessoncheck.lesson import Lesson, Output, Place
 from lessoncheck.run.records import CellRun
 
 _LONGEST_QUOTE = 120  # characters
+_GROUPED = re.compile(r"(?<![\w.,])-?[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9]|,[0-9])")
 _DIFF_LINES = 200  # on each side, from just before the first difference; difflib is quadratic
 
 
@@ -51,7 +53,8 @@ def output_finding(
         observed = _line_at(comparison.observed, first.observed)
         column = None
     else:
-        stated, observed = (token.text if token else "" for token in (first.shown, first.observed))
+        offset, stated = _whole_number(comparison.shown, first.shown)
+        _, observed = _whole_number(comparison.observed, first.observed)
         column = output.place(offset).column if output.stored is None else None
     return replace(
         finding,
@@ -63,6 +66,17 @@ def output_finding(
         detail=_diff(comparison, offset),
         edits=_edits(index, output, cell, comparison) if comparison.verdict == "wrong" else (),
     )
+
+
+def _whole_number(text: str, token: Token | None) -> tuple[int, str]:
+    """Where a value starts, and its text. The groups of 1,250 are compared one by one."""
+    if token is None:
+        return 0, ""
+    start, end = max(0, token.start - _LONGEST_QUOTE), token.start + _LONGEST_QUOTE
+    for number in _GROUPED.finditer(text, start, end) if not token.depth else ():
+        if number.start() <= token.start < number.end():
+            return number.start(), number[0]
+    return token.start, token.text
 
 
 def _message(comparison: Comparison, stated: str, observed: str) -> str:

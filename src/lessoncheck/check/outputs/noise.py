@@ -23,6 +23,14 @@ _SKLEARN_TIME = r"\b(?:mean_|std_)?(?:fit|score)_time\b"
 # pattern. Its groups are blanked or, if it has none, all of it.
 Rule = tuple[str, str]
 
+# Words that a computer's run time goes with. "Took" and "time" alone also describe data.
+RUN_TIME_LABEL = (
+    r"(?i:\belapsed(?: time)?|\brun ?time|\b(?:wall|cpu|fit|training|execution) time"
+    r"|\btotal time=|\b(?:fit|fitting|training|search) took"
+    r"|\btime taken|\b(?:done|finished|trained|fitted) in)[ :=]*+"
+)
+RUN_TIMES: Rule = ("s", rf"{RUN_TIME_LABEL}({_SECONDS})")
+
 # What a terminal obeys and does not show: colours, and text that is written over.
 _CONTROLS: tuple[Rule, ...] = (
     ("\x1b", r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))"),
@@ -76,13 +84,6 @@ _NOISE: tuple[Rule, ...] = (
     ("_time", rf"{_SKLEARN_TIME}'?:? *(?:array\()?(\[[-+0-9.e,\s]*\]|{_AMOUNT})"),
     ("Date:", r"^ *Date: +(\w{3}, [0-9]{2} \w{3} [0-9]{4})(?=  .*\n *Time: )"),
     ("Date:", rf"^ *Date: .*\n *Time: +({_TIME_OF_DAY})"),
-    # Words that only a computer's run time goes with. "Took" and "time" also describe data.
-    (
-        "s",
-        r"(?i:\belapsed(?: time)?|\brun ?time|\b(?:wall|cpu|fit|training|execution) time"
-        r"|\btotal time=|\b(?:fit|fitting|training|search) took"
-        rf"|\btime taken|\b(?:done|finished|trained|fitted) in)[ :=]*({_SECONDS})",
-    ),
     # The lines of `DataFrame.info` that follow the version of pandas and not the data.
     ("memory usage: ", r"^dtypes: .*\nmemory usage: .*"),
 )

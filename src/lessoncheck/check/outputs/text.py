@@ -7,6 +7,7 @@ from lessoncheck.check.outputs.align import Alignment, Difference, Leniency, one
 from lessoncheck.check.outputs.noise import (
     FIGURE,
     NOISE,
+    RUN_TIMES,
     Rule,
     blank,
     has_substance,
@@ -24,7 +25,7 @@ class Manner:
     """What the lesson says about how an output should be read."""
 
     leniency: Leniency = field(default_factory=Leniency)
-    timings: tuple[Rule, ...] = ()  # for the clock readings that its code prints
+    timings: tuple[Rule, ...] = (RUN_TIMES,)  # for the clock readings that its code prints
     prints_versions: bool = False
     uses_sklearn: bool = False
     more_before: bool = False  # where an output is shown in several blocks

@@ -1,0 +1,69 @@
+"""Each excuse for a differing output, next to a wrong output that it must not cover."""
+
+import pytest
+
+
+def output_verdicts(project):
+    findings = project.check()[1]
+    return {f["lesson"]: f["verdict"] for f in findings if f["kind"] == "output"}
+
+
+def test_a_run_time_is_noise_unless_the_lesson_computes_it(project):
+    shows = 'print(f"training time: {seconds} s")'
+    codes = {
+        "computed.md": f"seconds = 5 * 2.5\n{shows}",
+        "timed.md": f"import time\nseconds = round(time.time() - time.time())\n{shows}",
+        "library.md": "exec(\"print('training time: 0.1 s')\")",
+    }
+    for name, code in codes.items():
+        project.page((code, "training time: 13.5 s"), name=name)
+    assert output_verdicts(project) == {
+        "computed.md": "wrong",
+        "timed.md": "unchecked",
+        "library.md": "unchecked",
+    }
+
+
+def test_an_approximate_output_can_hold_and_a_stray_phrase_excuses_nothing(project):
+    pages = {
+        "same.md": ("You should see something like this:", 3),
+        "other.md": ("Your numbers may vary, but we get:", 4),
+        "similar.md": ("The output is similar to that of the tree:", 4),
+        "varies.md": ("A forest may vary, but this prints:", 4),
+    }
+    for name, (said, shown) in pages.items():
+        project.page(("print(3)",), said, f"```\n{shown}\n```", name=name)
+    assert output_verdicts(project) == {
+        "same.md": "holds",
+        "other.md": "unchecked",
+        "similar.md": "wrong",
+        "varies.md": "wrong",
+    }
+
+
+def test_a_remark_under_a_pasted_cell_is_not_a_wrong_output(project):
+    page = "Sums\n\nThe next cell shows what we have so far.\n\nx = {}\nprint(x)\n\n{}\n"
+    project.write("remark.txt", page.format("1 + 2", "not bad"))
+    project.write("label.txt", page.format('"spam"', "not spam"))
+    assert output_verdicts(project) == {"remark.txt": "unchecked", "label.txt": "wrong"}
+
+
+def test_a_number_with_separators_is_quoted_whole_and_fixed_in_place(project):
+    project.page(('print(f"rent {1250:,}")', "rent 1,350"), ("print([1, 250])", "[1,350]"))
+    found = [(f["column"], f["stated"], f["observed"]) for f in project.check()[1]]
+    assert found == [(5, "1,350", "1,250"), (3, "350", "250")]
+    project.run("fix", ".")
+    assert "rent 1,250" in project.read("lesson.md")
+
+
+@pytest.mark.parametrize("command", ["check", "outline"])
+def test_an_unreadable_file_is_reported_in_a_sentence(project, command):
+    project.write("a.ipynb", "")
+    first = project.run(command, "a.ipynb").output.split("\n")[0]
+    assert first.startswith("a.ipynb: error: The notebook is empty;")
+    assert first.endswith(".")
+
+
+def test_a_broken_function_is_one_error_however_often_it_is_called(project):
+    project.page(("def f(x):\n    return x / 0",), ("f(1)",), ("f(2)",), ("3 / 0",))
+    assert project.faults() == [(3, "code", "error"), (15, "code", "error")]
