@@ -49,9 +49,9 @@ def audit(
 
 def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]]:
     """The lesson, with an error if it cannot be read, and its claims ready to be decided."""
-    unsealed = Problem("error", "The claim has no record in seal.json; seal it first.")
-    new = [Binding(it, problem=unsealed) for it in bundle.claims if it.id not in bundle.seals]
-    claims = [claim for claim in bundle.claims if claim.id in bundle.seals]
+    unsealed = Problem("error", "The claim has no current record in seal.json; seal it first.")
+    new = [Binding(it, problem=unsealed) for it in bundle.claims if not bundle.has_sealed(it)]
+    claims = list(filter(bundle.has_sealed, bundle.claims))
     if lessons is None:
         return Review(bundle.name, ()), [
             *new,

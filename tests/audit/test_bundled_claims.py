@@ -34,6 +34,8 @@ def test_claim_rejects_its_foils(bundle, claim, request):
     assert own.verdict != "error", own.detail or own.method
     assert claim.known == (own.verdict == "wrong"), own
     assert bool(claim.correction) == (own.verdict in ("wrong", "conditional")), own
+    if own.snippet:
+        exec(own.snippet, {})
     foils = list(claim.foils if claim.known else foils_of(claim, values))
     if own.verdict == "unchecked":
         assert own.observed, "a testable claim with nothing to compare gives the computed value"

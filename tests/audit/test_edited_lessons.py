@@ -76,6 +76,12 @@ def test_new_paragraphs_and_windows_line_ends_change_nothing(name, edited, five_
 
 
 @pytest.mark.parametrize("name", NAMES)
+def test_no_break_spaces_change_nothing(name, edited):
+    bindings = edited(name, lambda text: text.replace(" ", "\xa0"))[1]
+    assert [it.claim.id for it in bindings if it.problem or it.edited] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_a_negated_sentence_is_never_decided_as_before(name, five_lessons):
     bundle, lesson = load_bundle(name), read_named(five_lessons, name)
     before = bind(bundle.claims, lesson, bundle.seals)
@@ -105,9 +111,42 @@ def test_a_changed_seed_makes_its_results_suspect(name, seed, behind, edited):
     assert verdicts == {"suspect"}
 
 
-def test_the_corrected_hint_of_exercise_13_holds(edited):
+def test_a_changed_seed_leaves_the_results_of_other_cells_alone(edited):
+    _, bindings = edited("spam-svm", lambda text: text.replace("state=7)\n", "state=8)\n", 1))
+    assert {it.claim.id.removeprefix("spam-svm.") for it in bindings if it.problem} == {
+        "clustering-returns-ids",
+        "kmeans-finds-three",
+        "exercise-12-kmeans",
+    }
+
+
+def test_an_unknown_label_in_an_output_is_wrong_at_its_line(edited):
+    result = finding(
+        *edited("produce", lambda text: text.replace("5] -> fruit", "5] -> nut")),
+        "produce.tiny-dataset-output",
+    )
+    assert (result.verdict, result.line) == ("wrong", 23)
+
+
+@pytest.mark.parametrize(
+    ("order", "verdicts"),
+    [((1, 0, 2), "holds holds holds holds"), ((0, 2), "holds error holds suspect")],
+)
+def test_each_row_of_the_seed_table_stands_alone(order, verdicts, edited):
+    def edit(text):
+        lines = text.split("\n")
+        lines[243:246] = [lines[243 + at] for at in order]
+        return "\n".join(lines)
+
+    bound = edited("apartments", edit)
+    claims = "table-seed-4", "table-seed-8", "table-seed-2", "split-cell-output"
+    assert [finding(*bound, f"apartments.{key}").verdict for key in claims] == verdicts.split()
+
+
+@pytest.mark.parametrize("labels", ["-1,1,-1,1", "−1, +1, −1, +1"])
+def test_the_corrected_hint_of_exercise_13_holds(labels, edited):
     claim_id = "spam-svm.exercise-13-hint-labels"
     published = finding(*edited("spam-svm", str), claim_id)
     assert (published.verdict, published.known, published.line) == ("wrong", True, 275)
-    corrected = edited("spam-svm", lambda text: text.replace(published.stated, "-1,1,-1,1"))
+    corrected = edited("spam-svm", lambda text: text.replace(published.stated, labels))
     assert finding(*corrected, claim_id).verdict == "holds"

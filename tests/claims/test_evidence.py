@@ -25,6 +25,11 @@ def decided(function, **options):
     return decide(claim("it", "It.", at="words")(function), {}, **options)
 
 
+def yields_and_returns():
+    yield TRUE
+    return FALSE
+
+
 @pytest.mark.parametrize(
     ("written", "computed", "verdict"),
     [
@@ -96,11 +101,53 @@ def test_a_conditional_verdict_needs_both_halves(inside, outside, verdict):
         (lambda: 1 / 0, "error"),
         (lambda: int(Stated("x", "2.5")) == 2, "wrong"),
         (lambda lesson: True, "unchecked"),
-        (lambda cells: True, "unchecked"),
+        (lambda: iter([True, np.True_]), "holds"),
+        (lambda: [TRUE, False], "wrong"),
+        (lambda: [TRUE, None], "error"),
+        (yields_and_returns, "wrong"),
+        (lambda: np.array([1, 2]) == Stated("x", ["1", "2"]), "holds"),
+        (lambda: pd.Series([1, 2]) == Stated("x", ["1", "2"]), "holds"),
+        (lambda: equals(Stated("x", ["1", "2"]), {"a": 1, "b": 2}.values()), "holds"),
+        (lambda: equals(Stated("x", ["1", "2"]), {1, 2}), "error"),
     ],
 )
 def test_only_a_comparison_can_hold(function, verdict):
     assert decided(function).verdict == verdict
+
+
+def test_a_claim_on_cells_is_unchecked_without_them():
+    on_cells = claim("it", "It.", at="words", cells="print")(lambda cells: True)
+    assert decide(on_cells, {}).verdict == "unchecked"
+
+
+def test_computing_with_a_stated_value_says_how():
+    assert "Call float()" in decided(lambda: Stated("x", "2") > 1).method
+
+
+def test_a_generator_of_values_is_read_once():
+    evidence = equals(Stated("x", ["1", "2"]), (n for n in (1, 3)))
+    assert (evidence.observed, evidence.corrections) == ("1, 3", (("x", 1, "3"),))
+
+
+@pytest.mark.parametrize(("written", "computed"), [("83.4%", 83.4), ("2.5", 2_500_000)])
+def test_a_value_in_another_unit_is_not_written_into_the_lesson(written, computed):
+    evidence = equals(Stated("x", written), computed)
+    assert (evidence.corrections, "Check the unit" in evidence.method) == ((), True)
+
+
+def test_a_bare_comparison_that_fails_gives_both_values():
+    bare = claim("it", "It.", at="is {x}")(lambda x: x == 44)
+    assert decide(bare, {"x": "41"}).observed == "False; 41 was compared with 44"
+    assert decide(bare, {"x": "41"}, foil={"x": 44}).verdict == "holds"
+
+
+def test_a_plain_function_is_no_law():
+    assert "takes a law" in decided(lambda: obeys(lambda implementation: True, max)).method
+
+
+def test_values_among_other_evidence_are_listed_without_the_names_of_holes():
+    pieces = [equals(Stated("a", "3"), 3), TRUE, equals(Stated("b", ["1", "2"]), [1, 2])]
+    assert decided(lambda: pieces).observed == "computed 3, (1, 2); fine"
 
 
 def test_a_failed_assert_is_wrong():

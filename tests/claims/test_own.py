@@ -86,7 +86,11 @@ def lost():
 
 @claim("toothless", "Cannot fail.", at="saw {count}", foil={"count": "9"})
 def toothless(count):
-    return True
+    return int(count) > 0
+
+@claim("unread", "Ignores a value.", at="saw {count} ... waited {minutes}")
+def unread(count, minutes):
+    return count == 3
 """
     )
     assert {key: finding["verdict"] for key, finding in findings.items()} == {
@@ -98,6 +102,7 @@ def toothless(count):
         "misspelt": "error",
         "lost": "error",
         "toothless": "error",
+        "unread": "error",
     }
     assert [findings["wait"][key] for key in ("line", "stated", "observed")] == [14, "5.2", "5"]
     assert "'weights'" in findings["misspelt"]["message"]
@@ -130,6 +135,7 @@ def test_without_running_only_claims_that_need_no_variables_are_decided(run):
         ("def broken(:", "SyntaxError"),
         ("", "declares no claim"),
         (WAIT.replace("return ", ""), "drops the result of equals()"),
+        (WAIT.replace("return", "minutes == 5\n    return"), "drops a comparison"),
         (WAIT + WAIT.replace('"wait"', '"again"'), "two claims are called wait"),
     ],
 )

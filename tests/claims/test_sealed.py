@@ -16,12 +16,12 @@ sides = 6
 ```
 
 ```python
-unrelated = 1
+from math import fsum; import matplotlib.pyplot as plt; unrelated = 1; plt.grid()
 ```
 
 ```python
 faces = range(1, sides + 1)  # every face
-print("mean", sum(faces) / sides)
+print("mean", fsum(faces) / sides); plt.bar(faces, 1)
 print("top", max(faces))
 ```
 
@@ -35,10 +35,13 @@ A die shows 3.5 on average and 6 at most, in 1 throw. Its faces sum to 20.
 Doubling a number makes it larger.
 
 Dice are ancient. Doubling a number makes it larger.
+
+1. Two dice reach 12.
+1. Three dice reach 18.
 """
 
 CLAIMS = """\
-from lessoncheck import claim, conditional, equals, expect, output, untestable
+from lessoncheck import claim, conditional, equals, expect, nth, output, untestable
 
 FACES = range(1, 7)
 
@@ -62,6 +65,14 @@ def total(total):
 def doubling():
     return conditional("it is positive", inside=expect(4 > 2, "4"), outside=expect(-4 > -2, "-4"))
 
+def reach(dice, most):
+    return equals(most, int(dice) * max(FACES))
+
+SEVERAL = [
+    claim(f"dice.{name}", "{dice} give {most}.", at=nth("{dice} dice reach {most}", n, of=2))(reach)
+    for n, name in enumerate(["two", "three"], 1)
+]
+
 AGE = untestable("dice.age", "Their age.", at="are ancient", reason="History.")
 """
 
@@ -72,6 +83,8 @@ AS_WRITTEN = {
     "dice.sum": "wrong",
     "dice.doubling": "conditional",
     "dice.age": "unchecked",
+    "dice.two": "holds",
+    "dice.three": "holds",
 }
 
 
@@ -128,7 +141,14 @@ def test_recorded_values_stand_in_for_the_text(audited):
         ("A die shows", "No die shows", {"dice.mean": "suspect", "dice.top": "suspect"}),
         ("in 1 throw", "in 2 throw", {"dice.mean": "suspect", "dice.top": "suspect"}),
         ("makes it larger", "never makes it larger", {"dice.doubling": "suspect"}),
-        ("mean 3.5", "median 3.5", {"dice.output": "suspect"}),
+        ("mean 3.5", "median 3.5", {"dice.output": "wrong"}),
+        ("A die shows 3.5 on", "\xa0A\xa0die\xa0shows\xa03.5\xa0on", {}),
+        ("1. Two dice", "\xa0\xa01.\xa0Two dice", {}),
+        ("Two dice reach 12.", "Two dice reach 13.", {"dice.two": "wrong"}),
+        ("1. Two dice reach 12.\n", "", {"dice.two": "error"}),
+        ("Two dice reach 12.", "Two dice reach 12 seldom.", {"dice.two": "suspect"}),
+        ("# Dice", "# Dice\n\nSome say that nine dice reach 50.", {}),
+        ("from math", "from mpmath", {"dice.mean": "suspect", "dice.output": "suspect"}),
         ("sides = 6", "sides = 8", {"dice.mean": "suspect", "dice.output": "suspect"}),
         ("unrelated = 1", "sides += 1", {"dice.mean": "suspect", "dice.output": "suspect"}),
         (" Its faces sum to 20.", "", {"dice.sum": "error"}),
@@ -143,6 +163,34 @@ def test_a_wrong_value_is_reported_on_its_own_line(audited):
     finding = by_claim(audited("top 6", "top 5"))["dice.output"]
     assert (finding.line, finding.column, finding.stated, finding.observed) == (19, 4, "5", "6")
     assert finding.snippet.endswith("-k dice.output")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line"),
+    [
+        ("mean 3.5", "median 3.5", 18),
+        ("top 6", "top six", 19),
+        ("top 6", "top 6\nlow", 20),
+        ("mean 3.5\ntop 6", "mean 3.6\ntip 6", 18),
+        ("mean 3.5\ntop 6", "top 6\nmean 3.5", 18),
+        ("\ntop 6", "", 18),
+    ],
+)
+def test_an_output_with_other_words_is_wrong_where_it_first_differs(audited, old, new, line):
+    finding = by_claim(audited(old, new))["dice.output"]
+    assert (finding.verdict, finding.line, finding.fails()) == ("wrong", line, True)
+
+
+def test_a_paraphrase_gives_the_values_that_are_stated(audited):
+    assert by_claim(audited(lessons=None))["dice.two"].statement == "Two give 12."
+    assert by_claim(audited("reach 12", "reach 13"))["dice.two"].statement == "Two give 13."
+
+
+def test_a_claim_that_has_outgrown_its_seal_is_an_error(audited, tmp_path):
+    module = tmp_path / "dice_claims" / "dice" / "throws.py"
+    module.write_text(CLAIMS.replace('at="sum to {total}"', 'at=["sum to {total}", "ancient"]'))
+    del sys.modules["dice_claims.dice.throws"]
+    assert changed(audited()) == {"dice.sum": "error"}
 
 
 @pytest.mark.parametrize("new", ["sum to 19", "total 20"])

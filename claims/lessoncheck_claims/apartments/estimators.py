@@ -37,13 +37,14 @@ CODES = (CLASSES == "expensive").astype(int)
 def mse_definition(score: Callable[[Floats, Floats], float] = scikit.mse) -> Iterator[Evidence]:
     losses = [score(np.append(RENTS[0] + miss, RENTS[1:]), RENTS) for miss in range(4)]
     yield obeys(mse_averages_squared_errors, score)
-    yield expect(np.diff(losses) > 0, "one miss of 0, 1, 2 and 3 costs ever more")
+    listed = ", ".join(f"{loss:.2g}" for loss in losses)
+    yield expect(np.diff(losses) > 0, f"on ten rents, one miss of 0, 1, 2 or 3 gives {listed}")
 
 
 @claim(
     "apartments.training-minimises-loss",
     "Fitting a line picks the one with the least loss on the data.",
-    at="a chosen hypothesis class",
+    at=["a chosen hypothesis class", "The hypothesis class may", "adjusted during training"],
     foil={"fit": fit_mean},
 )
 def training_minimises_loss(fit: Fit = scikit.fit_least_squares) -> Evidence:
@@ -89,7 +90,7 @@ def _codes_only_name_classes(fit: Fit, data: Dataset, codes: list[int]) -> None:
 @claim(
     "apartments.class-codes-are-names",
     "Which numbers stand for the classes makes no difference to a classifier.",
-    at="category identifiers",
+    at=["category identifiers", "Always inspect target"],
     foil={"fit": fit_knn_regressor},
 )
 def class_codes_are_names(fit: Fit = scikit.fit_knn_classifier) -> Evidence:

@@ -61,21 +61,31 @@ def _extrapolation() -> Picture:
     line = fit_least_squares(*rents.TABLE).predict(areas[:, None])
     series = (
         marks("the ten apartments", np.column_stack(rents.TABLE)),
-        marks("a market that they fit", np.c_[areas, CURVED_RENTS.trend(areas)], "dashed"),
-        marks("their line", np.c_[areas, line], "line"),
+        marks("a true trend that fits them too", np.c_[areas, CURVED_RENTS.trend(areas)], "dashed"),
+        marks("the fitted line", np.c_[areas, line], "line"),
     )
-    return Picture("A line can fit its own range and fail beyond it", series, "area", "rent")
+    return Picture("A line can fit its own range and fail beyond it", series, "area (m²)", "rent")
 
 
-def _estimates(study: Study, seed: int, what: str) -> Evidence:
+def _estimates(seed: int, *, test: Market, use: Market) -> Evidence:
+    """The error on a test set from one market tells the error where the line is used."""
+    study = replace(AMPLE, market=use, training_survey=CURVED_RENTS.draw, test_survey=test.draw)
     errors = simulate(study, seed)
+    trained, tested, used = (
+        f"{it.smallest} to {it.largest} m²" for it in (CURVED_RENTS, test, use)
+    )
+    what = (
+        f"a line is fitted at {trained} and tested at {tested}, but used at {used}; "
+        "its test MSE divided by its MSE in use"
+    )
     ratios = errors.test / errors.true
     return on_average(ratios, what, above=0.8, below=1.25, picture=_extrapolation())
 
 
 @claim(
     "apartments.generalisation-outside-distribution",
-    "Which new inputs count in generalisation, the thing that a test error estimates.",
+    "Generalisation, which a test error estimates, is about inputs from outside the training "
+    "{what}.",
     at="part of the training {what:word}",
     foil={"what": "set"},
     known=True,
@@ -83,25 +93,19 @@ def _estimates(study: Study, seed: int, what: str) -> Evidence:
     "split says nothing about any others.",
 )
 def generalisation_defined(what: Stated, seed: int) -> Evidence:
-    inputs, survey = _beyond_the_training(what), CURVED_RENTS.draw
-    study = replace(AMPLE, market=inputs, training_survey=survey, test_survey=survey)
-    sizes = f"{inputs.smallest} to {inputs.largest} m²"
-    return _estimates(study, seed, f"test MSE of a split of 25 to 85 m², over the MSE at {sizes}")
+    return _estimates(seed, test=CURVED_RENTS, use=_beyond_the_training(what))
 
 
 @claim(
     "apartments.test-isolated-from-distribution",
-    "What a sound test set has to be kept apart from.",
+    "A sound test set has to be kept apart from the training {what}.",
     at="isolated from the training {what:word}",
     foil={"what": "set"},
     known=True,
     correction="Write “training set”. The two sets should share their distribution, and no rows.",
 )
 def isolated_test_set(what: Stated, seed: int) -> Evidence:
-    inputs = _beyond_the_training(what)
-    study = replace(AMPLE, market=CURVED_RENTS, test_survey=inputs.draw)
-    sizes = f"{inputs.smallest} to {inputs.largest} m²"
-    return _estimates(study, seed, f"MSE of a test set of {sizes}, over the MSE at 25 to 85 m²")
+    return _estimates(seed, test=_beyond_the_training(what), use=CURVED_RENTS)
 
 
 @claim(
@@ -175,7 +179,7 @@ def flexible_model_memorises(error: Stated, degree: int = 9) -> Evidence:
 )
 def held_out_error_unbiased(seed: int, study: Study = RENT_STUDY) -> Evidence:
     errors = simulate(SKEWED, seed)
-    what = "where both sets hold only bargains, test MSE over true MSE"
+    what = "with a survey that finds only cheap apartments, test MSE divided by the MSE on new data"
     return conditional(
         "the test rows are drawn at random from the data that the model will meet",
         inside=held_out_error_is_fair(study, seed),
@@ -214,7 +218,7 @@ def large_and_representative(seed: int, good: Study = AMPLE) -> Iterator[Evidenc
     errors = simulate(SKEWED, seed)
     yield close_estimates(good, seed, above=0.9)
     yield close_estimates(RENT_STUDY, seed, below=0.5)
-    what = "on as many bargains, test MSE over true MSE"
+    what = "on 300 cheap apartments only, test MSE divided by the MSE on new data"
     yield on_average(errors.test / errors.true, what, below=0.5)
 
 
@@ -246,9 +250,11 @@ def small_test_high_variance(
 )
 def biased_data_skews_both(seed: int, study: Study = SKEWED) -> Iterator[Evidence]:
     errors = simulate(study, seed)
-    what = "fitted to bargains alone, true MSE over the least possible"
+    what = "fitted to cheap apartments only, MSE on new data divided by the least possible"
     yield on_average(errors.true / RENTS.noise**2, what, above=1.25)
-    yield on_average(errors.test / errors.true, "test MSE over true MSE", below=0.5)
+    yield on_average(
+        errors.test / errors.true, "test MSE divided by the MSE on new data", below=0.5
+    )
 
 
 @claim(
@@ -274,7 +280,7 @@ def extrapolation_is_risky(rng: np.random.Generator, elsewhere: Market = SAME_TR
 def training_score_only_shows_memory(seed: int, flexible: Study = MEMORISERS) -> Evidence:
     def says_nothing(study: Study, model: str) -> Evidence:
         errors = simulate(study, seed)
-        what = f"training MSE over true MSE, for {model}"
+        what = f"training MSE divided by the MSE on new data, for {model}"
         return on_average(errors.training / errors.true, what, below=0.5)
 
     return conditional(

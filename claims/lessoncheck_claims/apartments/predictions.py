@@ -15,7 +15,7 @@ NEW = np.array(QUERIES, dtype=float)[:, None]
 
 @claim(
     "apartments.regression-predictions",
-    "The line's rents for the two new apartments.",
+    "The line prices {small} m² at {low} million, and {large} m² at {high} million.",
     at="{low} million ... {small} m² ... {high} million ... {large} m²",
     cells=PREDICTION_CELL,
 )
@@ -32,7 +32,7 @@ def regression_predictions(
 
 @claim(
     "apartments.classification-predictions",
-    "The classes that the vote gives the two new apartments.",
+    "The vote of the neighbours calls {small} m² {first}, and {large} m² {second}.",
     at="{small} m² ... as {first:word} ... {large} m² ... as {second:word}",
     cells=PREDICTION_CELL,
 )
@@ -50,7 +50,7 @@ def classification_predictions(
 
 @claim(
     "apartments.neighbours-of-40",
-    "The apartments that vote on the smaller query, and the class that they share.",
+    "The {count} apartments that vote on {area} m² have {areas} m², and each is {label}.",
     at=[
         "For {area} m², the {count} nearest ... {areas:numbers} m²",
         "belonging to the {label:word} class",

@@ -11,10 +11,20 @@ from lessoncheck_properties.adapters import Fit
 from lessoncheck_reference import fit_knn_regressor, nearest
 
 from ..facts.neighbours import no_training_error
-from ..facts.rents import SEEDS, SPLIT_CELL, as_seed, trials
+from ..facts.rents import SEEDS, SPLIT_CELL, Scores, as_seed, trials
 
-SEED_ROW = "random_state={state} {areas:numbers} {line} {memoriser}"
+SEED_COLUMNS = {
+    "state": "Split seed",
+    "areas": "Test apartments",
+    "line": "Linear Regression Test MSE",
+    "memoriser": "Memorization Test MSE",
+}
 MOST_OF_IT = 0.9  # the least share that a reader would call nearly all
+
+
+def _both_errors(training: Stated, test: Stated, scores: list[Scores]) -> Iterator[Evidence]:
+    yield equals(training, *(it.training for it in scores))
+    yield equals(test, *(it.test for it in scores))
 
 
 def _table_row(state: Stated, areas: Stated, line: Stated, memoriser: Stated) -> Iterator[Evidence]:
@@ -27,8 +37,8 @@ def _table_row(state: Stated, areas: Stated, line: Stated, memoriser: Stated) ->
 seed_rows = [
     claim(
         f"apartments.table-seed-{seed}",
-        "A seed's test apartments, and both models' errors on them.",
-        at=[nth(SEED_ROW, number, of=len(SEEDS)), "Split seed"],
+        "Seed {state} holds out {areas} m², on which the line has MSE {line} and 1-NN {memoriser}.",
+        at=nth(row("random_state=...", **SEED_COLUMNS), number, of=len(SEEDS)),
         cells=SPLIT_CELL,
     )(_table_row)
     for number, seed in enumerate(SEEDS, 1)
@@ -40,23 +50,27 @@ seed_rows = [
     "The two tables hold the scores that the second cell prints.",
     at=[
         "sklearn.metrics import",
-        column(training="Train MSE", test="Test MSE"),
-        column(
-            seeds="Split seed",
-            areas="Test apartments",
-            line="Linear Regression Test MSE",
-            memoriser="Memorization Test MSE",
-        ),
+        row("Linear Regression", line_training="Train MSE", line_test="Test MSE"),
+        row("1-NN Memorization", training="Train MSE", test="Test MSE"),
+        column(**SEED_COLUMNS),
     ],
     cells=SPLIT_CELL,
 )
 def split_cell_output(
-    training: Stated, test: Stated, seeds: Stated, areas: Stated, line: Stated, memoriser: Stated
+    line_training: Stated,
+    line_test: Stated,
+    training: Stated,
+    test: Stated,
+    state: Stated,
+    areas: Stated,
+    line: Stated,
+    memoriser: Stated,
 ) -> Iterator[Evidence]:
-    printed = list(zip(*map(trials, SEEDS), strict=True))  # each library's three trials
-    yield equals(training, *([it.line.training, it.memoriser.training] for it in trials()))
-    yield equals(test, *([it.line.test, it.memoriser.test] for it in trials()))
-    yield equals(seeds, SEEDS)
+    yield from _both_errors(line_training, line_test, [trial.line for trial in trials()])
+    yield from _both_errors(training, test, [trial.memoriser for trial in trials()])
+    seeds = list(map(as_seed, state))  # The rows may stand in any order.
+    assert sorted(seeds) == sorted(SEEDS), f"the cell's seeds are {SEEDS}"
+    printed = list(zip(*map(trials, seeds), strict=True))  # each library's three trials
     yield equals(areas, *([it.test.X for it in three] for three in printed))
     yield equals(line, *([it.line.test for it in three] for three in printed))
     yield equals(memoriser, *([it.memoriser.test for it in three] for three in printed))
@@ -64,24 +78,22 @@ def split_cell_output(
 
 @claim(
     "apartments.table-line-mse",
-    "The line's errors on the first split.",
+    "On the first split, the line has training MSE {training} and test MSE {test}.",
     at=row("Linear Regression", training="Train MSE", test="Test MSE"),
     cells=SPLIT_CELL,
 )
 def table_line(training: Stated, test: Stated) -> Iterator[Evidence]:
-    yield equals(training, *(trial.line.training for trial in trials()))
-    yield equals(test, *(trial.line.test for trial in trials()))
+    return _both_errors(training, test, [trial.line for trial in trials()])
 
 
 @claim(
     "apartments.table-memoriser-mse",
-    "The memoriser's errors on the first split.",
+    "On the first split, 1-NN has training MSE {training} and test MSE {test}.",
     at=row("1-NN Memorization", training="Train MSE", test="Test MSE"),
     cells=SPLIT_CELL,
 )
 def table_memoriser(training: Stated, test: Stated) -> Iterator[Evidence]:
-    yield equals(training, *(trial.memoriser.training for trial in trials()))
-    yield equals(test, *(trial.memoriser.test for trial in trials()))
+    return _both_errors(training, test, [trial.memoriser for trial in trials()])
 
 
 @claim(
@@ -100,7 +112,7 @@ def own_nearest_neighbour(error: Stated, fit: Fit = scikit.fit_knn_regressor) ->
 
 @claim(
     "apartments.ratio-2-6",
-    "The memoriser's test error as a multiple of the line's.",
+    "The test MSE of 1-NN is {ratio} times the line's.",
     at=["the {count} unseen test ... {ratio} times", "unseen apartments ... {repeated} times"],
     cells=SPLIT_CELL,
 )
@@ -112,7 +124,7 @@ def ratio_of_errors(count: Stated, ratio: Stated, repeated: Stated) -> Iterator[
 
 @claim(
     "apartments.error-comes-from-48",
-    "One apartment accounts for nearly all of the memoriser's test error.",
+    "The apartment of {area} m² accounts for nearly all of 1-NN's test error.",
     at="entire test error ... {area} m² unit:",
     cells=SPLIT_CELL,
 )
@@ -125,7 +137,7 @@ def error_comes_from_one(area: Stated) -> Iterator[Evidence]:
 
 @claim(
     "apartments.neighbour-of-48",
-    "The training row nearest to the worst miss, and the rents of the two.",
+    "For {area} m², which rents at {actual}, 1-NN copies {recalled} from {neighbour} m².",
     at=[
         "the {area} m² unit: ... a {neighbour} m²",
         "costing {recalled} million ... only {actual} million",
@@ -146,7 +158,7 @@ def neighbour_of_the_miss(
 
 @claim(
     "apartments.line-slopes-upward",
-    "The fitted line has rent moving with area.",
+    "The fitted line gives a larger apartment a {direction} rent.",
     at="overarching trend ... commands {direction:word} rent",
     cells=SPLIT_CELL,
 )
@@ -158,7 +170,7 @@ def line_slopes_upward(direction: Stated) -> Iterator[Evidence]:
 
 @claim(
     "apartments.line-score-range",
-    "The least and greatest of the line's test errors over the three seeds.",
+    "Over the three seeds, the line's test MSE runs from {low} to {high}.",
     at=["which {count} apartments ... between {low} and {high}"],
     cells=SPLIT_CELL,
 )
@@ -171,7 +183,7 @@ def line_score_range(count: Stated, low: Stated, high: Stated) -> Iterator[Evide
 
 @claim(
     "apartments.memoriser-score-range",
-    "The greatest and least of the memoriser's test errors over the three seeds.",
+    "Over the three seeds, 1-NN's test MSE runs from {low} to {high}.",
     at="memorization model ... from {high} ... down to {low}",
     cells=SPLIT_CELL,
 )
@@ -188,19 +200,20 @@ def _upsets() -> list[int]:
 
 @claim(
     "apartments.memoriser-wins-seed-2",
-    "The seed, of the cell's three, under which the memoriser beats the line.",
+    "With seed {state}, 1-NN has a lower test MSE than the line.",
     at="Under random_state={state}, the memorization",
     cells=SPLIT_CELL,
 )
 def memoriser_wins(state: Stated) -> Iterator[Evidence]:
     yield equals(state, _upsets())
     for trial in trials(as_seed(state)):
-        yield expect(trial.ratio < 1, f"{trial.memoriser.test:.4f} against {trial.line.test:.4f}")
+        scores = f"1-NN has test MSE {trial.memoriser.test:.4f}, the line {trial.line.test:.4f}"
+        yield expect(trial.ratio < 1, scores)
 
 
 @claim(
     "apartments.seed-2-rent-gaps",
-    "How far each test rent is from its neighbour's when the memoriser wins.",
+    "In the split that 1-NN wins, each test rent is {least} to {most} from its neighbour's.",
     at="rent by only {least} to {most}",
     cells=SPLIT_CELL,
 )

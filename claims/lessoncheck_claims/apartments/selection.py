@@ -49,13 +49,13 @@ def fresh_set_restores_honesty(
     seed: int, final_score: Callable[[Winner], Floats] = attrgetter("untouched")
 ) -> Evidence:
     winner = best_of(MANY, seed)
-    what = f"for the best of {MANY} models, final MSE over true MSE"
+    what = f"for the best of {MANY} models, final MSE divided by the MSE on new data"
     return on_average(final_score(winner) / winner.true, what, above=0.85, below=1.15)
 
 
 @claim(
     "apartments.quiz-pick-model",
-    "Which of two models to use, given their training and test errors.",
+    "A quiz asks which of two models to use, given their training and test errors.",
     at=[
         "Model A: ... {a_training} ... test MSE {a_test}",
         "Model B: ... {b_training} ... test MSE {b_test}",
@@ -78,8 +78,8 @@ def quiz_pick_model(
 
 @claim(
     "apartments.quiz-best-of-fifty",
-    "How far to trust the best of many test scores.",
-    at=["{models} different models", "result out of {attempts}"],
+    "A quiz asks how far to trust the best of {models} test scores.",
+    at=["{models} different models", "result out of {attempts}", "the lowest test error"],
 )
 def quiz_best_of_many(models: Stated, attempts: Stated, seed: int) -> Iterator[Evidence]:
     yield equals(attempts, models)

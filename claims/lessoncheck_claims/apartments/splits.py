@@ -23,7 +23,7 @@ from ..facts.rents import AREAS, RENTS, SEEDS, SPLIT_CELL, TABLE, as_seed, on_ev
 
 @claim(
     "apartments.thirty-percent-is-three",
-    "The share of the table that is held out, and how many apartments that is.",
+    "A test set of {share} takes {count} of the {total} apartments.",
     at=[
         "only {total} total ... out {share} ... just {count} test",
         "out {repeated_share} of records",
@@ -84,7 +84,7 @@ def workflow_diagram(
 
 @claim(
     "apartments.seed-4-test-areas",
-    "The apartments that the first seed holds out, and how many are left.",
+    "Seed {state} holds out the apartments of {areas} m², and leaves {left} to train on.",
     at=[
         "With random_state={state}, ... {count} apartments ({areas:numbers} m²",
         "the remaining {left} apartments",
@@ -118,7 +118,7 @@ def random_state_reproduces(split: Callable[..., Any] = scikit.apartments_split)
 
 @claim(
     "apartments.two-more-splits",
-    "How many further splits the second cell tries, each with other test rows.",
+    "The second cell tries {count} further splits, each with other test rows.",
     at="across {count} alternate splits",
     cells=SPLIT_CELL,
 )
@@ -167,7 +167,7 @@ def averaging_splits_helps(rng: np.random.Generator, splits: int = 10) -> Eviden
 
 @claim(
     "apartments.duplicates-leak",
-    "A test row whose copy is in the training set is simply recalled.",
+    "A model that memorises gets a test row right if its copy is in the training set.",
     at=["identical apartment record", "the duplicate training instance"],
     foil={"copies": 1},
 )

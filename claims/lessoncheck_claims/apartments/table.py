@@ -107,7 +107,7 @@ def rent_table(
 
 @claim(
     "apartments.hand-rule-rate",
-    "The guessed price of a square metre is about what the ten apartments cost.",
+    "The ten apartments cost about {rate} VND a square metre.",
     at=["square meter ... {rate} VND", "this {repeated} VND rate"],
     cells=PREDICTION_CELL,
 )
@@ -119,7 +119,7 @@ def hand_rule_rate(rate: Stated, repeated: Stated) -> Iterator[Evidence]:
 
 @claim(
     "apartments.query-65-is-new",
-    "The apartment that the first cell prices last is not in the table.",
+    "The apartment of {area} m² that is to be priced is not in the table.",
     at=["a new {area} m²", "upcoming {repeated} m² apartment", "# {count} new apartments"],
     cells=PREDICTION_CELL,
 )
@@ -158,6 +158,10 @@ def lookup_has_zero_error(error: Stated, count: Stated, repeated: Stated) -> Ite
         "parameterized mathematical function",
         r"$$\hat",
         "y-hat",
+        "individual data record",
+        "measurable attributes",
+        "represents feature",
+        "The superscript",
     ],
     foil={"stack": np.column_stack},
 )
@@ -177,7 +181,7 @@ def notation(
 
 @claim(
     "apartments.dataset-dimensions",
-    "The size of the dataset, and its first sample.",
+    "The data is {m} samples by {n} feature, and starts with area {x} and rent {y}.",
     at=[
         "dataset, $m = {m} and $n = {n}",
         "first apartment ... ({x_number})}} = [{x}] ... ({y_number})}} = {y}",
@@ -208,10 +212,11 @@ def dataset_dimensions(
 
 @claim(
     "apartments.binning-makes-two-classes",
-    "The first cell's threshold on rent sorts the apartments into two classes.",
+    "A threshold of {threshold} million on the rent sorts the apartments into two classes.",
     at=[
         '"{label:word}" ({threshold} million VND ... into {kind:word} classification',
         'label "{commented_label:word}" ({commented} million+)',
+        "this exact comparison",
     ],
     cells=PREDICTION_CELL,
 )

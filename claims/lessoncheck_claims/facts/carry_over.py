@@ -59,7 +59,7 @@ def widest_margin_errs_less(rng: np.random.Generator, rival: float) -> Evidence:
             (low.sf(cut) + high.cdf(cut)) / 2
             for cut in (midpoints(left, right), left + rival * (right - left))
         )
-        what = f"extra error of an off-centre cut, in percentage points, with {case}"
+        what = f"with {case}, points of accuracy by which the widest margin beats a narrow one"
         return on_average(100 * (narrow - widest), what, above=0.001)
 
     return conditional(

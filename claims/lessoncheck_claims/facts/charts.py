@@ -20,4 +20,5 @@ def marks(
 
 def classes(data: Dataset) -> tuple[Series, ...]:
     """A series of points for each label."""
-    return tuple(marks(str(label), data.X[data.y == label]) for label in np.unique(data.y))
+    names = {label: label if isinstance(label, str) else f"class {label:+}" for label in data.y}
+    return tuple(marks(str(names[label]), data.X[data.y == label]) for label in sorted(names))

@@ -53,12 +53,16 @@ def simulate(study: Study, seed: int) -> Errors:
 
 def training_error_flatters(study: Study, seed: int) -> Evidence:
     errors = simulate(study, seed)
-    return on_average(errors.training / errors.true, "training MSE over true MSE", below=0.95)
+    return on_average(
+        errors.training / errors.true, "training MSE divided by the MSE on new data", below=0.95
+    )
 
 
 def held_out_error_is_fair(study: Study, seed: int) -> Evidence:
     errors = simulate(study, seed)
-    return on_average(errors.test / errors.true, "test MSE over true MSE", above=0.9, below=1.1)
+    return on_average(
+        errors.test / errors.true, "test MSE divided by the MSE on new data", above=0.9, below=1.1
+    )
 
 
 def close_estimates(study: Study, seed: int, **bounds: float) -> Evidence:

@@ -36,7 +36,7 @@ def best_of(candidates: int, seed: int) -> Winner:
 
 def selection_flatters(candidates: int, seed: int) -> Evidence:
     winner = best_of(candidates, seed)
-    what = f"for the best of {candidates} models, test MSE over true MSE"
+    what = f"for the best of {candidates} models, test MSE divided by the MSE on new data"
     return on_average(winner.reported / winner.true, what, below=0.85)
 
 
@@ -60,4 +60,9 @@ def noise_scores_as_chance(engineer: Engineer, seed: int) -> Evidence:
     training, test = slice(40), slice(40, None)
     weights = y[:, None, training] @ features[:, training]
     right = np.sign((weights * features[:, test]).sum(axis=-1)) == y[:, test]
-    return on_average(right.mean(axis=1), "test accuracy on coin flips", above=0.35, below=0.65)
+    return on_average(
+        right.mean(axis=1),
+        "test accuracy on random labels, where 0.5 is honest",
+        above=0.35,
+        below=0.65,
+    )

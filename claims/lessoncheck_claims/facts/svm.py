@@ -79,14 +79,15 @@ def level_line(w: Floats, b: float, level: float, xs: Floats) -> Floats:
     return np.column_stack([xs, (level - b - w[0] * xs) / w[1]])
 
 
-def margin_picture(title: str, data: Dataset, svm: SVM, ringed: Series) -> Picture:
+def margin_picture(title: str, data: Dataset, svm: SVM, *marked: Series) -> Picture:
     # The lines are drawn through the data, along the boundary, so that a vertical one works too.
     normal = svm.w / (svm.w @ svm.w)
     tangent = np.array([-svm.w[1], svm.w[0]]) / np.linalg.norm(svm.w)
-    ends = np.outer(np.sort(data.X @ tangent)[[0, -1]], tangent)
+    drawn = np.vstack([data.X, *(np.c_[series.x, series.y] for series in marked)])
+    ends = np.outer(np.sort(drawn @ tangent)[[0, -1]], tangent)
     lines = (
         marks("boundary", ends - svm.b * normal, "line"),
         marks("margin at +1", ends + (1 - svm.b) * normal, "dashed"),
         marks("margin at −1", ends - (1 + svm.b) * normal, "dashed"),
     )
-    return Picture(title, (*classes(data), *lines, ringed), "feature 1", "feature 2")
+    return Picture(title, (*classes(data), *lines, *marked), "feature 1", "feature 2")

@@ -40,7 +40,7 @@ def _learns_in_chunks(model: Any, rng: np.random.Generator) -> Evidence:
 @claim(
     "gradient-descent.practice-avoids-full-batch",
     "In practice, training does not take all the rows at once.",
-    at=["the whole dataset at once", "in practice:", "Not quite"],
+    at=["the whole dataset at once", "in practice:", "Not quite", "Formula on Full Data"],
     foil={"solver": "lbfgs"},
     correction="Say this of neural networks and very large datasets. A line is usually fitted to "
     "all its rows at once.",

@@ -138,7 +138,7 @@ def _never_bends(degree: int, coefficients: list[float]) -> None:
 
 @claim(
     "gradient-descent.degree-one-is-straight",
-    "The degree of polynomial whose graph has no bend.",
+    "{ordinal}-degree polynomials have graphs without a bend.",
     at="• {ordinal:text}-degree polynomial",
     foil={"ordinal": "Second"},
 )
@@ -151,7 +151,7 @@ def degree_one_is_straight(ordinal: Stated) -> Evidence:
 @claim(
     "gradient-descent.mse-formula",
     "The formula for the loss is the one that libraries call the MSE.",
-    at=[r"\sum_{{i=1}}", "Mean Squared Error (MSE)"],
+    at=[r"\sum_{{i=1}}", "Mean Squared Error (MSE)", "using a loss function"],
     foil={"score": mae},
 )
 def mse_formula(score: Callable[[Floats, Floats], float] = scikit.mse) -> Evidence:
@@ -170,7 +170,7 @@ def _worked_example(
 worked_examples = [
     claim(
         f"gradient-descent.loss-{size}-example",
-        f"The loss on one {size} error.",
+        "A guess of {guess} for the label {label} has a squared error of {loss}.",
         at=nth(WORKED_EXAMPLE, number, of=2),
     )(_worked_example)
     for number, size in enumerate(("small", "large"), 1)
@@ -200,7 +200,8 @@ def small_loss_good_model(fit: Fit = fit_least_squares) -> Evidence:
         ),
         outside=[
             expect(
-                dong < 10 * millions, f"one line has MSE {millions:.2f} or {dong:.2g}, by the unit"
+                dong < 10 * millions,
+                f"one line has MSE {millions:.2f} in millions of dong and {dong:.2g} in dong",
             ),
             expect(
                 ranks_alike,

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from matplotlib.colors import CSS4_COLORS
@@ -70,7 +71,7 @@ def _printed(emissions: tuple[Emission, ...]) -> str:
 @claim(
     "houses.diagram-fallback",
     "The cell displays the diagram, or prints the stages if its file is missing.",
-    at=["# Display the ML pipeline", "a text summary"],
+    at=["# Display the ML pipeline", "a text summary", "Displaying the pipeline"],
     cells="pipeline_path",
     foil={"name": "another.svg"},
 )
@@ -90,7 +91,7 @@ def _printed_mse(emissions: tuple[Emission, ...], part: str) -> float:
 
 @claim(
     "houses.mse-in-dollars",
-    "The cell labels each MSE with the right unit.",
+    "The unit that the cell prints before each MSE is the unit of an MSE.",
     at=['"Train MSE:{training_unit:text}{{', '"Test MSE:{test_unit:text}{{'],
     cells=[FIT_CELL, SPLIT_CELL],
     foil={"training_unit": "", "test_unit": "$²"},
@@ -102,15 +103,17 @@ def mse_in_dollars(
     training_unit: Stated, test_unit: Stated, cells: tuple[Code, ...]
 ) -> Iterator[Evidence]:
     *_, dollars, _, dimes = _shown(_OUR_HOUSES, *cells, _PRICES_IN_DIMES, cells[-1])
-    for part, unit in (("Train", str(training_unit)), ("Test", str(test_unit))):
+    for part, stated in (("Train", training_unit), ("Test", test_unit)):
+        unit = str(stated)
         before, after = (_printed_mse(shown, part) for shown in (dollars, dimes))
         power = round(math.log10(after / before))
         labelled = 2 if re.search(r"²|\^2|squared", unit) else 1
-        yield expect(
-            not unit or labelled == power,
+        observed = (
             f"counting prices in dimes multiplies the printed MSE by {10**power}, "
-            "where an amount of money would grow by 10",
+            "where an amount of money would grow by 10"
         )
+        # The unit alone is quoted, and not the line of code around it.
+        yield replace(expect(not unit or labelled == power, observed), hole=stated.hole)
 
 
 @claim(

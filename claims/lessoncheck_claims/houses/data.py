@@ -16,7 +16,7 @@ from ..facts.prices import DATA_CELL, FIT_CELL, LINE_PLOT_CELL, PRICES, SALES, S
 
 @claim(
     "houses.line-captures-market-rate",
-    "The fitted line prices extra floor space within the quoted range.",
+    "On the fitted line, {area} more sqft cost between {low} and {high} dollars.",
     at=r"adding {area} sqft ... {low}-\){high} to price",
     cells=FIT_CELL,
     foil=[{"area": "200"}, {"low": "18,000"}, {"high": "17,000"}],
@@ -28,7 +28,7 @@ def line_captures_market_rate(area: Stated, low: Stated, high: Stated) -> Eviden
 
 @claim(
     "houses.two-hundred-per-sqft",
-    "The prices are built on a round rate for each square foot.",
+    "The prices are built on about {rate} dollars a square foot.",
     at="typical market: {rate}/sqft",
     cells=DATA_CELL,
     correction="Give the rate that the code uses: 180 dollars a square foot, on top of 50,000.",
@@ -49,7 +49,7 @@ def rate_per_square_foot(rate: Stated) -> Evidence:
 
 @claim(
     "houses.data-shape",
-    "The cell prints the number of houses that the text gives.",
+    "The cell makes {count} houses, and prints that number.",
     at=["Data shape:", "{count} synthetic houses"],
     cells=DATA_CELL,
 )
@@ -59,7 +59,7 @@ def data_shape(count: Stated) -> Evidence:
 
 @claim(
     "houses.size-range",
-    "How many houses there are, and the bounds within which their sizes are drawn.",
+    "The {count} houses have sizes drawn from between {smallest} and {largest} sqft.",
     at="{count} synthetic houses ... ({smallest}-{largest} sqft)",
     cells=DATA_CELL,
 )
@@ -74,7 +74,7 @@ def size_range(count: Stated, smallest: Stated, largest: Stated) -> Iterator[Evi
 @claim(
     "houses.linear-trend-plus-noise",
     "The plotted prices scatter around a rising straight line.",
-    at=["linear trend plus noise", "with natural variation"],
+    at=["linear trend plus noise", "with natural variation", "a cloud of points"],
     cells=DATA_CELL,
     foil=[{"prices": PRICES + SIZES**2 / 10}, {"prices": -PRICES}],
 )

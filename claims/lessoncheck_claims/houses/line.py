@@ -35,7 +35,7 @@ MANSIONS = Market(
 @claim(
     "houses.slope-and-intercept",
     "w is the price of one more square foot, and b the price at size zero.",
-    at=["the slope (how much price", "The linear model"],
+    at=["the slope (how much price", "The linear model", "a continuous value"],
     foil={"parameters": intercept_and_slope},
 )
 def meaning_of_parameters(parameters: Parameters = slope_and_intercept) -> Evidence:
@@ -128,8 +128,8 @@ def predict_any_house(fit: Fit = fit_least_squares) -> Evidence:
     sizes = np.array([HOUSES.smallest, HOUSES.largest, MANSIONS.largest], dtype=float)
     series = (
         marks("the fifty houses", np.column_stack(SALES)),
-        marks("their line", np.c_[sizes, fit(*SALES).predict(sizes[:, None])], "line"),
-        marks("a market that they fit", np.c_[sizes, MANSIONS.trend(sizes)], "dashed"),
+        marks("the fitted line", np.c_[sizes, fit(*SALES).predict(sizes[:, None])], "line"),
+        marks("a true trend that fits them too", np.c_[sizes, MANSIONS.trend(sizes)], "dashed"),
     )
     picture = Picture("The data cannot tell how larger houses are priced", series, "sqft", "price")
     beyond = _prices_well(fit, MANSIONS, picture)

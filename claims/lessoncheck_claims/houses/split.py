@@ -52,7 +52,7 @@ def _no_leak(condition: str, engineer: Engineer, seed: int) -> Evidence:
 @claim(
     "houses.pipeline-order",
     "Features are engineered before the data is split.",
-    at=["ML project ... a flow", "Train/Val/Test Split", "→ Clean → Features"],
+    at=["ML project ... a flow", "Train/Val/Test Split", "→ Clean → Features", '"Pipeline: Data'],
     foil={"engineer": most_telling_features},
     correction="Put the split ahead of any cleaning or feature that is fitted to the data.",
 )
@@ -73,7 +73,7 @@ def split_ensures_generalisation(seed: int, engineer: Engineer = products_of_pai
 
 @claim(
     "houses.split-80-20",
-    "The shares of the houses that go to training and to testing.",
+    "The split trains on {training} of the houses, and tests on {test}.",
     at=[
         "{training} of houses ... {test} to testing",
         "fit on {repeated}, and",
@@ -144,13 +144,15 @@ def held_out_never_seen(
 
 @claim(
     "houses.quiz-train-on-everything",
-    "Whether fitting to all the houses raises or lowers the error on new ones.",
+    "A quiz asks whether fitting to all the houses raises or lowers the error on new ones.",
     at="ALL data for training",
 )
 def quiz_train_on_everything(seed: int) -> Evidence:
     everything = replace(HOUSE_STUDY, training_rows=len(PRICES))
     full, part = (simulate(study, seed).true.mean() for study in (everything, HOUSE_STUDY))
-    return unchecked(NO_ANSWER, f"the true MSE changes by {full / part - 1:+.1%} on average")
+    return unchecked(
+        NO_ANSWER, f"the MSE on new houses changes by {full / part - 1:+.1%} on average"
+    )
 
 
 @claim(
@@ -178,7 +180,7 @@ def held_out_mse_tells_future_error(seed: int, study: Study = LARGE_TEST) -> Evi
 def gap_may_mean_overfitting(seed: int, study: Study = MEMORISERS) -> Iterator[Evidence]:
     yield wide_gaps(study, seed, "a memoriser", above=0.9)
     yield wide_gaps(HOUSE_STUDY, seed, "the line", below=0.2)
-    what = "the memoriser's true MSE over the least possible"
+    what = "the memoriser's MSE on new data divided by the least possible"
     yield on_average(simulate(study, seed).true / HOUSES.noise**2, what, above=1.5)
 
 
@@ -199,7 +201,7 @@ def split_scores() -> Evidence:
 
 @claim(
     "houses.exercise-70-30",
-    "How the errors change under another split.",
+    "An exercise asks for the errors under a split of {training} to {test}.",
     at="train/test split to {training}/{test}",
     cells=SPLIT_CELL,
 )
@@ -216,7 +218,7 @@ def exercise_other_split(training: Stated, test: Stated) -> Evidence:
 
 @claim(
     "houses.exercise-2500-sqft",
-    "The price that the line gives one house.",
+    "An exercise asks what the line makes of a house of {size} sqft.",
     at="a house with {size} sqft",
     cells=SPLIT_CELL,
     foil={"size": "0"},

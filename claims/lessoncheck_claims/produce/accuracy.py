@@ -30,7 +30,12 @@ Score = Callable[[Any, Any], float]
 @claim(
     "produce.accuracy-definition",
     "Accuracy is the share of right answers, and the error rate the share of wrong ones.",
-    at=["its complement", r"\text{{accuracy}} =", "{right} when the prediction ... and {wrong}"],
+    at=[
+        "its complement",
+        r"\text{{accuracy}} =",
+        "{right} when the prediction ... and {wrong}",
+        "With n examples, true",
+    ],
     cells=cells.ACCURACY,
     foil=[{"share_right": error_rate}, {"share_wrong": accuracy}],
 )
@@ -61,7 +66,7 @@ def booleans_sum(true: Stated, false: Stated) -> Iterator[Evidence]:
 
 @claim(
     "produce.nn-accuracy-output",
-    "How often 1-NN is right, and wrong, on the test set.",
+    "The output gives 1-NN's accuracy and error rate on the test set.",
     at=output(cells.ACCURACY),
 )
 def nn_accuracy_output(shown: Stated) -> Evidence:
@@ -99,7 +104,7 @@ def majority_is_fruit(shown: Stated) -> Evidence:
 
 @claim(
     "produce.baseline-output",
-    "The baseline's answer, and its accuracy on the test set.",
+    "The output gives the baseline's label, and its accuracy on the test set.",
     at=output(cells.BASELINE, words=cells.LABELS),
 )
 def baseline_output(shown: Stated) -> Evidence:
@@ -136,8 +141,8 @@ def below_baseline_is_useless(measure: Score = accuracy_score) -> Evidence:
 
 @claim(
     "produce.never-spam",
-    "When spam is rare, a filter that flags nothing has a high accuracy.",
-    at=["{genuine} emails in {total} ... {share} accurate", "Accuracy hides"],
+    "With {genuine} genuine emails out of {total}, a filter that flags nothing scores {share}.",
+    at=["{genuine} emails in {total} ... {share} accurate", "Accuracy hides", "exposes a trap"],
 )
 def never_spam(genuine: Stated, total: Stated, share: Stated) -> Evidence:
     counts = [int(genuine), int(total) - int(genuine)]
@@ -147,7 +152,7 @@ def never_spam(genuine: Stated, total: Stated, share: Stated) -> Evidence:
 
 @claim(
     "produce.five-points-per-mistake",
-    "How far a single mistake moves the test accuracy.",
+    "On {items} test items, one mistake is worth {points} points of accuracy.",
     at="with {items} test ... by {points} percentage",
     cells=cells.SPLIT,
 )
@@ -159,7 +164,7 @@ def five_points_per_mistake(items: Stated, points: Stated) -> Iterator[Evidence]
 
 @claim(
     "produce.small-differences-are-luck",
-    "When one model leads by so few mistakes, chance is the likely cause.",
+    "When a model leads by just {least} or {most} mistakes, chance is the likely cause.",
     at="difference of {least} or {most} mistakes",
 )
 def small_differences_are_luck(least: Stated, most: Stated) -> Iterator[Evidence]:

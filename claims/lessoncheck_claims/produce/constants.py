@@ -28,7 +28,7 @@ def _loss_of(constant: float, loss: Loss = mse) -> float:
 
 @claim(
     "produce.best-constant-16",
-    "Of the constants tried, the mean of the delivery times has the least MSE.",
+    "Of the constants tried, {best} has the least MSE, and it is the mean delivery time.",
     at="best constant is ... {best}, which",
     cells=cells.CONSTANTS,
 )
@@ -39,7 +39,12 @@ def best_constant(best: Stated) -> Evidence:
 @claim(
     "produce.mean-minimises-mse",
     "On any numbers, no constant has a lower squared error than their mean.",
-    at=["any list of numbers", "links this level to", "Compute mean squared error"],
+    at=[
+        "any list of numbers",
+        "links this level to",
+        "Compute mean squared error",
+        "from a new side",
+    ],
     foil={"fit": fit_median},
 )
 def mean_is_best_under_squared_error(fit: Fit = fit_mean) -> Evidence:
@@ -65,7 +70,7 @@ def loss_is_parabola(loss: Loss = mse) -> Evidence:
 @claim(
     "produce.median-minimises-mae",
     "On any numbers, no constant has a lower absolute error than their median.",
-    at=["the same role", "any list of numbers"],
+    at=["the same role", "any list of numbers", "from a new side"],
     foil={"fit": fit_mean},
 )
 def median_is_best_under_absolute_error(fit: Fit = fit_median) -> Evidence:
@@ -74,7 +79,7 @@ def median_is_best_under_absolute_error(fit: Fit = fit_median) -> Evidence:
 
 @claim(
     "produce.parabola-plot",
-    "The chart of the loss over the stated range of constants is a parabola.",
+    "The chart of the loss of the constants {first} to {last} is a parabola.",
     at=["from {first} to {last} minutes", "The parabola ... chart"],
     cells=cells.PARABOLA,
     foil={"loss": mae},

@@ -51,7 +51,7 @@ def rows_go_with_labels(fit: Fit = fit_knn_classifier) -> Evidence:
 
 @claim(
     "produce.tiny-ratings-in-range",
-    "The hand-written ratings keep to the stated scale.",
+    "The hand-written ratings lie between {low} and {high}.",
     at="a scale from {low} to {high}",
     cells=cells.TINY,
     foil=[{"low": "2"}, {"high": "8"}],
@@ -174,13 +174,13 @@ def class_means(sweeter: str = "fruit") -> Iterator[Evidence]:
     lead = X[y == sweeter][:pairs] - X[y != sweeter][:pairs]
     yield on_average(lead[:, SWEETNESS], "fruit's lead in sweetness", above=0)
     yield on_average(lead[:, CRUNCHINESS], "in crunchiness", below=0)
-    yield on_average(lead.sum(axis=1), "the first gap less the second", above=0)
-    yield on_average(lead[:, SWEETNESS] < 0, "share of pairs in the other order", above=0.01)
+    yield on_average(lead.sum(axis=1), "the two leads together", above=0)
+    yield on_average(lead[:, SWEETNESS] < 0, "share of pairs with a sweeter veg", above=0.01)
 
 
 @claim(
     "produce.generator-output",
-    "The first generated items, and the size of each class.",
+    "The output gives the first generated items, and the size of each class.",
     at=output(cells.GENERATOR, words=cells.LABELS),
 )
 def generator_output(shown: Stated) -> Evidence:
@@ -190,7 +190,7 @@ def generator_output(shown: Stated) -> Evidence:
 
 @claim(
     "produce.zero-to-ten-scale",
-    "Both generated features keep to the scale that the lesson introduced.",
+    "Both generated features lie between {low} and {high}.",
     at=["both on a {low}-{high} scale", "a scale from {first_low} to {first_high}"],
     cells=cells.NEW_BATCH,
     correction="Say that the two features are on roughly the same scale, or clip the generator's "

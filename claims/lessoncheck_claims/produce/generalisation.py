@@ -36,7 +36,13 @@ def _disagreements(first: Model, second: Model, data: Dataset) -> tuple[int, int
 @claim(
     "produce.training-score-uninformative",
     "A score on the examples that a model has seen is a poor guide to its score on others.",
-    at=["simply remember its answer", "First, training accuracy"],
+    at=[
+        "simply remember its answer",
+        "First, training accuracy",
+        "reporting accuracy on",
+        "a high training score",
+        "perfect training accuracy",
+    ],
     cells=cells.GENERATOR,
     foil={"fit": lambda X, y: IdealRule()},
 )
@@ -52,10 +58,12 @@ def training_score_uninformative(
 
 @claim(
     "produce.what-models-store",
-    "1-NN keeps the whole training set, and the stump only its rule.",
+    "1-NN keeps {rows} rows; the stump keeps only that {feature} over {threshold} is {label}.",
     at=[
         'all {rows} training ... "{feature:word} above {threshold} means {label:word}"',
         "Nearest neighbour keeps",
+        "by copying the answer",
+        "for a single cut-off",
     ],
     cells=cells.BOTH_MODELS,
 )
@@ -71,7 +79,7 @@ def what_models_store(
 
 @claim(
     "produce.train-test-output",
-    "Each model's accuracy on the training set and on the test set.",
+    "The output gives each model's accuracy on the training set and on the test set.",
     at=output(cells.BOTH_MODELS),
 )
 def train_test_output(shown: Stated) -> Evidence:
@@ -81,7 +89,7 @@ def train_test_output(shown: Stated) -> Evidence:
 
 @claim(
     "produce.new-data-output",
-    "Each model's accuracy on the large batch.",
+    "The output gives each model's accuracy on the large batch.",
     at=output(cells.NEW_BATCH),
 )
 def new_data_output(shown: Stated) -> Evidence:
@@ -90,7 +98,7 @@ def new_data_output(shown: Stated) -> Evidence:
 
 @claim(
     "produce.nn-drops-on-new-data",
-    "1-NN has learned the untypical training items by heart, and scores lower on new ones.",
+    "1-NN has learned the untypical training items by heart, and scores {accuracy} on new ones.",
     at=["drops to {accuracy}", "including the unusual examples"],
     cells=cells.NEW_BATCH,
 )
@@ -138,7 +146,7 @@ def stump_gap_smaller(accuracy: Stated) -> Iterator[Evidence]:
 
 @claim(
     "produce.practically-tied",
-    "The stump leads on the test set, but on the large batch neither model does.",
+    "The stump leads by {ahead} to {behind} on {few} items, but on {many} neither model does.",
     at="the {few} test ... ({ahead} against {behind}) ... {many} new",
     cells=cells.NEW_BATCH,
     foil={"rival": Constant("fruit")},
@@ -158,7 +166,7 @@ def practically_tied(
 
 @claim(
     "produce.three-examples",
-    "Only a few test items put the stump ahead.",
+    "{items} test items are all that sets the two models apart.",
     at="{items} lucky or unlucky",
     cells=cells.BOTH_MODELS,
     correction="Say that this is the net difference: the models disagree on five test examples, "
@@ -168,7 +176,10 @@ def three_examples(items: Stated) -> Evidence:
     won, lost = _disagreements(experiment().stump, experiment().neighbour, experiment().test)
     return conditional(
         "the items that 1-NN wins are subtracted from those that the stump wins",
-        inside=equals(items, won - lost),
+        inside=[
+            equals(items, won - lost),
+            expect(won > lost, f"the stump wins {won} and 1-NN {lost}"),
+        ],
         outside=expect(
             items == won + lost,
             f"the models disagree on {won + lost} items, of which the stump wins {won}",

@@ -43,7 +43,13 @@ def _guesses() -> Floats:
 @claim(
     "produce.mse-and-mae",
     "MSE squares each error before averaging, and MAE takes its size.",
-    at=["The standard choice", "Next to it", r"\text{{MSE}} =", "A loss function puts"],
+    at=[
+        "The standard choice",
+        "Next to it",
+        r"\text{{MSE}} =",
+        "A loss function puts",
+        "Each sum becomes",
+    ],
     cells=cells.LOSSES,
     foil=[{"squared": rmse}, {"absolute": rmse}],
 )
@@ -61,7 +67,7 @@ def mse_and_mae(squared: Loss = mse, absolute: Loss = mae) -> Iterator[Evidence]
 
 @claim(
     "produce.guessed-rule-output",
-    "The guessed rule's predictions, then its MSE and MAE.",
+    "The output gives the guessed rule's predictions, then its MSE and MAE.",
     at=output(cells.LOSSES),
 )
 def guessed_rule_output(shown: Stated) -> Evidence:
@@ -71,7 +77,7 @@ def guessed_rule_output(shown: Stated) -> Evidence:
 
 @claim(
     "produce.two-misses",
-    "The guessed rule's MSE, worked out from the two deliveries that it misses.",
+    "The guessed rule misses only two of the {count} deliveries, by {small} and by {large}.",
     at="by {small} on ... by {large} ... is ({small_squared} + {large_squared}) / {count}",
     cells=cells.LOSSES,
 )
@@ -92,7 +98,7 @@ def two_misses(
 
 @claim(
     "produce.one-ten-equals-hundred-ones",
-    "Under squared error, a large miss weighs as much as very many small ones.",
+    "Under squared error, {few} miss of {large} weighs the same as {many} misses of {small}.",
     at=": {few} error of {large} ... as {many} errors of {small}",
     foil={"loss": mae},
 )
@@ -124,7 +130,7 @@ def squared_error_smooth(loss: Loss = mse) -> Evidence:
 
 @claim(
     "produce.constant-versus-rule",
-    "The best constant loses far more than the rule that uses the distance.",
+    "The best constant has MSE near {constant}, and the guessed rule has less than {bound}.",
     at=["constant ... MSE of ... {constant} ... under {bound}", "Using the features"],
     cells=(cells.LOSSES, cells.CONSTANTS),
     foil={"bound": "0.5"},
@@ -181,7 +187,7 @@ def mse_units(squared: Loss = mse, root: Loss = rmse) -> Evidence:
     powers = power_of_unit(squared, deliveries()), power_of_unit(root, deliveries())
     return expect(
         powers == (2, 1),
-        f"times 10 in the labels is times {10 ** powers[0]} in MSE and {10 ** powers[1]} in RMSE",
+        f"tenfold labels multiply the MSE by {10 ** powers[0]} and the RMSE by {10 ** powers[1]}",
     )
 
 
@@ -193,4 +199,4 @@ def mse_units(squared: Loss = mse, root: Loss = rmse) -> Evidence:
 )
 def mae_units(loss: Loss = mae) -> Evidence:
     power = power_of_unit(loss, deliveries())
-    return expect(power == 1, f"times 10 in the labels is times {10**power} in MAE")
+    return expect(power == 1, f"tenfold labels multiply the MAE by {10**power}")

@@ -94,8 +94,8 @@ def _finds_the_best_cut(cuts: Cuts) -> Evidence:
         "No midpoint does as well as a cut below all the values",
         (
             *classes(_LONE_VEG),
-            Series("midpoints", tuple(exact_cuts(X[:, 0])), style="cut"),
-            Series("a better cut", (0.5,), style="cut"),
+            Series("midpoints: 3 of 5 right at best", tuple(exact_cuts(X[:, 0])), style="cut"),
+            Series("a cut that calls all fruit: 4 of 5 right", (0.5,), style="cut"),
         ),
         "sweetness",
     )
@@ -117,7 +117,7 @@ def _finds_the_best_cut(cuts: Cuts) -> Evidence:
 @claim(
     "produce.midpoints-are-all-candidates",
     "The midpoints between adjacent values include a best threshold.",
-    at=["Sorting the values first", "candidate per gap"],
+    at=["Sorting the values first", "candidate per gap", "by trying the midpoints"],
     cells=cells.THRESHOLD_SEARCH,
     foil={"cuts": _also_beyond_the_data},
     correction="Also try one threshold below the smallest value and one above the largest. "
@@ -142,7 +142,12 @@ def _is_optimal_when_a_cut_helps(fit: Fit, data: Dataset) -> None:
 @claim(
     "produce.stump-search-is-exhaustive",
     "The search ends with the best of all single-threshold rules.",
-    at=["A full stump learner", "a family of possible rules", "Here the family"],
+    at=[
+        "A full stump learner",
+        "a family of possible rules",
+        "Here the family",
+        "Learning the rule means",
+    ],
     cells=cells.STUMP_SEARCH,
     foil={"cuts": _every_other_gap},
     correction="Say that it finds the best rule that cuts between two values, or add the "

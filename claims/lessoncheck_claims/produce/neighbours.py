@@ -53,7 +53,7 @@ def _vote_of_three(X: Floats, y: Labels) -> Model:
 @claim(
     "produce.nearest-neighbour-rule",
     "The rule answers with the label of the training row that lies closest.",
-    at=["most similar training example", "rule (1-NN)"],
+    at=["most similar training example", "rule (1-NN)", "by copying the answer"],
     cells=cells.NEIGHBOUR,
     foil={"fit": _vote_of_three},
 )
@@ -64,7 +64,7 @@ def nearest_neighbour_rule(fit: Fit = fit_knn_classifier) -> Iterator[Evidence]:
 
 @claim(
     "produce.three-queries-output",
-    "What 1-NN says of three sample items.",
+    "The output gives 1-NN's labels for three sample items.",
     at=output(cells.NEIGHBOUR, words=cells.LABELS),
 )
 def three_queries_output(shown: Stated) -> Evidence:
@@ -114,7 +114,7 @@ def lazy_versus_eager(
 @claim(
     "produce.nn-follows-examples",
     "1-NN can follow a boundary of any shape that its examples trace.",
-    at="what the boundary between",
+    at=["what the boundary between", "That flexibility"],
     foil={"fit": fit_stump},
 )
 def follows_its_examples(
@@ -128,7 +128,7 @@ def follows_its_examples(
 
 @claim(
     "produce.first-predictions-output",
-    "The first test predictions of 1-NN, above the true labels.",
+    "The output gives 1-NN's first test predictions, above the true labels.",
     at=output(cells.PREDICTIONS, words=cells.LABELS),
 )
 def first_predictions_output(shown: Stated) -> Evidence:

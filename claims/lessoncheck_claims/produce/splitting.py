@@ -120,7 +120,9 @@ def index_split_keeps_pairs(divide: Divide = _by_index) -> Evidences:
     return obeys(split_partitions_the_rows, produce_split), obeys(_keeps_pairs, divide)
 
 
-@claim("produce.split-sizes-output", "How many items each part has.", at=output(cells.SPLIT))
+@claim(
+    "produce.split-sizes-output", "The output gives the size of each part.", at=output(cells.SPLIT)
+)
 def split_sizes_output(shown: Stated) -> Evidence:
     return equals(shown, [len(experiment().train.y), len(experiment().test.y)])
 

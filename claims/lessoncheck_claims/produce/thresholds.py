@@ -68,7 +68,7 @@ def threshold_rule(questions: Stated, depth: int = 1) -> Iterator[Evidence]:
 
 @claim(
     "produce.hand-threshold-output",
-    "Training accuracy of the threshold that was picked by hand.",
+    "The output gives the training accuracy of the threshold that was picked by hand.",
     at=output(cells.RULE),
 )
 def hand_threshold_output(shown: Stated) -> Evidence:
@@ -77,7 +77,7 @@ def hand_threshold_output(shown: Stated) -> Evidence:
 
 @claim(
     "produce.fit-threshold-output",
-    "Each feature's best threshold, with its training accuracy.",
+    "The output gives each feature's best threshold, with its training accuracy.",
     at=output(cells.THRESHOLD_SEARCH),
 )
 def fit_threshold_output(shown: Stated) -> Evidence:
@@ -86,7 +86,7 @@ def fit_threshold_output(shown: Stated) -> Evidence:
 
 @claim(
     "produce.learned-rule-percentages",
-    "The share of the training set that each feature's best rule gets right.",
+    "In training, the best rule on sweetness scores {sweet}, and on crunchiness {crunchy}.",
     at="sweetness rule ... {sweet} ... crunchiness rule ... {crunchy}",
     cells=cells.THRESHOLD_SEARCH,
 )
@@ -99,7 +99,7 @@ def learned_rule_percentages(sweet: Stated, crunchy: Stated) -> Iterator[Evidenc
 
 @claim(
     "produce.stump-output",
-    "The rule that wins the search over both features and directions.",
+    "The output gives the rule that wins the search over both features and directions.",
     at=output(cells.STUMP_SEARCH, words=cells.LABELS),
 )
 def stump_output(shown: Stated) -> Evidence:
@@ -173,7 +173,7 @@ def _grows_like(order: Stated, counts: list[int], what: str) -> Evidence:
 
 @claim(
     "produce.search-is-quadratic",
-    "The plain search tries a threshold for each row, and reads all rows for each threshold.",
+    "On n rows, the plain search tries some {cuts} thresholds and takes some {steps} steps.",
     at="about {cuts:text} thresholds ... costs about {steps:text} steps",
     cells=cells.THRESHOLD_SEARCH,
     foil={"fit": fit_stump},
@@ -199,7 +199,7 @@ def search_is_quadratic(
 
 @claim(
     "produce.sweep-is-n-log-n",
-    "One sort and one sweep find the same rule with far less work.",
+    "One sort and one sweep find the same rule in some {steps} steps.",
     at="down to {steps:text}, the same",
     foil={"fit": fit_stump_exhaustive},
 )

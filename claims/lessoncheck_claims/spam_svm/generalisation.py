@@ -28,7 +28,7 @@ _ENOUGH = math.ceil(math.log(2 / _TOLERATED_FAILURES) / _TOLERATED_ERROR)
 @claim(
     "spam-svm.formula-carries-over",
     "A formula that fits the training data is mostly right on other inputs from the same source.",
-    at=["That same formula", "a mathematical formula that"],
+    at=["That same formula", "a mathematical formula that", "finding a formula"],
     cells=cells.SVM,
     foil={"new_spread": 10.0},
     correction="Add that there must be enough examples to pin the formula down. With too few, "
@@ -92,7 +92,11 @@ def exercise_5_margin(rng: np.random.Generator, rival: float = OFF_CENTRE) -> Ev
 @claim(
     "spam-svm.new-points-near-own-class",
     "When the classes lie apart, a new point tends to land near training points of its own class.",
-    at=["collected randomly and independently", "separable by a boundary"],
+    at=[
+        "collected randomly and independently",
+        "separable by a boundary",
+        "statistically resembles",
+    ],
     cells=cells.SVM,
     foil={"new_spread": 10.0},
 )

@@ -40,7 +40,8 @@ def _draws_the_level(level: Stated, offset: float) -> Evidence:
     scores = svc.decision_function(level_line(svc.coef_[0], svc.intercept_[0], offset, _XS))
     # Adding 0.0 turns a rounded −0 into 0.
     low, high = np.round([scores.min(), scores.max()], 6) + 0.0
-    return expect(np.allclose(scores, float(level)), f"w·x + b runs from {low:g} to {high:g}")
+    levels = f"{low:g}" if low == high else f"{low:g} to {high:g}"
+    return expect(np.allclose(scores, float(level)), f"a line is drawn at w·x + b = {levels}")
 
 
 @claim(
@@ -67,8 +68,8 @@ def two_blob_plot(
 
 @claim(
     "spam-svm.labels-plus-minus-one",
-    "The SVM works with one number for spam and its negative for other mail.",
-    at='("spam") as {spam} ... ("not_spam") as {other}',
+    "The SVM works with {spam} for spam and {other} for other mail.",
+    at=['("spam") as {spam} ... ("not_spam") as {other}', "need numeric labels"],
     cells=cells.SVM,
 )
 def labels_plus_minus_one(spam: Stated, other: Stated) -> Iterator[Evidence]:
@@ -238,8 +239,9 @@ def dashed_lines_touch_closest(lines: Stated, spread: float = 1.0) -> Iterator[E
         "make_blobs ({points} samples, {centres} centers, random_state={blob_seed}",
         "mapped to {labels:text}, ... SVC(C={C}) ... = {level}",
         "Hint: clf.coef_",
+        "# Hint: w =",
     ],
-    cells=cells.SVM,
+    cells=(cells.SVM, cells.EXERCISE_10),
 )
 def exercise_10_boundary(
     points: Stated, centres: Stated, blob_seed: Stated, labels: Stated, C: Stated, level: Stated
@@ -250,7 +252,7 @@ def exercise_10_boundary(
     yield equals(blob_seed, BLOB_SEED)
     yield equals(C, svc.C)
     used = "/".join(f"{label:+d}" for label in svc.classes_[::-1])
-    yield expect(str(labels).replace("−", "-") == used, used)
+    yield expect(str(labels).replace("−", "-") == used, f"the labels are {used}")
     yield _draws_the_level(level, 0)
     yield expect(
         np.allclose([*svc.coef_[0], *svc.intercept_], [*svm.w, svm.b], atol=SOLVER),

@@ -185,7 +185,7 @@ def _gains_from_unlabelled(rng: np.random.Generator, telling: int) -> Iterator[f
 @claim(
     "spam-svm.unlabelled-data-helps",
     "Examples without labels help to build a better classifier.",
-    at=["the hope is", "feel counter-intuitive that", "a good algorithm"],
+    at=["the hope is", "feel counter-intuitive that", "a good algorithm", "The chapter says more"],
     foil={"telling": 1},
     correction="Add that this works when the shape of the data is related to the labels, as when "
     "each cluster is one class. Otherwise unlabelled examples can mislead the model.",
@@ -213,7 +213,7 @@ def bigger_sample_closer(rng: np.random.Generator, large: int = 1000) -> Evidenc
 @claim(
     "spam-svm.exercise-7-density",
     "Examples without labels show how the inputs are distributed.",
-    at=["the shape and density", "concrete reason"],
+    at=["the shape and density", "concrete reason", "The chapter says more"],
     foil={"large": 10},
 )
 def exercise_7_density(rng: np.random.Generator, large: int = 1000) -> Evidence:

@@ -1,5 +1,6 @@
 """How wide the margin is, and what C does to it."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ from lessoncheck_properties import law, svm_margin_is_the_widest_gap
 from lessoncheck_properties.adapters import Fit
 from lessoncheck_properties.assertions import assert_close, fitted
 from lessoncheck_properties.strategies import Separable, separable_datasets
-from lessoncheck_reference import Dataset, fit_svm
+from lessoncheck_reference import Dataset, Floats, fit_svm
 
 from ..facts.charts import marks
 from ..facts.svm import (
@@ -31,8 +32,10 @@ from . import cells
 _UNLIMITED_C = 1e12
 
 
-def _nearest_pair(data: Dataset) -> float:
-    return float(cdist(data.X[data.y == 1], data.X[data.y == -1]).min())
+def _nearest_pair(data: Dataset) -> Floats:
+    spam, other = data.X[data.y == 1], data.X[data.y == -1]
+    first, second = divmod(cdist(spam, other).argmin(), len(other))
+    return np.array([spam[first], other[second]])
 
 
 @claim(
@@ -46,13 +49,13 @@ def _nearest_pair(data: Dataset) -> float:
 )
 def margin_is_closest_gap(spam: Stated, other: Stated, fit: Fit = fit_svm) -> Evidence:
     def is_the_nearest_pair(data: Dataset, what: str) -> Evidence:
-        svm, pair = fit(*data, C=LARGE_C), _nearest_pair(data)
-        title = "The margin is measured at right angles to the boundary"
-        ringed = marks("support vectors", svm.support_vectors, "rings")
+        svm, ends = fit(*data, C=LARGE_C), _nearest_pair(data)
+        pair = math.dist(*ends)
+        title = "The closest pair lies aslant, and is further apart than the margin lines"
         return expect(
             np.isclose(svm.margin, pair),
             f"{what} the margin is {svm.margin:.4g} and the closest pair {pair:.4g} apart",
-            picture=margin_picture(title, data, svm, ringed),
+            picture=margin_picture(title, data, svm, marks("closest pair", ends, "line")),
         )
 
     lowest, highest = demo().svm.classes
@@ -79,7 +82,7 @@ def _gap_is_the_numerator_over_the_norm(formula: tuple[Fit, float], data: Separa
 
 @claim(
     "spam-svm.margin-width-formula",
-    "The margin lines are the stated number over ‖w‖ apart, so a shorter w widens the gap.",
+    "The margin lines lie {numerator} / ‖w‖ apart, so a shorter w widens the gap.",
     at=["margin lines equals ... {numerator} / ‖w‖", "margin width equals ... {again}/‖w‖"],
     cells=cells.SVM,
     foil={"fit": softened},
@@ -141,7 +144,7 @@ def widest_margin(
 
 @claim(
     "spam-svm.exercise-11-overlap",
-    "At the wider spread the blobs overlap, and the SVM needs more support vectors.",
+    "At a spread of {spread} the blobs overlap, and the SVM needs more support vectors.",
     at=["cluster_std to {spread}", "Hint: overlap"],
     cells=(cells.SVM, cells.EXERCISE_11),
     foil={"widened": 1.0},
@@ -161,7 +164,12 @@ def exercise_11_overlap(spread: Stated, widened: float = OVERLAPPING) -> Iterato
 @claim(
     "spam-svm.exercise-11-small-c",
     "A small C widens the margin and lets more points into it.",
-    at=["small C (e.g. {small})", "Hint: overlap", "TODO: train two ... and ... C={again}"],
+    at=[
+        "small C (e.g. {small})",
+        "Hint: overlap",
+        "TODO: train two ... and ... C={again}",
+        "In a comment, compare",
+    ],
     cells=cells.EXERCISE_11,
     foil={"small": "1000", "again": "1000"},
 )

@@ -56,11 +56,12 @@ def support_vectors_on_margin(fit: Fit = fit_svm) -> Evidence:
     def all_on_it(spread: float) -> Evidence:
         data, svm, _ = demo(spread)
         on_it = on_margin(svm, data)[svm.support]
-        ringed = marks("support vectors", svm.support_vectors, "rings")
+        ringed = marks("support vectors off the margin", svm.support_vectors[~on_it], "rings")
+        title = "Where the classes overlap, most support vectors are off their own margin line"
         return expect(
             on_it,
             f"{on_it.sum()} of {len(on_it)} are on the margin at spread {spread:g}",
-            picture=margin_picture(f"Support vectors at spread {spread:g}", data, svm, ringed),
+            picture=None if on_it.all() else margin_picture(title, data, svm, ringed),
             snippet=(
                 "from lessoncheck_reference import fit_svm, spam_blobs\n\n"
                 f"svm = fit_svm(*spam_blobs(spread={spread}), C={LARGE_C:g})\n"
@@ -106,7 +107,7 @@ def move_one_moves_boundary(chosen: Callable[[SVM], Indices] = lambda svm: svm.s
             slid > SOLVER,
             "with (−1, 1) and (−1, −1) against (1, 0), sliding (−1, 1) up by 1 changes w and "
             f"b by {slid:.3f}",
-            picture=margin_picture("A slide along the margin", TRIANGLE, small, ringed),
+            picture=margin_picture("The point slides, and no line moves", TRIANGLE, small, ringed),
         ),
     )
 

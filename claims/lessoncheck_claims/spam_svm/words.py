@@ -81,7 +81,7 @@ def bag_of_words_definition(
 
 @claim(
     "spam-svm.vocabulary-sorted",
-    "The demo's dictionary has the stated number of words, in alphabetical order.",
+    "The demo's dictionary has {size} words, in alphabetical order.",
     at=["tiny vocabulary of {size} words", "of {again} words (alphabetically"],
     cells=cells.WORDS,
     foil={"vocabulary": VOCABULARY[::-1]},
@@ -96,7 +96,7 @@ def vocabulary_sorted(
 
 @claim(
     "spam-svm.bag-of-words-output",
-    "Each email's vector and numeric label.",
+    "The output gives each email's vector and numeric label.",
     at=output(cells.WORDS),
 )
 def bag_of_words_output(shown: Stated) -> Evidence:
@@ -204,7 +204,7 @@ def exercise_13_new_email(email: Stated) -> Evidence:
 
 @claim(
     "spam-svm.exercise-13-expected",
-    "A linear SVM that is fitted to the four emails gives the expected label.",
+    "A linear SVM that is fitted to the four emails labels the query {expected}.",
     at=[
         "expected: {expected} ({meaning:word})",
         "output {asked} (spam)",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from lessoncheck.claims.cells import cells_with, modelled_code
 from lessoncheck.claims.declare import Claim
 from lessoncheck.claims.locators import Locator, Sighting
-from lessoncheck.claims.passages import Span, passages_of, squeeze
+from lessoncheck.claims.passages import Passage, Span, passages_of, squeeze
 from lessoncheck.claims.stated import Written
 from lessoncheck.finding import Verdict
 from lessoncheck.lesson import Code, Lesson, Output, Place, Prose
@@ -90,8 +90,16 @@ def _digest(text: str) -> str:
 
 
 def _wording(sighting: Sighting, masks: set[Span]) -> str:
-    text, parts = sighting.passage.block.text, []
-    for at, end in sighting.wording:
+    """A digest of the statement without its values. An output has one for each line."""
+    block = sighting.passage.block
+    if isinstance(block, Output):
+        return " ".join(_masked(block.text, [line], masks) for line in sighting.wording)
+    return _masked(block.text, sighting.wording, masks)
+
+
+def _masked(text: str, stretches: Sequence[Span], masks: set[Span]) -> str:
+    parts = []
+    for at, end in stretches:
         for mask_start, mask_end in sorted(m for m in masks if at <= m[0] and m[1] <= end):
             parts.append(text[at:mask_start])
             at = max(at, mask_end)
@@ -108,8 +116,11 @@ def _bind(
     claim: Claim, lesson: Lesson, found: list[list[_Candidate]], recorded: Seal | None
 ) -> Binding:
     chosen: list[list[_Candidate]] = []
-    reworded: list[_Candidate] = []
+    reworded: list[Passage] = []
+    misprinted: list[Passage] = []
     for position, (locator, candidates) in enumerate(zip(claim.locators, found, strict=True)):
+        if locator.twin:
+            candidates = _own_twin(*locator.twin, candidates, recorded, position)
         if recorded is None:
             # A line that a cell prints stands in its code as well; the one shown is the statement.
             candidates = _within(candidates, Prose) or _within(candidates, Output) or candidates
@@ -120,7 +131,10 @@ def _bind(
             intact = [c for c in candidates if c.digest in digests]
             if len(intact) < len(digests):
                 candidates = [c for c in candidates if c.digest not in digests]
-                reworded += candidates
+                if locator.cell:
+                    misprinted += [_first_change(c, digests[0], recorded) for c in candidates]
+                else:
+                    reworded += [c.sighting.passage for c in candidates]
             else:
                 # Where a sentence is repeated, the copy that was edited is the one to check.
                 candidates = sorted(intact, key=lambda c: not _edited(_values(c), recorded))
@@ -139,11 +153,14 @@ def _bind(
 
     sightings = [candidates[0].sighting for candidates in chosen]
     values = {name: v for candidates in chosen for name, v in _values(candidates[0]).items()}
-    passage = reworded[0].sighting.passage if reworded else sightings[0].passage
+    passage = [*reworded, *misprinted, sightings[0].passage][0]
     problem = None
     if recorded and claim.testable and (reworded or code != recorded.code):
         what = "The statement was reworded" if reworded else "The code behind it was edited"
         problem = Problem("suspect", f"{what} since this claim was written; review it.")
+    elif misprinted:
+        # The same code prints the same words, so here a change of wording needs no review.
+        problem = Problem("wrong", "From this line on, the output is not what the cell prints.")
     return Binding(
         claim,
         Quote(passage.place(), passage.text),
@@ -152,9 +169,42 @@ def _bind(
         passage.index,
         {at: cell for at in sorted(named) if isinstance(cell := lesson.blocks[at], Code)},
         Seal(passage.place().line, values, [[c.digest for c in each] for each in chosen], code),
-        _edited(values, recorded) if recorded else (),
+        _edited(values, recorded) if recorded and not problem else (),
         problem,
     )
+
+
+def _own_twin(
+    number: int, of: int, candidates: list[_Candidate], recorded: Seal | None, position: int
+) -> list[_Candidate]:
+    intact = [c for c in candidates if recorded and c.digest in recorded.wording[position]]
+    for twins in (intact, candidates):
+        if len(twins) == of:
+            return [twins[number - 1]]
+    # With a twin gone, counting on would bind the claim to a line that is not its own.
+    return [c for c in intact if recorded and not _edited(_values(c), recorded)]
+
+
+def _first_change(shown: _Candidate, digests: str, recorded: Seal) -> Passage:
+    """The first line of an output that differs from the record, or the last if some are gone."""
+    passage, lines, [reading] = (
+        shown.sighting.passage,
+        shown.sighting.wording,
+        shown.sighting.readings,
+    )
+    pairs = zip(lines, shown.digest.split(), digests.split(), strict=False)
+    changes = [
+        lines[-1][0],
+        *(line[0] for line, now, then in pairs if now != then),
+        *(start for start, _ in lines[len(digests.split()) :]),
+        *(
+            reading.spans[at][0]
+            for _, at in _edited(_values(shown), recorded)
+            if at < len(reading.spans)
+        ),
+    ]
+    start, end = next(line for line in lines if min(changes) < line[1])
+    return Passage(passage.index, passage.block, start, end)
 
 
 def _within(candidates: list[_Candidate], kind: type) -> list[_Candidate]:

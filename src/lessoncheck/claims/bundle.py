@@ -31,6 +31,12 @@ class Bundle:
         claims = [claim for declared in self.modules.values() for claim in declared]
         return sorted(claims, key=lambda it: self.seals[it.id].line if it.id in self.seals else 0)
 
+    def has_sealed(self, claim: Claim) -> bool:
+        """Whether there is a record of the claim with the locators and holes that it has now."""
+        seal = self.seals.get(claim.id)
+        shape = len(claim.locators), set(claim.holes)
+        return seal is not None and (len(seal.wording), set(seal.values)) == shape
+
 
 def lesson_names(package: str = BUNDLED) -> list[str]:
     seals = _folder(package).glob(f"*/{SEAL_FILE}")

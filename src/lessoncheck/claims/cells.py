@@ -14,6 +14,7 @@ from lessoncheck.run.records import Request, Run
 from lessoncheck.settings import Settings
 
 _COMMENT = re.compile(r"(?:^|\s)#.*")
+_DRAWING = {"plt"}  # `plt.plot(...)` changes a chart, and no value of a later cell
 
 
 def cells_with(lesson: Lesson, words: str) -> list[int]:
@@ -26,17 +27,23 @@ def modelled_code(lesson: Lesson, named: Iterable[int]) -> str:
     cells = _cells(lesson)
     chosen = set(named)
     missing: set[str] = set()
+    imports: list[str] = []
     for at in sorted(cells, reverse=True):
-        names = names_in(cells[at].source)
-        if at in chosen or (names.bound | names.changed) & missing:
+        lines, rest = _imports_apart(cells[at].source)
+        names = names_in(rest)
+        if at in chosen or (names.bound | (names.changed - _DRAWING)) & missing:
             chosen.add(at)
-            missing = (missing - names.bound) | _needs(cells[at].source)
+            missing = (missing - names_in(cells[at].source).bound) | _needs(cells[at].source)
+        else:  # A cell that lends only an import has no say in the results.
+            imports += [line for line in lines if names_in(line).bound & missing]
     # A function sees a global as it stands at the call, so a cell in between can matter too.
     needed = {name for at in chosen for name in _needs(cells[at].source)}
     between = [at for at in cells if chosen and min(chosen) < at < max(chosen)]
-    chosen.update(at for at in between if names_in(cells[at].source).bound & needed)
-    lines = (line for at in sorted(chosen) for line in cells[at].source.split("\n"))
-    return "\n".join(filter(None, map(_bare, lines)))
+    chosen.update(
+        at for at in between if names_in(_imports_apart(cells[at].source)[1]).bound & needed
+    )
+    code = (line for at in sorted(chosen) for line in cells[at].source.split("\n"))
+    return "\n".join([*sorted(set(imports)), *filter(None, map(_bare, code))])
 
 
 def run_cells(*groups: Sequence[Code]) -> list[Run]:
@@ -58,6 +65,18 @@ def _cells(lesson: Lesson) -> dict[int, Code]:
 
 def _bare(line: str) -> str:
     return _COMMENT.sub("", line.replace("\xa0", " ").expandtabs(4)).rstrip()
+
+
+@lru_cache(maxsize=1024)
+def _imports_apart(source: str) -> tuple[tuple[str, ...], str]:
+    """A cell's imports, and the rest of its code."""
+    tree = parse_cell(source)
+    imports: list[str] = []
+    rest: list[str] = []
+    for statement in tree.body if tree else []:
+        is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+        (imports if is_import else rest).append(ast.unparse(statement))
+    return tuple(imports), "\n".join(rest)
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 import traceback
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -48,13 +48,20 @@ def decide(
     for locator in claim.locators:
         for hole in locator.holes:
             printed = locator.cell is not None
-            arguments[hole] = Stated(hole, arguments[hole], None, printed, locator.spans_lines)
+            value = arguments[hole]  # a foil may give numbers as they are
+            written = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
+            arguments[hole] = Stated(hole, written, None, printed, locator.spans_lines)
+
+    def explained(failure: str) -> str:
+        last = (told for hole in claim.holes for told in arguments[hole].differences[-1:])
+        return "; ".join([failure, *last])
+
     token = current_seed.set(seed)
     try:
-        return _as_evidence(claim.function(**arguments))
+        return _as_evidence(claim.function(**arguments), explained)
     except AssertionError as failure:
         failed = traceback.extract_tb(failure.__traceback__)[-1].line
-        observed = str(failure) or f"failed: {failed}"
+        observed = str(failure) or explained(f"failed: {failed}")
         return Evidence("wrong", observed, snippet=getattr(failure, "snippet", None))
     except (Exception, SystemExit) as error:
         return crashed(f"Claim {claim.id}", error)
@@ -75,6 +82,8 @@ def crashed(what: str, error: BaseException) -> Evidence:
         frame for frame in report.stack if not frame.filename.startswith((_ENGINE, "<frozen"))
     ]
     method = f"{what} raised {type(error).__name__}: {error}"
+    if isinstance(error, TypeError) and Stated.__name__ in str(error):
+        method += ". Call float(), int() or str() on a stated value before computing with it."
     return Evidence("error", method=method, detail="".join(report.format()))
 
 
@@ -85,7 +94,18 @@ def _generator(seed: int, claim_id: str) -> Any:
     return np.random.default_rng([abs(seed), zlib.crc32(claim_id.encode())])
 
 
-def _as_evidence(result: Any) -> Evidence:
+def _as_evidence(result: Any, explained: Callable[[str], str]) -> Evidence:
     if isinstance(result, bool) or hasattr(result, "dtype"):
-        return expect(result, str(all(as_values(result))))
-    return combine(result if isinstance(result, Iterable) else [result])
+        return expect(result, "True" if all(as_values(result)) else explained("False"))
+    if isinstance(result, Generator):
+        result = _yielded_and_returned(result)
+    if isinstance(result, Iterable) and not isinstance(result, str):
+        return combine(_as_evidence(piece, explained) for piece in result)
+    return result if isinstance(result, Evidence) else combine([result])
+
+
+def _yielded_and_returned(pieces: Generator[Any, None, Any]) -> Iterator[Any]:
+    """A loop alone would lose the last piece of a function that yields and then returns."""
+    last = yield from pieces
+    if last is not None:
+        yield last

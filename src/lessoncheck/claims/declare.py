@@ -48,6 +48,7 @@ def claim(
 ) -> Callable[[Callable[..., Any]], Claim]:
     """Bind the decorated function to a statement.
 
+    paraphrase: the statement in other words. A hole's name in braces shows its stated value.
     at: where the statement stands. Each hole becomes an argument of the function.
     cells: a few words of each cell that the claim is about.
     foil: arguments under which the verdict must flip, to show that it can.
@@ -118,6 +119,11 @@ def _validate(declared: Claim) -> None:
             f"the argument {name} is neither a hole nor one of {', '.join(FIXTURES)}"
             for name in required
             if name not in (*holes, *FIXTURES)
+        ),
+        *(
+            ["the function takes cells, so name them with cells="]
+            if "cells" in parameters and not declared.cells
+            else []
         ),
         *(
             f"the foil sets {name}, which the function does not take"

@@ -1,6 +1,7 @@
 """What a claim returns: comparisons that were made, and how they came out."""
 
-from collections.abc import Callable, Iterable, Mapping
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,6 +13,8 @@ from lessoncheck.picture import Picture
 
 # Laws are searched from the seed of the run without each claim having to pass it on.
 current_seed: ContextVar[int] = ContextVar("current_seed", default=0)
+
+_MIND_THE_UNIT = 'Check the unit: "50%" is compared with 0.5, and "2 million" with 2.'
 
 
 class Correction(NamedTuple):
@@ -45,18 +48,21 @@ def equals(stated: Stated, computed: Any, *also: Any) -> Evidence:
     """The stated value, or list, agrees with `computed`, and with any second opinions."""
     if not isinstance(stated, Stated):
         raise TypeError("equals() takes the stated value first; use expect() for anything else")
-    witnesses = (computed, *also)
+    witnesses = [as_values(witness) for witness in (computed, *also)]  # a generator is read once
     dissent = [witness for witness in witnesses if stated != witness]
     if not dissent:
         return Evidence(
-            "holds", stated.beside(computed), hole=stated.hole, position=stated.position
+            "holds", stated.beside(witnesses[0]), hole=stated.hole, position=stated.position
         )
-    items, values = list(stated), as_values(dissent[0])
+    items, values = list(stated), dissent[0]
     if len(items) != len(values) or not items:
-        method = f"{len(items)} values are stated and {len(values)} computed."
+        method = f"Values stated: {len(items)}; computed: {len(values)}."
+        if isinstance(stated.written, str):
+            method += f" The hole {{{stated.hole}:numbers}} would read a list."
         return Evidence("wrong", shown(values), method, hole=stated.hole, position=stated.position)
     differing = [(i, v) for i, v in zip(items, values, strict=True) if not i.matches(v)]
-    certain = len({shown(witness) for witness in witnesses}) == 1
+    rescaled = any(item.has_another_unit_than(value) for item, value in differing)
+    certain = len({shown(witness) for witness in witnesses}) == 1 and not rescaled
     corrections = tuple(
         Correction(item.hole, item.position, item.like(value))
         for item, value in differing
@@ -66,6 +72,7 @@ def equals(stated: Stated, computed: Any, *also: Any) -> Evidence:
     return Evidence(
         "wrong",
         subject.beside(value),
+        _MIND_THE_UNIT if rescaled else "",
         hole=subject.hole,
         position=subject.position,
         corrections=corrections,
@@ -94,6 +101,8 @@ def obeys(
     draw: Callable[[Mapping[str, Any]], Picture] | None = None,
 ) -> Evidence:
     """A search finds no case in which `implementation` breaks `law`; `draw` charts any."""
+    if "seed" not in inspect.signature(law).parameters:
+        raise TypeError("obeys() takes a law first; make one with lessoncheck_properties.law")
     hashable = type(implementation).__hash__ is not None
     search = _search if hashable else _search.__wrapped__
     evidence, example = search(law, implementation, current_seed.get())
@@ -133,10 +142,11 @@ def conditional(condition: str, *, inside: Evidences, outside: Evidences) -> Evi
 
 def combine(evidences: Evidences) -> Evidence:
     """The worst of several verdicts, with all the evidence that led to it."""
-    parts = [evidences] if isinstance(evidences, Evidence) else list(evidences)
+    parts = list(evidences) if isinstance(evidences, Iterable) else [evidences]
     if not parts or not all(isinstance(part, Evidence) for part in parts):
         raise TypeError(
-            "the claim compared nothing: return or yield equals(), expect(), obeys() or the like"
+            "the claim gave no evidence: return or yield equals(), expect(), obeys() or the like, "
+            "or return True after its asserts"
         )
     worst = min((part.verdict for part in parts), key=MOST_URGENT_FIRST.index)
     telling = [part for part in parts if part.verdict == worst]
@@ -145,7 +155,7 @@ def combine(evidences: Evidences) -> Evidence:
         telling = [first]  # so that what was observed answers what was stated
     return replace(
         first,
-        observed=_joined(map(_labelled, telling), "; ") if telling[1:] else first.observed,
+        observed=_all_observed(telling) if telling[1:] else first.observed,
         method=_joined((part.method for part in telling), " "),
         hole=first.hole if len(telling) == 1 else None,
         corrections=tuple(correction for part in parts for correction in part.corrections),
@@ -154,9 +164,14 @@ def combine(evidences: Evidences) -> Evidence:
     )
 
 
-def _labelled(part: Evidence) -> str:
-    """Among other evidence, a bare value needs its name."""
-    return f"{part.hole.replace('_', ' ')} = {part.observed}" if part.hole else part.observed
+def _all_observed(parts: Sequence[Evidence]) -> str:
+    """The bare values go together, and unnamed: a hole's name means nothing to a reader."""
+    values = _joined(
+        (f"({it.observed})" if ", " in it.observed else it.observed for it in parts if it.hole),
+        ", ",
+    )
+    remarks = (part.observed for part in parts if not part.hole)
+    return _joined([values and f"computed {values}", *remarks], "; ")
 
 
 def _joined(texts: Iterable[str], separator: str) -> str:

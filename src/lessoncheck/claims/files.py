@@ -46,13 +46,19 @@ def load_claims(path: Path, digest: str) -> tuple[Claim, ...]:
 
 
 def _refuse_lost_checks(tree: ast.Module) -> None:
-    """Two slips would drop a check without a word, and leave the rest looking sound."""
+    """These slips would drop a check without a word, and leave the rest looking sound."""
     for node in ast.walk(tree):
         match node:
-            case ast.Expr(value=ast.Call(func=ast.Name(id=call))) if call in _MUST_BE_USED:
+            case ast.Expr(
+                value=ast.Call(
+                    func=ast.Name(id=call) | ast.Attribute(ast.Name(id="lessoncheck"), attr=call)
+                )
+            ) if call in _MUST_BE_USED:
                 raise ValueError(
                     f"line {node.lineno} drops the result of {call}(); yield or keep it"
                 )
+            case ast.Expr(value=ast.Compare()):
+                raise ValueError(f"line {node.lineno} drops a comparison; yield or assert it")
     names = [it.name for it in tree.body if isinstance(it, ast.FunctionDef) and it.decorator_list]
     for name in names:
         if names.count(name) > 1:

@@ -1,5 +1,6 @@
 """Turn the evidence on a claim into a finding at the right place."""
 
+import re
 from collections.abc import Callable
 
 from lessoncheck.claims.binding import Binding, Quote
@@ -16,10 +17,11 @@ def claim_finding(
     evidence = Evidence(problem.verdict, method=problem.why) if problem else decided()
     claim, verdict = binding.claim, evidence.verdict
     quote = _subject(binding, evidence)
+    paraphrase = _paraphrase(binding)
     faulty = verdict in ("wrong", "conditional")
-    condition = f"True only if {evidence.condition}." if evidence.condition else ""
+    condition = f"True only if {evidence.condition}." if evidence.condition and faulty else ""
     # What is known is the fault as recorded, and not a new one in the same sentence.
-    as_recorded = not binding.edited
+    as_recorded = not (binding.edited or problem)
     return Finding(
         lesson=lesson,
         cell=quote and quote.place.cell,
@@ -31,17 +33,28 @@ def claim_finding(
         known=claim.known and verdict == "wrong" and as_recorded,
         stated=(quote and quote.text) or None,
         observed=evidence.observed or None,
-        message=f"{claim.paraphrase} {condition if faulty else evidence.method}".strip(),
+        message=f"{paraphrase} {condition or evidence.method}".strip(),
         basis="claim",
-        statement=claim.paraphrase,
+        statement=paraphrase,
         condition=evidence.condition,
         origin=next((cell.place() for cell in reversed(list(binding.cells.values()))), None),
         suggestion=(_correction(binding, evidence) if faulty else None),
-        detail=evidence.detail or (evidence.method if faulty else None) or None,
+        detail=evidence.detail or (condition and evidence.method) or None,
         snippet=evidence.snippet or (None if verdict in ("holds", "unchecked") else rerun),
         picture=evidence.picture,
         edits=_replacements(binding, evidence) if verdict == "wrong" else (),
     )
+
+
+def _paraphrase(binding: Binding) -> str:
+    """With the stated values in place of the names in braces."""
+
+    def filled(braces: re.Match[str]) -> str:
+        name = braces[1]
+        stated = Stated(name, binding.values.get(name, "…"))
+        return str(stated) if name in binding.claim.holes else braces[0]
+
+    return re.sub(r"\{(\w+)\}", filled, binding.claim.paraphrase)
 
 
 def _replacements(binding: Binding, evidence: Evidence) -> tuple[Replacement, ...]:
@@ -52,7 +65,7 @@ def _replacements(binding: Binding, evidence: Evidence) -> tuple[Replacement, ..
 
 
 def _correction(binding: Binding, evidence: Evidence) -> str | None:
-    if binding.claim.correction and not binding.edited:
+    if binding.claim.correction and not (binding.edited or binding.problem):
         return binding.claim.correction
     swaps = [f"{edit.new} for {edit.old}" for edit in _replacements(binding, evidence)]
     return f"Write {', '.join(swaps)}." if swaps else None

@@ -37,6 +37,7 @@ class Locator:
     find: Callable[[Sequence[Passage]], Iterator[Sighting]]
     cell: str | None = None  # words of the cell whose output it reads
     spans_lines: bool = False
+    twin: tuple[int, int] | None = None  # which of how many like places it means
 
 
 def phrase(words: str) -> Locator:
@@ -44,20 +45,19 @@ def phrase(words: str) -> Locator:
     return Locator(f'the words "{words}"', (words,), pattern.holes, partial(_phrases, pattern))
 
 
-def nth(words: str, number: int, *, of: int) -> Locator:
-    """One of several lines that differ only in their values, counted from 1."""
-    every = phrase(words)
-
-    def find(passages: Sequence[Passage]) -> Iterator[Sighting]:
-        found = list(every.find(passages))
-        # With a twin gone, counting on would bind the claim to a line that is not its own.
-        return iter(found[number - 1 : number] if len(found) == of else [])
-
-    return replace(every, description=f"{every.description} exactly {of} times", find=find)
+def nth(where: str | Locator, number: int, *, of: int) -> Locator:
+    """One of several lines or rows that differ only in their values, counted from 1."""
+    if not 1 <= number <= of:
+        raise ValueError(f"nth() counts from 1 to {of}, so there is no number {number}")
+    every = phrase(where) if isinstance(where, str) else where
+    return replace(every, description=f"{every.description} exactly {of} times", twin=(number, of))
 
 
 def row(label: str, /, **columns: str) -> Locator:
-    """The entries of the table row that has `label`. Each keyword names a hole and its column."""
+    """The entries of the table row that has `label`. Each keyword names a hole and its column.
+
+    A label that ends in "..." fits any entry that starts with it.
+    """
     description = f'a table row "{label}" under {_quoted(columns)}'
     find = partial(_entries, label, columns)
     return Locator(description, (label, *columns.values()), tuple(columns), find)
@@ -144,8 +144,13 @@ def _entries(
             yield _read_rows(table, header, body, positions, listed=True)
             continue
         for entries in body:
-            if squeeze(label) in (squeeze(entry.text) for entry in entries):
+            if any(_is_labelled(entry, label) for entry in entries):
                 yield _read_rows(table, header, [entries], positions, listed=False)
+
+
+def _is_labelled(entry: Entry, label: str) -> bool:
+    text, start = squeeze(entry.text), squeeze(label.removesuffix("..."))
+    return text.startswith(start) if label.endswith("...") else text == start
 
 
 def _read_rows(
@@ -186,4 +191,5 @@ def _outputs(
         ]
         spans += [word.span() for word in re.finditer(r"\w+", shown.text) if word[0] in words]
         reading = _reading(name, shown, sorted(spans), listed=True)
-        yield Sighting(shown, ((shown.start, shown.end),), (reading,))
+        lines = tuple((p.start, p.end) for p in passages if p.index == shown.index)
+        yield Sighting(shown, lines, (reading,))

@@ -4,7 +4,7 @@ import ast
 import inspect
 import shlex
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -88,8 +88,14 @@ def _decide_and_foil(
 
     evidence = attempt(None)
     if evidence.verdict in ("holds", "conditional"):
+        used = {node.id for node in _syntax(claim) if isinstance(node, ast.Name)}
+        if unused := [hole for hole in claim.holes if hole not in used]:
+            why = f"It never looks at the hole {unused[0]}; compare it, or write ... in its place."
+            return Evidence("error", method=why)
         for foil in claim.foils:
-            if not flips(evidence, attempt(foil)):
+            if (foiled := attempt(foil)).verdict == "error":
+                return replace(foiled, method=f"Under its foil: {foiled.method}")
+            if not flips(evidence, foiled):
                 why = f"It does not reject its foil for {', '.join(foil)}, so it proves nothing."
                 return Evidence("error", method=why)
     return evidence
@@ -157,12 +163,22 @@ def _cells_before(lesson: Lesson, binding: Binding) -> dict[int, Code]:
 def _lesson_attributes(claim: Claim) -> set[str]:
     if not claim.takes("lesson"):
         return set()
-    tree = ast.parse(textwrap.dedent(inspect.getsource(claim.function)))
     return {
         node.attr
-        for node in ast.walk(tree)
+        for node in _syntax(claim)
         if isinstance(node, ast.Attribute) and ast.unparse(node.value) == "lesson"
     }
+
+
+def _syntax(claim: Claim) -> Iterator[ast.AST]:
+    """Every node of the claim's function, or of the whole file if that cannot stand alone."""
+    function = claim.function
+    while isinstance(function, partial):
+        function = function.func
+    try:
+        return ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function))))
+    except SyntaxError:  # a lambda in the middle of a statement
+        return ast.walk(ast.parse("".join(inspect.findsource(function)[0])))
 
 
 def _bindings(lesson: Lesson, path: Path) -> list[Binding] | Evidence:

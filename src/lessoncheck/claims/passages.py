@@ -35,7 +35,7 @@ class Passage:
 
     @cached_property
     def text(self) -> str:
-        return self.block.text[self.start : self.end]
+        return self.block.text[self.start : self.end].replace("\xa0", " ")
 
     @cached_property
     def flat(self) -> str:
@@ -65,6 +65,8 @@ def passages_of(lesson: Lesson) -> tuple[Passage, ...]:
 
 def _spans(block: Block) -> Iterator[Span]:
     if isinstance(block, Prose):
-        yield from sentence_spans(_COMMENT.sub(lambda match: " " * len(match[0]), block.text))
+        text = _COMMENT.sub(lambda match: " " * len(match[0]), block.text)
+        indent = len(text) - len(text.lstrip())  # behind it, "1." would pass for a sentence
+        yield from ((indent + start, indent + end) for start, end in sentence_spans(text.lstrip()))
     else:
         yield from (line.span() for line in re.finditer(r"\S.*", block.text))

@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from lessoncheck.claims.passages import Passage, Span, flatten, squeeze
@@ -14,6 +15,7 @@ _WORD = re.compile(r"(?<![\w-])\w+(?:['-]\w+)*")
 _SPACE = re.compile(r"\s*")
 _BEFORE_NUMBER = re.compile(r"\s*(?:\\?[$€£]|[~≈])*")
 _AFTER_NUMBER = r"\$?\s*"  # a number in maths ends in a dollar sign
+_DENOMINATOR = re.compile(r"/\d")
 _BETWEEN_NUMBERS = re.compile(r"\s*(?:[,;]\s*)?(?:(?:and|or)\s+)?")
 
 
@@ -43,9 +45,13 @@ class Pattern:
     def holes(self) -> tuple[str, ...]:
         return tuple(piece.name for piece in self.pieces if isinstance(piece, Hole))
 
+    @cached_property
+    def _longest_words(self) -> str:
+        return max((piece.squeezed for piece in self.pieces if isinstance(piece, Words)), key=len)
+
     def match(self, passage: Passage) -> tuple[Filled, ...] | None:
         """What fills the holes at the leftmost place where the pattern fits."""
-        if any(isinstance(p, Words) and p.squeezed not in passage.squeezed for p in self.pieces):
+        if self._longest_words not in passage.squeezed:  # true of nearly all, and quick to tell
             return None
         return next(_fits(self.pieces, passage, 0), None)
 
@@ -89,7 +95,9 @@ def _words(literal: str, before: Words | Hole | None, *, last: bool) -> Words:
     else:
         opening = r"(?<![^\W_])" if tokens[0].isalnum() else ""
     closing = r"(?![^\W_])" if last and tokens[-1].isalnum() else ""
-    regex = opening + r"\s*".join(map(re.escape, tokens)) + closing
+    # A number takes its percent sign with it, which the locator may name all the same.
+    escaped = ["(?:%|(?<=%))" if token == "%" else re.escape(token) for token in tokens]
+    regex = opening + r"\s*".join(escaped) + closing
     return Words(re.compile(regex, re.IGNORECASE), squeeze(literal), floats=before is None)
 
 
@@ -134,4 +142,6 @@ def _fillings(hole: Hole, passage: Passage, at: int, *, last: bool) -> Iterator[
             while start in numbers and (hole.kind == "numbers" or not spans):
                 spans.append((start, numbers[start].end))
                 start = _skip(_BETWEEN_NUMBERS, text, numbers[start].end)
+            if last and spans and _DENOMINATOR.match(text, spans[-1][1]):
+                continue  # the 1 of "1/3" is not the value; "{top}/{bottom}" reads both parts
             yield from (tuple(spans[:count]) for count in range(len(spans), 0, -1))

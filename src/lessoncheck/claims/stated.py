@@ -1,8 +1,8 @@
 """A value as a lesson states it."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +25,12 @@ class Stated:
     position: int | None = None  # within the hole's list
     printed: bool = False
     spans_lines: bool = False
+    # What it was found to differ from, to explain a claim that ends in a bare `False`.
+    differences: list[str] = field(default_factory=list, repr=False)
+
+    # With these, `array == stated` is left to `__eq__` here, and not tried entry by entry.
+    __array_ufunc__ = None
+    __pandas_priority__ = math.inf
 
     @cached_property
     def number(self) -> Number | None:
@@ -53,11 +59,17 @@ class Stated:
     def __iter__(self) -> Iterator["Stated"]:
         if isinstance(self.written, str):
             return iter([self])
-        return (Stated(self.hole, text, at, self.printed) for at, text in enumerate(self.written))
+        return (
+            Stated(self.hole, text, at, self.printed, differences=self.differences)
+            for at, text in enumerate(self.written)
+        )
 
     def __eq__(self, computed: object) -> bool:
         items, values = list(self), as_values(computed)
-        return 0 < len(items) == len(values) and all(map(Stated.matches, items, values))
+        same = 0 < len(items) == len(values) and all(map(Stated.matches, items, values))
+        if not same:
+            self.differences.append(f"{self} was compared with {self.beside(values)}")
+        return same
 
     def matches(self, value: Any) -> bool:
         """Whether one stated item agrees with one computed value."""
@@ -70,6 +82,13 @@ class Stated:
         if self.printed and self.number.digits < _DIGITS_OF_A_ROUNDING:
             return math.isclose(float(self), value, rel_tol=_FLOAT_NOISE)
         return self.number.agrees(float(value))
+
+    def has_another_unit_than(self, value: Any) -> bool:
+        """Whether `value` looks like a share in percent, or like all the digits of "2 million"."""
+        if self.number is None or not isinstance(value, int | float):
+            return False
+        size = abs(float(self))
+        return size <= 1 < abs(value) if self.number.percent else 0 < size < abs(value) / 1e5
 
     def beside(self, computed: Any) -> str:
         """A computed value to show next to this one: with more digits, and on the same scale."""
@@ -97,7 +116,9 @@ def as_values(computed: Any) -> list[Any]:
         computed = computed.tolist()
     if isinstance(computed, Stated):
         return [float(item) if item.number else str(item) for item in computed]
-    if isinstance(computed, Sequence | Iterator) and not isinstance(computed, str):
+    if isinstance(computed, set | frozenset | Mapping):
+        raise TypeError(f"a {type(computed).__name__} has no reading order; compare a list")
+    if isinstance(computed, Iterable) and not isinstance(computed, str):
         return [value for part in computed for value in as_values(part)]
     return [computed]
 
