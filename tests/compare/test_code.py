@@ -85,6 +85,10 @@ def test_a_cell_that_only_describes_the_machine_may_differ(code, verdict):
     assert finding.verdict == verdict
 
 
+def test_an_address_from_id_does_not_make_a_lesson_irreproducible():
+    assert brief(judged(("id(x)", "3588944", printed("1401")), again={1: printed("1402")})) == []
+
+
 def test_a_stale_number_is_located_and_replaced_in_the_authors_digits():
     shown = "fold 1\n...\nmean 0.839, spread 0.0123"
     (finding,) = judged(("f()", shown, printed("fold 1\nfold 2\nmean 0.83412, spread 0.012345")))

@@ -67,3 +67,9 @@ def test_an_unreadable_file_is_reported_in_a_sentence(project, command):
 def test_a_broken_function_is_one_error_however_often_it_is_called(project):
     project.page(("def f(x):\n    return x / 0",), ("f(1)",), ("f(2)",), ("3 / 0",))
     assert project.faults() == [(3, "code", "error"), (15, "code", "error")]
+
+
+def test_blanks_that_are_left_to_the_reader_are_no_faults(project):
+    project.write("a.md", "```pycon\n>>> 1 + 1\n?\n>>> k = ?\n>>> k\n3\n>>> 2 + 2\n5\n```\n")
+    project.write("b.md", "```pycon\n>>> print(7)\n# Look at what it prints\n```\n")
+    assert project.faults() == [(8, "output", "wrong")]

@@ -68,3 +68,25 @@ def test_nested_quotes_are_not_a_session():
 def test_a_pasted_notebook_has_one_prompt_for_a_whole_cell():
     page = "In [1]: total = 0\nfor n in (1, 2):\n    total += n\nprint(total)\n3\n\nSome more text."
     assert shown(read("a.txt", page)) == {page[8 : page.index("\n3")]: "3"}
+
+
+@pytest.mark.parametrize(
+    ("session", "code"),
+    [
+        (">>> print([\n    1,\n])\n", "print([\n    1,\n])"),
+        (">>> for n in x:\n        print(n)\n\n", "for n in x:\n    print(n)"),
+        (">>> for n in x:\n    print(n)\n", "for n in x:\n    print(n)"),
+        (
+            ">>> try:\n        f()\n    finally:\n        g()\n",
+            "try:\n    f()\nfinally:\n    g()",
+        ),
+    ],
+)
+def test_further_lines_need_no_prompt(session, code):
+    lesson = read("a.md", f"```pycon\n{session}[1]\n>>> 2\n2\n```\n")
+    assert shown(lesson) == {code: "[1]", "2": "2"}
+
+
+def test_a_shown_syntax_error_is_not_more_of_the_statement():
+    error = '  File "<stdin>", line 1\nSyntaxError: invalid syntax'
+    assert shown(read("a.md", f"```pycon\n>>> f(1 2\n{error}\n```\n")) == {"f(1 2": error}

@@ -15,7 +15,7 @@ from lessoncheck.lesson import Code, Lesson, Output, Place
 from lessoncheck.run.records import Failure, Run
 
 _ASKS_THE_MACHINE = re.compile(
-    r"(?:help|np\.empty)\(.*\)|[\w.]+\?\??"
+    r"(?:help|np\.empty)\(.*\)|(?:print\(|hex\()*id\(\w+\)+|[\w.]+\?\??"
     r"|[!%] *(?:ls|pwd|lsmagic|watermark|date|which|nvidia-smi|pip (?:list|freeze|show))\b.*"
     r"|(?:print\()?(?:sys\.(?:version|executable)|(?:os\.getcwd|\w+\.show_versions)\(\))\)?"
 )
@@ -54,7 +54,8 @@ def run_findings(lesson: Lesson, run: Run) -> list[Finding]:
     }
     spoiled = knock_ons(codes, failures)
     manners = manners_of(ran)
-    variation = variation_of({n: code for n, code in ran.items() if n not in spoiled}, run, manners)
+    sound = {n: c for n, c in ran.items() if n not in spoiled and not _describes_the_machine(c)}
+    variation = variation_of(sound, run, manners)
     cut_short = max(ran) if ran and run.stopped and run.stopped.place else None
     case = _Case(lesson, run, manners, failures, spoiled, variation, cut_short)
 

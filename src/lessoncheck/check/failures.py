@@ -1,5 +1,6 @@
 """Tell an exception from its knock-on effects, so that each cause is named once."""
 
+import re
 from collections.abc import Mapping
 
 from lessoncheck.check.flow import Spread, stands_at, statements
@@ -9,6 +10,7 @@ from lessoncheck.run.records import Failure
 
 # These say that something is missing, so the same message has one cause wherever it is raised.
 _MISSING = ("NameError", "ModuleNotFoundError", "ImportError", "FileNotFoundError")
+_ASSIGNED = re.compile(r"^(\w++) *+=", re.MULTILINE)
 
 
 def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> dict[int, Place]:
@@ -24,8 +26,9 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> dic
     for index, code in codes.items() if failures else ():
         failure = failures.get(index)
         if code.skip:
-            bound = names_in(code.source).bound if code.language == "python" else ()
-            skipped.update(dict.fromkeys(bound, Place(code.cell, code.line)))
+            if code.language == "python":  # a fragment such as `key = <your key>` does not parse
+                bound = names_in(code.source).bound or _ASSIGNED.findall(code.source)
+                skipped.update(dict.fromkeys(bound, Place(code.cell, code.line)))
             continue
         if failure is None:
             if cause := spread.follow(code, lambda _: None):

@@ -21,7 +21,7 @@ _COMMAND = re.compile(
     r"|source|export|sudo|streamlit|cat|make|lessoncheck) ++(?![=:(]|[-+*/%]=?\s|\d)[-\w.~/\"'$]"
     r"|[a-z][\w-]++(?: \w[\w./-]*+)*+ --[a-z]|\(Pdb\) |ipdb> "
 )
-_BLANK = re.compile(r"(?<![\w)])<[^\W\d][\w -]*+>|\b_{3,}\b|\?\?+|…|\.\.\.")
+_BLANK = re.compile(r"(?<![\w)])<[^\W\d][\w -]*+>|\b_{3,}\b|\?\?+|= \?|…|\.\.\.")
 _TEMPLATE = re.compile(r"^[ \t]*+(?:--8<--|\{[%!*{])", re.MULTILINE)
 _SIGNATURE = re.compile(
     r"(?:class |def )?[\w.]++\((?:.*(?:\[,|(?<=[(, ])[*/] ?[,)]|\w: \w).*\)|.*\) ?->[^\n]*)",

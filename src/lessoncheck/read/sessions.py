@@ -8,7 +8,7 @@ from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason, is_install
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, paragraph_end, trimmed
 from lessoncheck.read.marks import Marks, comment_marks, tag_marks
-from lessoncheck.read.statements import is_program, without_strings
+from lessoncheck.read.statements import is_program, scan, without_strings
 
 _PROMPT = re.compile(r"[ \t]*+(?:>>>|In ?\[[\d ]*+\]:)(?:[ \t\xa0]|$)")
 _MORE = re.compile(r"[ \t]*+\.\.\.(?:[ \t\xa0]|$)")
@@ -16,6 +16,7 @@ _IPYTHON_MORE = re.compile(r"[ \t]*+\.{3,}+:(?: |$)")
 _EXPECTS_MORE = re.compile(r'[:(\[{\\]\s*$|"""|^(?:for|if|while|with|def|class) ')
 RESULT_PROMPT = re.compile(r"Out ?\[\d*+\]: ?")
 _DECORATOR = re.compile(r"\s*@(suppress|verbatim|doctest|savefig|okexcept|okwarning)\b")
+_LEFT_OUT = re.compile(r"\?++|# \D++")  # a question, or a remark in place of the output
 _VARIES = re.compile(r"#[ \t]*+(may vary|random|uninitialized)[ \t]*+$", re.M | re.I)
 
 
@@ -64,6 +65,8 @@ def add_session(draft: Draft, lines: Lines, marks: Marks) -> None:
             own["ignore_output"] = None
         if varies := _VARIES.search(f"{text}\n{joined(output)}"):
             own["ignore_output"] = f"marked # {varies[1]}"
+        if left_out := "ignore_output" not in marks | own and _LEFT_OUT.fullmatch(joined(output)):
+            own["ignore_output"] = "the page leaves it for the reader to find"
         own["options"] = marks.get("options", frozenset()) | own.get("options", frozenset())
         if "SKIPBLOCK" in own["options"]:
             marks["skip"] = own.get("skip")
@@ -73,7 +76,7 @@ def add_session(draft: Draft, lines: Lines, marks: Marks) -> None:
         code = draft.add_code(source, marks | own)
         marks["fresh_namespace"] = False
         if output:
-            draft.add_output(output, code)
+            draft.add_output(output, code, approximate=bool(left_out))
 
 
 def _exchanges(lines: Lines) -> Iterator[tuple[Lines, Lines, list[str]]]:
@@ -91,6 +94,9 @@ def _exchanges(lines: Lines) -> Iterator[tuple[Lines, Lines, list[str]]]:
         while index < len(lines) and (more := _continued(lines[index], source, doctest)):
             source.append(more)
             index += 1
+        if doctest and len(source) == 1 and (rest := _unprompted(lines, index, source[0])):
+            source += rest
+            index = next_filled(lines, index + len(rest))
         start, index = index, _output_end(lines, index, doctest)
         output = [line.outdent(first.indent) for line in lines[start:index]]
         output = [
@@ -118,6 +124,26 @@ def _continued(line: Line, source: Lines, doctest: bool) -> Line | None:
         aligned = line.indent >= source[0].margin - line.margin
         return line.outdent(source[0].margin - line.margin) if aligned else line
     return None
+
+
+def _unprompted(lines: Lines, start: int, first: Line) -> Lines:
+    """The rest of a statement whose further lines have no `...`, as IDLE shows them."""
+    width = first.margin - lines[start - 1].margin  # of the prompt, with its indentation
+    margin = lines[start - 1].indent
+    has_body = without_strings(first.text).rstrip().endswith(":")
+    depth, quote = scan(first.text, "")
+    end = start
+    while end < len(lines) and not (lines[end].blank or is_prompt(lines[end].text)):
+        line = lines[end]
+        is_open = depth > 0 or quote or (has_body and line.indent > margin)
+        if not is_open or looks.is_diagnostic(line.text):
+            break
+        opened, quote = scan(line.text, quote)
+        depth, end = depth + opened, end + 1
+    rest = lines[start:end]
+    # A body is indented either from the statement or from the prompt.
+    columns = width if rest and rest[0].indent > width else margin
+    return [line.outdent(columns) for line in rest]
 
 
 def _output_end(lines: Lines, index: int, doctest: bool) -> int:
