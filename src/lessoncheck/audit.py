@@ -14,7 +14,7 @@ from lessoncheck.claims.declare import claims_in
 from lessoncheck.claims.evidence import Evidence
 from lessoncheck.claims.findings import claim_finding
 from lessoncheck.claims.stated import Written
-from lessoncheck.finding import Finding, Review
+from lessoncheck.finding import Review, file_error
 from lessoncheck.lesson import Code, UnreadableLessonError
 
 _Task = tuple[str, Mapping[str, Written], tuple[Code, ...]]
@@ -61,7 +61,7 @@ def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]
         lesson = read_named(lessons, bundle.name)
     except UnreadableLessonError as error:
         name = (lessons / bundle.name).as_posix()
-        failure = Finding(lesson=name, kind="file", verdict="error", message=str(error))
+        failure = file_error(name, error)
         unread = Problem("unchecked", "The lesson could not be read.")
         return Review(name, (failure,)), [Binding(it, problem=unread) for it in bundle.claims]
     return Review(lesson.name, (), lesson), [*new, *bind(claims, lesson, bundle.seals)]

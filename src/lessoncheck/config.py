@@ -105,6 +105,8 @@ def plan_check(paths: Sequence[Path], given: Options) -> Plan:
             f"No lesson was found in {', '.join(map(str, paths))}. Hidden, ignored and excluded "
             "files are left out of a folder; a file that you name is always read."
         )
+    if "claims" in given:
+        _require_claims(lessons, given["claims"])
     config = config_of(next(iter(lessons)))
     return Plan(
         lessons,
@@ -112,6 +114,17 @@ def plan_check(paths: Sequence[Path], given: Options) -> Plan:
         json=_destination("json", config, given),
         html=_destination("html", config, given),
     )
+
+
+def _require_claims(lessons: Mapping[Path, Settings], folder: Path) -> None:
+    """A misspelt file name would otherwise pass, with no claim checked."""
+    from lessoncheck.claims.files import claims_file
+
+    if not any(claims_file(path, settings) for path, settings in lessons.items()):
+        raise UsageError(
+            f"{folder} has no claims for these lessons. Name each file after its lesson, such as "
+            f"{next(iter(lessons)).stem}.py."
+        )
 
 
 def _load(folder: Path) -> _Config | None:

@@ -200,7 +200,7 @@ def test_only_the_recorded_fault_is_known(audited, new):
 
 def test_a_missing_lesson_is_an_error_that_names_it(audited, tmp_path):
     findings = by_claim(audited(lessons=tmp_path / "dice_claims"))
-    assert findings.pop(None).message.startswith("the lesson dice is missing")
+    assert findings.pop(None).message.startswith("The lesson dice is missing")
     assert {finding.verdict for finding in findings.values()} == {"unchecked"}
 
 

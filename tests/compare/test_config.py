@@ -44,6 +44,13 @@ def test_exclude_spares_a_file_that_is_named(project):
     assert list(plan_check([Path("drafts/b.md")], {}).lessons) == [Path("drafts/b.md")]
 
 
+def test_a_claims_folder_that_fits_no_lesson_is_refused(project):
+    project.page("Text.")
+    project.write("claims/leson.py", "")
+    with pytest.raises(UsageError, match=r"such as lesson\.py"):
+        plan_check([Path("lesson.md")], {"claims": Path("claims")})
+
+
 def test_a_file_saved_with_a_bom_is_read(project):
     project.page("Text.")
     project.write("pyproject.toml", "\ufeff[tool.lessoncheck]\r\nno_cache = true\r\n")

@@ -8,21 +8,20 @@ from pathlib import Path
 from types import ModuleType
 
 from lessoncheck.claims.declare import Claim, claims_in
-from lessoncheck.lesson import Lesson
 from lessoncheck.settings import Settings
 
 _MUST_BE_USED = ("equals", "expect", "obeys", "on_average", "conditional", "untestable")
 
 
-def claims_file(lesson: Lesson, settings: Settings) -> Path | None:
+def claims_file(lesson: Path, settings: Settings) -> Path | None:
     """`DIR/NAME.py`, where an underscore may stand for a hyphen, as in any module's name."""
 
     def plain(path: Path) -> str:
         return path.stem.casefold().replace("-", "_")
 
     paths = sorted(settings.claims.glob("*.py")) if settings.claims else []
-    fitting = [p for p in paths if plain(p) == plain(lesson.path) and not p.samefile(lesson.path)]
-    return min(fitting, key=lambda path: path.stem != lesson.path.stem, default=None)
+    fitting = [p for p in paths if plain(p) == plain(lesson) and not p.samefile(lesson)]
+    return min(fitting, key=lambda path: path.stem != lesson.stem, default=None)
 
 
 def digest_of(path: Path) -> str:

@@ -25,7 +25,7 @@ from lessoncheck.settings import Settings
 
 
 def claim_probes(lesson: Lesson, settings: Settings) -> tuple[Probe, ...]:
-    path = claims_file(lesson, settings)
+    path = claims_file(lesson.path, settings)
     if path is None or isinstance(bindings := _bindings(lesson, path), Evidence):
         return ()
     return tuple(
@@ -41,7 +41,7 @@ def claim_probes(lesson: Lesson, settings: Settings) -> tuple[Probe, ...]:
 
 
 def claim_findings(lesson: Lesson, run: Run, settings: Settings) -> list[Finding]:
-    path = claims_file(lesson, settings)
+    path = claims_file(lesson.path, settings)
     if path is None:
         return []
     bindings = _bindings(lesson, path)
