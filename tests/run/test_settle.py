@@ -105,6 +105,26 @@ def test_a_tie_between_unseeded_runs_is_tried_again(tmp_path, check):
     assert check(page(tmp_path, lucky, "False")) == (["wrong"], ["fast"] + 3 * ["plain"])
 
 
+def test_a_draw_that_seems_idle_is_tried_again_in_forks(tmp_path, check):
+    (tmp_path / "model.py").write_text("from random import random as fit")
+    runs = ["fast", "plain", "fast", "fast"]
+    assert check(page(tmp_path, "from model import fit\nfit() < 2", "False")) == (["wrong"], runs)
+
+
+def test_forks_that_differ_show_chance(tmp_path):
+    (tmp_path / "model.py").write_text("from random import random as fit")
+    source = "from model import fit\nimport os\nvalue = fit()\nvalue if os.path.exists('go') else 0"
+    request = page(tmp_path, source, "1")
+
+    def judge_then_go(request, run):
+        if run.repeat:
+            (tmp_path / "go").touch()
+        return judge(request, run)
+
+    ((run, findings),) = settle([request], judge_then_go)
+    assert (texts(run), findings[0].verdict) == (["0"], "suspect")
+
+
 def test_twice_gives_every_run_a_repeat(tmp_path, made):
     ((run, _),) = settle([page(tmp_path, "1", "1")], judge, twice=True)
     assert (texts(run.repeat), made) == (["1"], ["fast", "plain"])
@@ -148,7 +168,8 @@ DEPENDENCIES = {  # a source, the file that then changes, and its new content (N
     ),
     "run by path": ("import runpy\nrunpy.run_path('helper.py')['X']", "helper.py", "X = 2"),
     "prelude": ("X", "helper.py", "X = 2"),
-    "written": ("open('made.txt', 'w').write('1')", "made.txt", None),
+    "scanned": ("import os\n[e.stat().st_size for e in os.scandir('kit')]", "kit/part.py", ""),
+    "resolved": ("import os\nos.path.realpath('data.txt', strict=True)[-1]", "data.txt", None),
     "database": ("import sqlite3\nsqlite3.connect('data.txt').close()", "data.txt", ""),
 }
 
@@ -182,7 +203,7 @@ def test_a_run_is_reused_only_while_all_its_files_are_unchanged(tmp_path, made):
     same = [
         n for n, b, a in zip(DEPENDENCIES, before, after, strict=True) if texts(b[0]) == texts(a[0])
     ]
-    assert same == ["written", "database"]
+    assert same == ["database"]
 
 
 def test_only_the_variables_that_were_read_count(tmp_path, check, monkeypatch):
@@ -293,13 +314,44 @@ def test_an_optional_probe_is_never_worth_a_run(tmp_path, check):
     ]
 
 
-def test_a_reader_that_ran_ahead_of_an_earlier_writer_runs_again(tmp_path, check):
-    (tmp_path / "data.txt").write_text("5")
-    write = "import os, time\nwhile not os.path.exists('read'): time.sleep(0.01)\n"
-    write += "open('data.txt', 'w').write('6')"
-    read = "value = int(open('data.txt').read())\nopen('read', 'w').close()\nvalue"
-    course = page(tmp_path, write, "1", name="1.md"), page(tmp_path, read, "5", name="2.md")
+@pytest.mark.parametrize(
+    ("written", "reading"),
+    [("data/a", "int(open('../data/a').read())"), ("data/b", "4 + len(os.listdir('../data'))")],
+)
+def test_a_reader_that_ran_ahead_of_an_earlier_writer_runs_again(written, reading, tmp_path, check):
+    for folder in ("data", "later"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "data/a").write_text("5")
+    write = "import os, time\nwhile not os.path.exists('later/read'): time.sleep(0.01)\n"
+    write += f"open('{written}', 'w').write('6')"
+    read = f"import os\nvalue = {reading}\nopen('read', 'w').close()\nvalue"
+    course = page(tmp_path, write, "1"), page(tmp_path / "later", read, "5")
     assert check(*course, jobs=2)[0] == ["holds", "wrong"]
+
+
+def test_a_lost_file_is_written_again_only_for_a_lesson_that_needs_it(tmp_path, check):
+    writer = page(tmp_path, "open('data.txt', 'w').write('5')", "1", name="writer.md")
+    reader = page(tmp_path, "int(open('data.txt').read())", "5", name="reader.md")
+    check(writer)
+    (tmp_path / "data.txt").unlink()
+    assert check(writer) == (["holds"], [])
+    assert check(writer, reader)[0] == ["holds", "holds"]
+
+
+def test_writing_a_file_does_not_cost_a_rerun(tmp_path, check):
+    sources = [
+        "open('same.txt', 'w').write('a')",
+        "open('same.txt', 'w').write('b')",
+        "from pathlib import Path\nPath('runs.log').resolve().open('a').write('x')",
+        "from PIL import Image\nImage.new('L', (1, 1)).save('figure.png')\n1",
+    ]
+    course = [page(tmp_path, source, "1", name=f"{n}.md") for n, source in enumerate(sources)]
+    assert [check(*course)[1] for _ in range(2)] == [["fast"] * len(sources), []]
+
+
+def test_a_lesson_that_reads_what_it_appends_to_is_not_reused(tmp_path, check):
+    request = page(tmp_path, "open('log', 'a').write('x')\nlen(open('log').read())", "1")
+    assert [check(request)[0] for _ in range(2)] == [["holds"], ["suspect"]]
 
 
 def test_a_fault_of_the_machine_is_not_cached(tmp_path, check):

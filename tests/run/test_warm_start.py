@@ -92,6 +92,8 @@ def test_an_import_that_warns_does_so_in_each_lesson(tmp_path):
         (["%env A=1", "import numpy"], set()),
         (["from helpers import setup\nimport numpy"], set()),
         (["import torch"], set()),
+        (["from IPython.display import HTML\nimport numpy"], {"numpy"}),
+        (["import sys\nassert sys.version_info >= (3, 7)\nimport numpy"], {"numpy"}),
     ],
 )
 def test_what_is_loaded_ahead(cells, loaded):

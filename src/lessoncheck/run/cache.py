@@ -34,6 +34,7 @@ _READ_UNSEEN = re.compile(
 )
 _READS_DATE = re.compile(r"today|now\b|(?:local|gm|strf|c)time\(")
 _READS_FILE_TIMES = re.compile(r"(?:st_|get)[mc]time")
+_SCANS_FOLDERS = re.compile("scandir")  # its entries give sizes and times unseen
 
 
 @dataclass(frozen=True)
@@ -93,10 +94,8 @@ class Cache:
             replace_file(path, gzip.compress(json.dumps(kept).encode(), compresslevel=1))
 
     def _is_current(self, recording: Recording, seal: str, job: Job) -> bool:
-        # A file that the lesson wrote must be as it was left: other lessons may need it.
-        files = recording.states("files") + recording.states("written")
         return (
-            all(self.file_state(path) == state for path, state in files)
+            all(self.file_state(path) == state for path, state in recording.states("files"))
             and all(self.listing_state(at) == state for at, state in recording.states("listings"))
             and all(
                 inputs.importable(self.modules_in(folder), modules) == found
@@ -110,6 +109,8 @@ class Cache:
         stamped = recording.names("installed")
         if _mentions(job, _READS_FILE_TIMES):
             stamped |= recording.read
+        if _mentions(job, _SCANS_FOLDERS):
+            stamped |= {str(Path(at, n)) for at in recording.listed for n in inputs.entries(at)}
         variables = sorted(recording.names("variables"))
         return digest([*map(self.stamp, sorted(stamped)), *map(inputs.variable_state, variables)])
 

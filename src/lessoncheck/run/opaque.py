@@ -1,4 +1,4 @@
-"""Dependencies that Python cannot observe. A run that has one is never cached."""
+"""Tell the dependencies that Python cannot observe, which bar caching, from harmless ones."""
 
 import importlib.machinery
 import inspect
@@ -24,6 +24,8 @@ _TRANSPARENT = re.compile(
 _NATIVE = tuple(importlib.machinery.EXTENSION_SUFFIXES)
 _STARTS_WORKERS = re.compile(r"\.popen_(?:fork|spawn|loky)")
 _PROBES = frozenset({"lscpu", "fc-list", "ldconfig", "sysctl", "system_profiler", "uname", "wmic"})
+# They look at a file in passing. Pillow asks so as to remove a new picture if saving it fails.
+_INCURIOUS = frozenset({("posixpath", "realpath"), ("pathlib", "resolve"), ("PIL.Image", "save")})
 
 
 def opaque_module(name: str, origin: str) -> str | None:
@@ -43,6 +45,15 @@ def is_hardware_probe(program: Any) -> bool:
 def is_inspecting_libraries() -> bool:
     """threadpoolctl opens the libraries that are loaded already, to count their threads."""
     return "threadpoolctl" in _caller()
+
+
+def is_passing_look() -> bool:
+    """Whether a file is being examined by a function whose result does not depend on it."""
+    return any(
+        (frame.f_globals.get("__name__"), frame.f_code.co_name) in _INCURIOUS
+        and not frame.f_locals.get("strict")
+        for frame, _ in traceback.walk_stack(inspect.currentframe())
+    )
 
 
 def is_standard(path: str) -> bool:

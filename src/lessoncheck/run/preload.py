@@ -22,6 +22,8 @@ _COSTS = {
 # Importing these changes what came before: colour maps, warning filters, attributes of `np`.
 _ONLY_WHEN_OPENING = ("seaborn", "statsmodels", "numpy.", "pandas.")
 _IMPLIED = {"seaborn": ("pandas", "matplotlib", "matplotlib.pyplot"), "statsmodels": ("scipy",)}
+# Often imported among those, and loading them changes nothing for what follows.
+_BYSTANDERS = sys.stdlib_module_names | {"IPython", "joblib", "mpl_toolkits", "PIL", "tqdm"}
 # After a bare `import urllib`, whether `urllib.request` works depends on what else is loaded.
 _REVEALING = frozenset(
     {"concurrent", "email", "html", "http", "importlib", "logging", "multiprocessing", "unittest"}
@@ -30,7 +32,8 @@ _REVEALING = frozenset(
 _INSPECTS_MODULES = re.compile(r"\bmodules\b|\b(?:dir|vars|__import__)\(|\bsklearn import .*utils")
 _COUNTS_THREADS = re.compile(r"threadpool|NUM_THREADS|openmp")
 _AFFECTS_IMPORTS = re.compile(
-    r"environ|putenv|\bimport\b|\bsys\b|chdir|setattr|\b(?:exec|open)\(|write|warnings\(.error|filter\(.error"
+    r"environ|putenv|\bimport\b|\bsys\b(?!\.version)|chdir|setattr|\b(?:exec|open)\(|write"
+    r"|(?:warnings|filter)\(.error"
     r"|(?<!\.)\b(?:random\.)?seed\("  # some imports draw from Python's own generator
     r"|^[ \t]*(?:!|%(?!matplotlib|time))",
     re.MULTILINE,
@@ -55,7 +58,7 @@ def preloadable(sources: list[str]) -> Imports:
         names = ["matplotlib.pyplot"] if text.startswith("%matplotlib") else _imported(statement)
         opening = opening and bool(names)
         packages = {name.partition(".")[0] for name in names}
-        if not (opening or oblivious) or packages - _COSTS.keys() - sys.stdlib_module_names:
+        if not (opening or oblivious) or packages - _COSTS.keys() - _BYSTANDERS:
             break  # an unknown module might do anything as it loads
         for name in names:
             if opening or not name.startswith(_ONLY_WHEN_OPENING):

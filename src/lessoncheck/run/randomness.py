@@ -15,7 +15,7 @@ _NEVER_SEEDED = frozenset(
     {"SystemRandom", "urandom", "uuid4", "token_bytes", "token_hex", "token_urlsafe", "randbelow"}
 )
 _MENTIONS_ENTROPY = re.compile("|".join(sorted(_SEEDED_BY_ARGUMENT | _NEVER_SEEDED)))
-_LOOKS_LIKE_A_DRAW = re.compile(r"rand|shuffle|sample|choice|split\(|rvs\(")
+LOOKS_LIKE_A_DRAW = re.compile(r"rand|shuffle|sample|choice|split\(|rvs\(")
 
 
 class Randomness:
@@ -48,7 +48,7 @@ class Randomness:
         if place is None and (self._python_drew() or self._numpy_drew()):
             lines = code.split("\n")
             span = range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
-            likely = (n for n in span if _LOOKS_LIKE_A_DRAW.search(lines[n - 1].partition("#")[0]))
+            likely = (n for n in span if LOOKS_LIKE_A_DRAW.search(lines[n - 1].partition("#")[0]))
             place = cell, next(likely, statement.lineno)
         self.found = place is not None
         return place

@@ -1,11 +1,11 @@
 """Give each lesson a run that can be trusted, by the cheapest way: cached, fast or plain."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 
 from lessoncheck.finding import Finding
+from lessoncheck.run import sharing
 from lessoncheck.run.cache import FOLDER, Cache, Entry, prune
 from lessoncheck.run.job import Job, job_for
 from lessoncheck.run.recording import Recording, recording_of
@@ -100,54 +100,39 @@ def settle(
 def _run_all(
     cases: list[_Case], cache: Cache, slots: int | None, done: Callable[[_Case], None]
 ) -> None:
+    _restart_outdated(cases, cache, files_changed=False)
     while orders := {case: case.order for case in cases if case.order}:
         from lessoncheck.run.pool import execute  # an unchanged course starts no process
 
         plain = all(order.plain for order in orders.values())
         due = [case for case, order in orders.items() if order.plain == plain]
-        entangled = _entangled(due)
-        batch = [case for case in entangled or due for _ in range(orders[case].runs)]
+        one_at_a_time = sharing.entangled({case: case.latest for case in due if case.latest})
+        batch = [case for case in one_at_a_time or due for _ in range(orders[case].runs)]
         jobs = [case.job for case in batch]
-        with closing(execute(jobs, slots=1 if entangled else slots, plain=plain)) as ended:
+        with closing(execute(jobs, slots=1 if one_at_a_time else slots, plain=plain)) as ended:
             for index, events in ended:
                 case = batch[index]
                 case.deliver(recording_of(events, plain=plain))
                 if case.outcome:
                     cache.store(case.trial.request, case.job, case.outcome.entry)
                 done(case)
-        if any(case.latest and case.latest.changed for case in batch):
-            cache = Cache()
-            for case in list(_overtaken(cases, cache)):
-                case.restarted = True
-                case.begin(None)
-    for root in {case.trial.request.settings.root for case in cases if _was_stored(case)}:
+        files_changed = any(case.latest and case.latest.changed for case in batch)
+        cache = Cache() if files_changed else cache
+        _restart_outdated(cases, cache, files_changed=files_changed)
+    ran = [case.trial.request.settings for case in cases if case.latest]
+    for root in {settings.root for settings in ran if settings.cache}:
         prune(root)
 
 
-def _overtaken(cases: list[_Case], cache: Cache) -> Iterator[_Case]:
-    """Those whose run, cached or new, read a file that another lesson has since rewritten."""
-    rewritten: set[str] = set()  # by earlier lessons: a course is meant to be taken in order
-    for case in cases:
-        if case.latest is None:
-            is_stale = case.cached is not None and not cache.load(case.trial.request, case.job)
-        else:
-            seen = case.latest.states("files")
-            is_stale = any(
-                path in rewritten and cache.file_state(path) != was for path, was in seen
-            )
-            rewritten |= case.latest.changed
-        if is_stale and not case.restarted:
-            yield case
-
-
-def _was_stored(case: _Case) -> bool:
-    return case.latest is not None and case.trial.request.settings.cache
-
-
-def _entangled(cases: list[_Case]) -> list[_Case]:
-    """Those that share a file which one of them writes. They are confirmed one at a time."""
+def _restart_outdated(cases: list[_Case], cache: Cache, *, files_changed: bool) -> None:
+    """Once each: lessons whose input another has rewritten, or whose output another misses."""
     ran = {case: case.latest for case in cases if case.latest}
-    changed = set().union(*(recording.changed for recording in ran.values()))
-    touched = {case: (it.read | it.changed) & changed for case, it in ran.items()}
-    users = Counter(path for paths in touched.values() for path in paths)
-    return [case for case, paths in touched.items() if any(users[path] > 1 for path in paths)]
+    cached = {case: case.cached.recording for case in cases if case.cached and not case.latest}
+    outdated = sharing.missed(cached, [*ran.values(), *cached.values()], cache.file_state)
+    if files_changed:
+        outdated += sharing.overtaken(ran, cache.file_state, cache.listing_state)
+        outdated += [case for case in cached if not cache.load(case.trial.request, case.job)]
+    for case in outdated:
+        if not case.restarted:
+            case.restarted = True
+            case.begin(None)

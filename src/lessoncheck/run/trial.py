@@ -13,6 +13,8 @@ from lessoncheck.run.agreement import (
     shown_in_lesson,
 )
 from lessoncheck.run.cache import Entry
+from lessoncheck.run.job import runnable
+from lessoncheck.run.randomness import LOOKS_LIKE_A_DRAW
 from lessoncheck.run.recording import Recording
 from lessoncheck.run.records import Request, Run
 from lessoncheck.run.transcript import run_from
@@ -78,7 +80,7 @@ class Trial:
         fast = first.entry.recording
         # After a mismatch that chance may explain, a second plain run is needed either way.
         mismatch = any(is_failure(f) and f.kind == "output" for f in first.findings)
-        both = mismatch and drew_unseeded(first.run) and fast.cacheable and not fast.changed
+        both = mismatch and self._meant_to_draw(first.run) and _can_run_beside_itself(fast)
         plain, *spare = yield Order(plain=True, runs=2 if both else 1)
         outcome = self._judged(plain, fast)
         if fast.changed and _fails_anew(outcome.run, first.run):
@@ -96,12 +98,29 @@ class Trial:
         return (yield from self._break_ties(outcome, spare))
 
     def _break_ties(self, outcome: Outcome, spare: list[Recording]) -> Steps:
+        plain = outcome.entry.recording
+        if not spare and self._may_be_a_tie(outcome) and _can_run_beside_itself(plain):
+            # Forks share their imports. They start alike, so only chance can set them apart.
+            forks = yield Order(plain=False, runs=_TIE_BREAKS)
+            odd = [fork for fork in forks if not agree(self.request, outcome.run, self._run(fork))]
+            if not odd:
+                return outcome
+            if not agree(self.request, *map(self._run, forks)):
+                return self._judged(plain, odd[0])
         for _ in range(_TIE_BREAKS):
             if not self._may_be_a_tie(outcome):
                 break
             spare = spare or (yield _PLAIN)
-            outcome = self._judged(outcome.entry.recording, spare.pop())
+            outcome = self._judged(plain, spare.pop())
         return outcome
+
+    def _meant_to_draw(self, run: Run) -> bool:
+        """A guess, which only costs time if wrong. `SVC.fit` draws a seed that it never uses."""
+        return any(
+            LOOKS_LIKE_A_DRAW.search(code.source)
+            for index, code in runnable(self.request.lesson)
+            if index in run.cells and run.cells[index].unseeded
+        )
 
     def _turns_on_repeat(self, outcome: Outcome) -> bool:
         alone = replace(outcome.run, repeat=None)
@@ -127,6 +146,10 @@ class Trial:
 
     def _run(self, recording: Recording) -> Run:
         return run_from(self.request, recording.events)
+
+
+def _can_run_beside_itself(recording: Recording) -> bool:
+    return recording.cacheable and not recording.changed
 
 
 def _fails_anew(run: Run, earlier: Run) -> bool:

@@ -23,6 +23,7 @@ from lessoncheck.run.opaque import (
     STANDARD,
     is_hardware_probe,
     is_inspecting_libraries,
+    is_passing_look,
     is_standard,
     opaque_module,
 )
@@ -138,6 +139,8 @@ class Watcher:
             return
         if name.startswith(INSTALLED):
             self.installed.add(name)
+        elif name in self.appended:
+            self.files[name] = "growing"  # the next run would find more in it
         elif not name.startswith(STANDARD):
             with self.quietly():
                 self.files[name] = inputs.file_state(name)
@@ -165,6 +168,11 @@ class Watcher:
         found = [self.search(folder, {name.rpartition(".")[2]}) for folder in folders]
         # Bytecode is matched to its source by size and whole seconds, so it can hide a quick edit.
         sys.dont_write_bytecode = any(found) or bool(sys.flags.dont_write_bytecode)
+
+    def _examined(self, path: Any) -> None:
+        name = self._outside(path)
+        if name and (name.startswith(self.well_known) or not is_passing_look()):
+            self.read(name)
 
     def _opened(self, path: Any, mode: str | None, flags: int) -> None:
         if isinstance(path, str) and path.endswith(".pyc"):
@@ -244,5 +252,5 @@ class Watcher:
 
         sys.addaudithook(audit)
         sys.meta_path.insert(0, self)
-        listen_for_file_checks(self.read)
+        listen_for_file_checks(self._examined)
         listen_for_variables(lambda name: self.variables.add(name))
