@@ -165,6 +165,11 @@ def test_near_misses_that_are_not_errors(tmp_path, code, sentence):
     assert not alarms(prose_findings(lesson, run, None))
 
 
+def test_a_far_number_needs_a_word_in_common_to_be_doubted(tmp_path):
+    findings = check(tmp_path, printing("1.169"), "## By hand", "The third comes to 1.21.")
+    assert said(findings, "unchecked") == ["1.21"]
+
+
 def test_a_result_cut_short_is_neither_confirmed_nor_accused(tmp_path):
     [finding] = check(tmp_path, printing("accuracy: 0.778"), "The accuracy is 77%.")
     assert finding.verdict == "unchecked"

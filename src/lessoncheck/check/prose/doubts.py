@@ -123,12 +123,8 @@ def _by_nearness(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match 
         alone = [r for pool in scene.adjacent if len(pool.results) <= 2 for r in pool.results]
         results, limit = alone, _VERY_CLOSE if mention.precision > 2 else 0
     else:
-        # Listed results often come from cells in a row; three digits may stand further from theirs.
-        pools = (
-            scene.near
-            if mention.listed and mention.precision > 2
-            else scene.adjacent or scene.near[: mention.precision > 2]
-        )
+        # Listed results often come from several cells in a row.
+        pools = scene.near if mention.listed and mention.precision > 2 else scene.adjacent
         few = (r for pool in pools if len(pool.fractional) <= FEW for r in pool.fractional)
         results = [result for result in few if result.step < 1]  # NumPy prints a count as "7."
         limit = _CLOSE
