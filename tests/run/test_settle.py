@@ -10,6 +10,7 @@ import pytest
 from lessoncheck.finding import Finding
 from lessoncheck.lesson import Output, Prose
 from lessoncheck.run import cache, pool
+from lessoncheck.run.inputs import CACHE_FOLDER
 from lessoncheck.run.records import Probe
 from lessoncheck.run.settle import head_start, settle
 from lessoncheck.settings import Settings
@@ -67,7 +68,7 @@ def test_a_lesson_that_holds_runs_once_and_prose_edits_run_nothing(tmp_path, che
     assert check(page(tmp_path, "6 * 7", "42")) == (["holds"], ["fast"])
     assert check(page(tmp_path, "6 * 7", "42", prose=["new", "words"])) == (["holds"], [])
     assert check(page(tmp_path, "6 * 7", "42", prose=["false"])) == (["holds", "wrong"], [])
-    assert (tmp_path / cache.FOLDER / ".gitignore").read_text() == "*\n"
+    assert (tmp_path / CACHE_FOLDER / ".gitignore").read_text() == "*\n"
 
 
 def test_a_failure_is_confirmed_in_a_plain_run_and_then_cached(tmp_path, check):
@@ -137,7 +138,7 @@ def test_leftovers_of_the_first_run_are_no_error(tmp_path):
 
 def test_no_run_and_no_cache_leave_the_cache_alone(tmp_path, check):
     assert check(page(tmp_path, "1", "1", cache=False)) == (["holds"], ["fast"])
-    assert not (tmp_path / cache.FOLDER).exists()
+    assert not (tmp_path / CACHE_FOLDER).exists()
     check(page(tmp_path, "1", "1"))
     assert check(page(tmp_path, "1", "1", cache=False))[1] == ["fast"]
     ((run, _),) = settle([page(tmp_path, "1", "2", run=False)], judge)
@@ -221,6 +222,8 @@ def test_a_package_on_the_python_path_counts(tmp_path, check, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     request = page(tmp_path, "import library\nlibrary.X", "1")
     assert [check(request)[1] for _ in range(2)] == [["fast"], []]
+    (tmp_path / "site/plugin-2.0.dist-info").mkdir()
+    assert check(request)[1] == ["fast"]
     (tmp_path / "site/library.py").write_text("X = 2")
     assert check(request)[0] == ["wrong"]
 
@@ -256,7 +259,7 @@ def test_processes_the_network_and_unknown_compiled_code_are_never_cached(tmp_pa
         ]
         requests = [page(tmp_path, f"{s}\n1", "1", name=f"{n}.md") for n, s in enumerate(sources)]
         assert check(*requests)[0] == ["holds"] * len(sources)
-    assert not (tmp_path / cache.FOLDER).exists()
+    assert not (tmp_path / CACHE_FOLDER).exists()
 
 
 def test_libraries_may_probe_the_hardware(tmp_path, check):
@@ -267,7 +270,7 @@ def test_libraries_may_probe_the_hardware(tmp_path, check):
 def test_a_damaged_entry_is_a_miss(tmp_path, check):
     request = page(tmp_path, "1", "1")
     check(request)
-    (entry,) = (tmp_path / cache.FOLDER).glob("*.gz")
+    (entry,) = (tmp_path / CACHE_FOLDER).glob("*.gz")
     whole = entry.read_bytes()
     for damaged in (whole[:-9], whole[:50] + b"?" + whole[51:], cache.gzip.compress(b"[1]")):
         entry.write_bytes(damaged)
@@ -275,7 +278,7 @@ def test_a_damaged_entry_is_a_miss(tmp_path, check):
 
 
 def test_old_and_surplus_entries_are_dropped(tmp_path, monkeypatch):
-    folder = tmp_path / cache.FOLDER
+    folder = tmp_path / CACHE_FOLDER
     folder.mkdir()
     monkeypatch.setattr(cache, "MOST_BYTES", 25)
     for letter, size, days in [("a", 10, 0), ("b", 0, 31), ("c", 10, 1), ("d", 10, 2)]:
@@ -300,7 +303,7 @@ def test_a_head_start_is_used_once_and_leaves_no_process(used, tmp_path, check):
 
 def test_no_head_start_without_running_or_with_a_cache(tmp_path, monkeypatch):
     monkeypatch.delattr(pool, "standing_by")
-    (tmp_path / cache.FOLDER).mkdir()
+    (tmp_path / CACHE_FOLDER).mkdir()
     with head_start([Settings(run=False), Settings(root=tmp_path)]) as started:
         assert started is None
 
@@ -347,6 +350,11 @@ def test_writing_a_file_does_not_cost_a_rerun(tmp_path, check):
     ]
     course = [page(tmp_path, source, "1", name=f"{n}.md") for n, source in enumerate(sources)]
     assert [check(*course)[1] for _ in range(2)] == [["fast"] * len(sources), []]
+
+
+def test_the_cache_is_not_among_the_files_of_a_lesson_that_lists_its_folder(tmp_path, check):
+    request = page(tmp_path, "from pathlib import Path\nlist(Path().rglob('*.csv'))", "[]")
+    assert [check(request)[1] for _ in range(2)] == [["fast"], []]
 
 
 def test_a_lesson_that_reads_what_it_appends_to_is_not_reused(tmp_path, check):

@@ -17,13 +17,13 @@ from pathlib import Path
 
 from lessoncheck.atomic import replace_file
 from lessoncheck.run import inputs
+from lessoncheck.run.inputs import CACHE_FOLDER
 from lessoncheck.run.job import Job, digest
 from lessoncheck.run.limits import MIB
 from lessoncheck.run.processes import cores
 from lessoncheck.run.recording import Recording
 from lessoncheck.run.records import Request
 
-FOLDER = ".lessoncheck_cache"
 MOST_BYTES = 512 * MIB
 MOST_DAYS = 30  # since an entry was last used
 
@@ -119,7 +119,9 @@ def prune(root: Path) -> None:
     """Drop what has long been unused, then the least recently used of what does not fit."""
     with suppress(OSError):
         files = [
-            path for path in (root / FOLDER).iterdir() if re.match(r"\.?[0-9a-f]{32}", path.name)
+            path
+            for path in (root / CACHE_FOLDER).iterdir()
+            if re.match(r"\.?[0-9a-f]{32}", path.name)
         ]
         room = MOST_BYTES
         for status, path in sorted(((p.stat(), p) for p in files), key=lambda f: -f[0].st_mtime):
@@ -130,14 +132,15 @@ def prune(root: Path) -> None:
 
 def _path(request: Request) -> Path:
     name = digest([str(request.lesson.path.resolve()), sys.executable])[:32]
-    return request.settings.root / FOLDER / f"{name}.gz"
+    return request.settings.root / CACHE_FOLDER / f"{name}.gz"
 
 
 def _key(job: Job) -> str:
     unseen = {name: value for name, value in os.environ.items() if _READ_UNSEEN.match(name)}
     search_path = [
-        str(Path(at).absolute()) for at in unseen.get("PYTHONPATH", "").split(os.pathsep) if at
-    ]
+        (str(Path(at).absolute()), [name for name in inputs.entries(at) if name.endswith("-info")])
+        for at in filter(None, unseen.get("PYTHONPATH", "").split(os.pathsep))
+    ]  # with the name and version of each package that is installed there
     date = time.strftime("%F") if _mentions(job, _READS_DATE) else None
     # Probes change nothing, so a run serves any request whose probes it has answered.
     return digest(

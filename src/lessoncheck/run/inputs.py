@@ -10,6 +10,9 @@ from lessoncheck.run.job import digest
 
 Modules = dict[str, list[str]]  # the entries of a folder that an import of each name would find
 
+CACHE_FOLDER = ".lessoncheck_cache"
+BY_PRODUCTS = ("__pycache__", CACHE_FOLDER)  # folders that a check itself makes and fills
+
 _LARGEST_HASHED = 2**25  # bytes; a larger file is known by its size, inode and times
 
 # Bound now: a lesson's process replaces these with versions that take notes.
@@ -40,7 +43,7 @@ def stamp(path: str) -> str:
 
 def entries(folder: str) -> list[str]:
     try:
-        return sorted(name for name in _listdir(folder) if name != "__pycache__")
+        return sorted(name for name in _listdir(folder) if name not in BY_PRODUCTS)
     except (OSError, ValueError):
         return []
 

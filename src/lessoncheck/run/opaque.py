@@ -7,6 +7,7 @@ import re
 import site
 import sysconfig
 import traceback
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ _STARTS_WORKERS = re.compile(r"\.popen_(?:fork|spawn|loky)")
 _PROBES = frozenset({"lscpu", "fc-list", "ldconfig", "sysctl", "system_profiler", "uname", "wmic"})
 # They look at a file in passing. Pillow asks so as to remove a new picture if saving it fails.
 _INCURIOUS = frozenset({("posixpath", "realpath"), ("pathlib", "resolve"), ("PIL.Image", "save")})
+_NEAR_FRAMES = 8  # enough to reach past the watcher and the helpers of those functions
 
 
 def opaque_module(name: str, origin: str) -> str | None:
@@ -52,7 +54,7 @@ def is_passing_look() -> bool:
     return any(
         (frame.f_globals.get("__name__"), frame.f_code.co_name) in _INCURIOUS
         and not frame.f_locals.get("strict")
-        for frame, _ in traceback.walk_stack(inspect.currentframe())
+        for frame, _ in islice(traceback.walk_stack(inspect.currentframe()), _NEAR_FRAMES)
     )
 
 

@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,19 +30,11 @@ _standing_by: list[_Supervisor] = []
 
 
 def run_lessons(
-    requests: Sequence[Request],
-    *,
-    jobs: int | None = None,
-    plain: bool = False,
-    progress: Callable[[str], None] | None = None,
+    requests: Sequence[Request], *, jobs: int | None = None, plain: bool = False
 ) -> list[Run]:
     """Run each lesson once. With `plain`, each gets a fresh interpreter and default threads."""
-    runs = {}
     with closing(execute(list(map(job_for, requests)), slots=jobs, plain=plain)) as ended:
-        for index, events in ended:
-            runs[index] = run_from(requests[index], events)
-            if progress:
-                progress(requests[index].lesson.name)
+        runs = {index: run_from(requests[index], events) for index, events in ended}
     return [runs[index] for index in range(len(requests))]
 
 

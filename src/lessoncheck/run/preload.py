@@ -88,16 +88,16 @@ def branches(wanted: Mapping[int, frozenset[str]]) -> list[dict[int, frozenset[s
     rest = dict(wanted)
     while True:
         demand = Counter(module for modules in rest.values() for module in modules)
-        savings = {module: (count - 1) * cost(module) for module, count in sorted(demand.items())}
+        savings = {module: (count - 1) * _cost(module) for module, count in sorted(demand.items())}
         best = max(savings, key=savings.__getitem__, default=None)
         if best is None or not savings[best]:
             break
         groups.append({index: rest.pop(index) for index in list(rest) if best in rest[index]})
-    alone = sorted(rest, key=lambda index: -sum(map(cost, rest[index])))
+    alone = sorted(rest, key=lambda index: -sum(map(_cost, rest[index])))
     return groups + [{index: rest[index]} for index in alone]
 
 
-def cost(module: str) -> int:
+def _cost(module: str) -> int:
     package, dot, _ = module.partition(".")
     return min(_COSTS[package], 5) if dot else _COSTS[package]
 

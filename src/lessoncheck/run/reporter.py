@@ -56,7 +56,7 @@ class _Stream(io.TextIOWrapper):
         self.flush()
 
 
-def redirect_descriptors(folder: Path) -> None:
+def _redirect_descriptors(folder: Path) -> None:
     for name, descriptor in journal.STREAMS.items():
         opened = os.open(folder / name, journal.APPEND)
         os.dup2(opened, descriptor)
@@ -72,7 +72,7 @@ class Reporter:
         self.displays = 0
         self.lock = threading.RLock()
         self.c_library = ctypes.CDLL(None) if os.name == "posix" else None
-        redirect_descriptors(folder)
+        _redirect_descriptors(folder)
         self.streams = _Stream(self, "stdout"), _Stream(self, "stderr")
         sys.stdout, sys.stderr = self.streams
         if hasattr(os, "register_at_fork"):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from lessoncheck.finding import Finding
 from lessoncheck.run import sharing
-from lessoncheck.run.cache import FOLDER, Cache, Entry, prune
+from lessoncheck.run.cache import Cache, Entry, prune
+from lessoncheck.run.inputs import CACHE_FOLDER
 from lessoncheck.run.job import Job, job_for
 from lessoncheck.run.recording import Recording, recording_of
 from lessoncheck.run.records import Request, Run
@@ -48,7 +49,9 @@ class _Case:
 
 def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
     """Wrap the reading and settling of lessons. If no cache can spare them a run, it starts now."""
-    if any(each.run and not (each.cache and (each.root / FOLDER).is_dir()) for each in settings):
+    if any(
+        each.run and not (each.cache and (each.root / CACHE_FOLDER).is_dir()) for each in settings
+    ):
         from lessoncheck.run.pool import standing_by
 
         return standing_by()

@@ -4,6 +4,7 @@ At a "." on its standard input it runs the jobs in the scratch folder, and print
 each as it ends. At any other byte, or when the caller dies, it kills all that it started.
 """
 
+import gc
 import os
 import queue
 import shutil
@@ -16,7 +17,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import psutil
 
@@ -25,6 +26,14 @@ from lessoncheck.run.guard import Guard
 from lessoncheck.run.processes import adopt_orphans, python_command
 
 _POLL_INTERVAL = 0.05  # seconds; a lesson can fill about 100 MiB in that time
+
+
+class _Root(NamedTuple):
+    """The first process of the import tree, with this end of its two pipes."""
+
+    pid: int
+    tokens: int
+    reports: int
 
 
 class _Tokens:
@@ -63,17 +72,12 @@ class Supervisor:
         count, self.slots = journal.read_batch(self.scratch)
         self.waiting.extend(range(count))
 
-    def run_warm(self) -> None:
+    def run_warm(self, root: _Root) -> None:
         """Run lessons from the import tree. Those that it cannot serve stay waiting."""
-        take, give = os.pipe()
-        listen, report = os.pipe()
-        root = self._start(
-            python_command("tree", self.scratch, take, report), pass_fds=(take, report)
-        )
-        os.close(report)
+        self._await(root.pid, lambda: _status_of(root.pid))
         self.wait_for_jobs()
-        _in_background(lambda: self._relay(listen))
-        tokens = _Tokens(give, self.slots, holder=root)
+        _in_background(lambda: self._relay(root.reports))
+        tokens = _Tokens(root.tokens, self.slots, holder=root.pid)
         while not self.tree_is_gone or self.guards:
             match self._next():
                 case ["busy", pid]:
@@ -94,8 +98,7 @@ class Supervisor:
         while self.waiting or self.guards:
             while self.waiting and len(self.guards) < self.slots:
                 folder = self.scratch / str(self.waiting.popleft())
-                with (folder / "stderr").open("ab") as errors:
-                    worker = self._start(python_command("worker", folder), stderr=errors)
+                worker = self._start_worker(folder)
                 self.guards[worker] = Guard(folder, worker)
             match self._next():
                 case ["exited", pid, status]:
@@ -113,16 +116,21 @@ class Supervisor:
         self.children.clear()
         self._kill_orphans()
 
-    def _start(self, command: list[str], **options: Any) -> int:
-        options = {
-            "stdout": subprocess.DEVNULL,
-        } | options
-        child = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, start_new_session=True, **options
-        )
-        self.children.add(child.pid)
-        _in_background(lambda: self.news.put(["exited", str(child.pid), str(child.wait())]))
+    def _start_worker(self, folder: Path) -> int:
+        with (folder / "stderr").open("ab") as errors:
+            child = subprocess.Popen(
+                python_command("worker", folder),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                start_new_session=True,
+            )
+        self._await(child.pid, child.wait)
         return child.pid
+
+    def _await(self, pid: int, status: Callable[[], int]) -> None:
+        self.children.add(pid)
+        _in_background(lambda: self.news.put(["exited", str(pid), str(status())]))
 
     def _listen_to_caller(self) -> None:
         while os.read(sys.stdin.fileno(), 1) == b".":
@@ -192,17 +200,44 @@ class Supervisor:
             psutil.wait_procs(orphans, timeout=1)
 
 
+def _status_of(child: int) -> int:
+    with suppress(ChildProcessError):  # killed and collected in clearing up
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return -signal.SIGKILL
+
+
 def _in_background(work: Callable[[], object]) -> None:
     threading.Thread(target=work, daemon=True).start()
 
 
+def _fork_root(scratch: Path) -> _Root:
+    """Call it before any thread is started. The fork never returns from here."""
+    take, give = os.pipe()
+    listen, report = os.pipe()
+    if pid := os.fork():
+        os.close(report)
+        return _Root(pid, give, listen)
+    os.setsid()
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (sys.stdin, sys.stdout):
+        os.dup2(nowhere, stream.fileno())
+    for descriptor in (nowhere, give, listen):
+        os.close(descriptor)
+    gc.disable()  # until a lesson starts: imports make little garbage
+    from lessoncheck.run import tree
+
+    tree.serve(scratch, take, report)
+    sys.exit()
+
+
 def main(scratch: Path, *, warm: bool) -> None:
     adopt_orphans()
+    root = _fork_root(scratch) if warm else None
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     supervisor = Supervisor(scratch)
     try:
-        if warm:
-            supervisor.run_warm()
+        if root:
+            supervisor.run_warm(root)
         else:
             supervisor.wait_for_jobs()
         supervisor.run_plain()

@@ -138,8 +138,8 @@ def _sources(job: Job) -> list[str]:
         return []
 
 
-def main(scratch: Path, tokens: int, reports: int) -> None:
-    gc.disable()
+def serve(scratch: Path, tokens: int, reports: int) -> None:
+    """Be the root. It returns in each leaf, once that has run its lesson."""
     os.chdir(scratch)  # nothing in the caller's folder may shape what is shared
     worker = Worker(scratch)
     if not os.read(tokens, 1):  # the first token also says that the jobs are there
@@ -155,7 +155,3 @@ def main(scratch: Path, tokens: int, reports: int) -> None:
         os._exit(1)
     gc.enable()
     worker.play(scratch / str(index))
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

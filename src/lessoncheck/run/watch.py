@@ -130,8 +130,8 @@ class Watcher:
                 name = str(Path(name).absolute())
             except OSError:  # the working folder has been removed
                 return None
-        ignored = name.startswith(self.scratch) or _SYSTEM.match(name) or "__pycache__" in name
-        return None if ignored else name
+        is_ours = name.startswith(self.scratch) or any(part in name for part in inputs.BY_PRODUCTS)
+        return None if is_ours or _SYSTEM.match(name) else name
 
     def read(self, path: Any) -> None:
         name = self._outside(path)
