@@ -60,6 +60,7 @@ class _Command:
     statuses: tuple[int, ...] = (0,)
 
     number = 1
+    min_run_count = 1  # asv would run even the slowest twice
     repeat: int | tuple[int, int, float] = (1, 3, 2.0)
     rounds = 1
     warmup_time = 0
