@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
-from lessoncheck.pytest_plugin import conclude
 
 from lessoncheck.audit import prepare, with_findings
 from lessoncheck.claims.binding import Binding
 from lessoncheck.claims.bundle import lesson_names, load_bundle
 from lessoncheck.claims.decide import decide
 from lessoncheck.finding import Review
+from lessoncheck.pytest_plugin import conclude
 
 
 def _lessons() -> Path | None:
