@@ -3,7 +3,7 @@
 import pytest
 
 from lessoncheck.run.preload import branches, preloadable
-from running import request_for, run_all, texts
+from running import request_for, run_all, run_cells, texts
 
 GENEROUS = (
     "import urllib.request, builtins\nimport numpy as np\nimport pandas as pd\n"
@@ -72,6 +72,14 @@ def test_a_lesson_sees_what_a_fresh_process_would(case, runs):
 
 def test_forks_do_not_share_numpys_random_state(runs):
     assert float(texts(runs["generous"])[0]) != float(texts(runs["generous too"])[0])
+
+
+@pytest.mark.parametrize(("chosen", "seen"), [(None, "passive None"), ("active", "active active")])
+def test_idle_threads_sleep_unless_told_otherwise(chosen, seen, tmp_path, monkeypatch):
+    name = "OMP_WAIT_POLICY"
+    monkeypatch.setenv(name, chosen) if chosen else monkeypatch.delenv(name, raising=False)
+    source = f"import os\nprint(os.popen('echo ${name}').read().strip(), os.getenv('{name}'))"
+    assert texts(run_cells(tmp_path, source, plain=True)) == [f"{seen}\n"]
 
 
 def test_an_import_that_warns_does_so_in_each_lesson(tmp_path):

@@ -10,12 +10,21 @@ from contextlib import suppress
 FORK_IS_SAFE = sys.platform == "linux"
 
 _PR_SET_CHILD_SUBREAPER = 36
+# Idle threads spin by default. Beside another busy process, that can make a fit 30 times slower.
+_SLEEP_WHEN_IDLE = {"OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
 
 
 def adopt_orphans() -> None:
     """Keep descendants in this process's tree when their parents die, where the system can."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def let_idle_threads_sleep() -> None:
+    """It changes neither their number nor any result. Libraries see it; `os.environ` does not."""
+    for name, value in _SLEEP_WHEN_IDLE.items():
+        if name not in os.environ:
+            os.putenv(name, value)
 
 
 def kill_group(leader: int) -> None:

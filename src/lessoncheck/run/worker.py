@@ -14,7 +14,7 @@ from typing import Any
 
 from lessoncheck.run import journal, limits, probes
 from lessoncheck.run.job import Call, Cell, Job
-from lessoncheck.run.processes import adopt_orphans
+from lessoncheck.run.processes import adopt_orphans, let_idle_threads_sleep
 from lessoncheck.run.randomness import Randomness
 from lessoncheck.run.reporter import Reporter
 from lessoncheck.run.shell import start_shell
@@ -28,6 +28,7 @@ class Worker:
     def __init__(self, scratch: Path) -> None:
         self.folder: Path | None = None
         atexit.register(self._leave)  # first, so that it runs after every other handler
+        let_idle_threads_sleep()
         self.watcher = Watcher(scratch)
         self.shell = start_shell()
 
