@@ -197,8 +197,9 @@ def test_an_ascii_terminal_and_a_closed_pipe_keep_the_exit_status(project):
 
 def test_checking_prose_loads_no_heavy_library(project):
     project.page(RIGHT)
-    profiled = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
-    log = command("check", ".", env=profiled, capture_output=True, text=True).stderr
+    # An option and not a variable, so that only this process is profiled.
+    profiled = [sys.executable, "-X", "importtime", "-m", "lessoncheck", "check", "."]
+    log = subprocess.run(profiled, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in loaded
     assert not loaded & {"numpy", "pandas", "IPython", "rich", "jinja2", "pytest", "hypothesis"}
