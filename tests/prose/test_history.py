@@ -151,3 +151,9 @@ def test_a_table_goes_stale_as_a_whole(tmp_path):
 def test_a_sentence_that_is_gone_leaves_the_lock(tmp_path, lock):
     assert lock.lessons
     assert not locked(tmp_path, SCORE, "No numbers.", acc=0.834).lessons
+
+
+def test_a_cited_figure_is_never_rewritten(tmp_path):
+    code = cell("print('accuracy', 6 / 7)", "accuracy 0.7912")
+    [finding] = check(tmp_path, code, "The paper reports an accuracy of 0.791.")
+    assert (finding.verdict, finding.edits) == ("suspect", ())

@@ -226,3 +226,59 @@ def test_a_variable_that_is_not_printed_is_suggested(tmp_path):
 )
 def test_a_separator_is_read_as_the_lesson_writes(tmp_path, output, sentence, verdict):
     assert check(tmp_path, printing(output), sentence)[0].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("output", "sentence", "wrong"),
+    [
+        ("mean 5.5\nsd 2.5159", "The sd is {}.", "−2.53"),
+        ("mean 5.5\nsd 2.5159", "The sd is {}.", "−2.52"),
+        ("accuracy: 0.834", "The accuracy is {}.", "0.83%"),
+    ],
+)
+def test_a_wrong_sign_or_unit(tmp_path, output, sentence, wrong):
+    assert alarms(check(tmp_path, printing(output), sentence.format(wrong))) == [wrong]
+
+
+def test_a_share_is_the_mean_of_its_column(tmp_path):
+    summary = printing(
+        "         age  passed",
+        "count  200.0  200.00",
+        "mean    31.2    0.37",
+        "std      9.4    0.48",
+        "min     18.0    0.00",
+        "25%     24.0    0.00",
+        "50%     30.0    0.00",
+        "75%     37.0    1.00",
+        "max     64.0    1.00",
+    )
+    assert said(check(tmp_path, summary, "Only 37% passed."), "holds") == ["37%"]
+    [finding] = check(tmp_path, summary, "Only 47% passed.")
+    assert (finding.verdict, finding.observed) == ("suspect", "0.37")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The error rate is 83.4%.",
+        "Values between 0.7 and 0.8 are likely.",
+        r"Take $\log(0.834)$, $\mathrm{Beta}(0.834)$ and $N(0, 0.834)$.",
+        '<img src="a.png"\n  width=83.4%>',
+        '<img\n\nwidth="83.4%">',
+        '<video controls data-at="0.834">',
+        "<style>\n.wide { opacity: 0.834 }\n</style>",
+    ],
+)
+def test_equal_digits_that_restate_nothing(tmp_path, text):
+    assert not said(check(tmp_path, ACCURACY, text), "holds", "suspect")
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        (cell("print(round(117 / 100, ndigits=2))"), "- item 2: 1.21"),
+        (printing("total 4821.75"), "With your change it should print a total of 4,710.25."),
+    ],
+)
+def test_a_later_example_or_exercise_is_not_doubted(tmp_path, code, text):
+    assert not alarms(check(tmp_path, code, "## Your turn", text))

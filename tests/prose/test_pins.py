@@ -25,7 +25,12 @@ CODE = cell("tree, line, share, count = 2.6267, 1.0007, 0.834, 1234567")
         ("It is about {}<!-- = count -->.", "1 200 000", "1 300 000"),
         ("It is {}<!-- = share -->.", "83.4%", "38.4%"),
         ("It is {}<!-- = 100 * share -->.", "83.4%", "38.4%"),
-        ("It is {}<!-- = share -->.", "83.40%", "0.83%"),
+        ("It is {}<!-- = round(share * 5.2, 2) -->.", "434%", "400%"),
+        ("It is {}<!-- = round(100 * (share - 0.8), 1) -->.", "3.4%", "4.4%"),
+        ("It is {}<!-- = 83.4 -->.", "83.4%", "80.0%"),
+        ("It is {} litres per 10 km<!-- = tree -->.", "2.6", "9.9"),
+        ("It has F1 {}<!-- = 1.0 -->.", "100%", "120%"),
+        (table("a | b (%)", "x | {}<!-- = share -->"), "83.4", "80.0"),
         ("Es ist {}<!-- = -tree -->.", "−2,63", "−2,36"),
         ("There are {}<!-- = len('abc') --> of them.", "three", "four"),
         ("It is {}<!-- = (tree\n  / line) -->.", "2.6", "2.7"),
@@ -132,3 +137,43 @@ def test_a_suggested_pin_holds(tmp_path, number, words):
         tmp_path, cell("tree, line, share = 5.2, 1.97, 0.834"), finding.suggestion.split("`")[1]
     )
     assert (finding.verdict, said(pinned, "holds")) == ("unchecked", [number])
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("150%<!-- = ratio -->", "holds"),
+        ("1.5%<!-- = ratio -->", "suspect"),
+        ("1.5%<!-- = rate -->", "holds"),
+        ("150%<!-- = rate -->", "wrong"),
+        ("1.5%<!-- = ratio_pct -->", "holds"),
+        ("1.5%<!-- = scaled -->", "holds"),
+        ("25%<!-- = 100 / 400 -->", "holds"),
+        ("0.25%<!-- = 100 / 400 -->", "wrong"),
+        ("8340%<!-- = 83.4 -->", "suspect"),
+        ("0.83%<!-- = 0.834 -->", "wrong"),
+        ("0.83%<!-- = 0.834 * 100 / 100 -->", "wrong"),
+        ("83.4<!-- = 0.834 -->", "wrong"),
+        ("1.2 billion<!-- = 1_200_000 -->", "wrong"),
+        ("less than 0.01<!-- = 0.0012 -->", "wrong"),
+    ],
+)
+def test_a_unit_is_never_guessed_nor_a_bound_rewritten(tmp_path, text, verdict):
+    code = cell("ratio = ratio_pct = 3 / 2\nrate = 100 * 3 / 200\nscaled = 0.015\nscaled *= 100")
+    [finding] = check(tmp_path, code, f"It is {text}.")
+    assert (finding.verdict, finding.edits) == (verdict, ())
+
+
+@pytest.mark.parametrize(
+    ("written", "value", "fixed"),
+    [("0", 0.3, "0.3"), ("zero", 0.3, "0.3"), ("0", 0.6, "0.6"), ("1", -0.04, "-0.04")],
+)
+def test_a_bare_zero_means_none(tmp_path, written, value, fixed):
+    [finding] = check(tmp_path, CODE, f"It is {written}<!-- = {value} -->.")
+    assert (finding.verdict, finding.suggestion) == ("wrong", f"Write {fixed}.")
+    assert said(check(tmp_path, CODE, f"It is {fixed}<!-- = {value} -->."), "holds") == [fixed]
+
+
+@pytest.mark.parametrize(("written", "value"), [("0", 3e-12), ("about 0", 0.3), ("0.0", 0.03)])
+def test_zeros_that_hold(tmp_path, written, value):
+    assert said(check(tmp_path, CODE, f"It is {written}<!-- = {value} -->."), "holds")

@@ -77,9 +77,7 @@ class Stated:
             return str(self).casefold() == str(value).casefold()
         if self.number is None:
             return False
-        if self.written in ("0", "zero", "Zero"):  # says "none", not "less than a half"
-            return bool(abs(value) < _FLOAT_NOISE)
-        if self.printed and self.number.digits < _DIGITS_OF_A_ROUNDING:
+        if self.printed and self.number.digits < _DIGITS_OF_A_ROUNDING and not self.number.is_none:
             return math.isclose(float(self), value, rel_tol=_FLOAT_NOISE)
         return self.number.agrees(float(value))
 

@@ -86,11 +86,15 @@ def _in_digits(text: str) -> Iterator[Number]:
     done = 0
     for run in _RUN.finditer(text):
         for piece in _pieces(text, max(done, run.start()), run.end()):
-            name = _before(_NAME, text, piece.start())
-            if piece.start() >= done and not (name and name["name"]):
+            if piece.start() >= done and not _ends_a_name(text, piece.start()):
                 number = _read(text, piece)
                 done = number.end
                 yield number
+
+
+def _ends_a_name(text: str, at: int) -> bool:
+    name = _before(_NAME, text, at)
+    return bool(name and name["name"])
 
 
 def _in_a_list(text: str, start: int, end: int) -> bool:
@@ -107,7 +111,8 @@ def _pieces(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """One number if the run reads as one; otherwise the items of a list, such as 1,0,0,1."""
     if start >= end:
         return
-    if not _in_a_list(text, start, end) and end - start <= _LONGEST:
+    after_name = " " in text[start:end] and _ends_a_name(text, start)  # "F1 100%"
+    if not (after_name or _in_a_list(text, start, end)) and end - start <= _LONGEST:
         for pattern in _ONE_NUMBER:
             if whole := pattern.fullmatch(text, start, end):
                 yield whole

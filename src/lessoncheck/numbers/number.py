@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
 
@@ -14,6 +14,8 @@ POWER = r"(?:[-+−]?[0-9]{1,3}(?![0-9])|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{
 
 # Binary arithmetic leaves an exact half, such as 0.125, a few units off in its last place.
 _FLOAT_NOISE = 1e-14
+# What is left of a sum that cancels, such as that of the residuals of a fit.
+_NOTHING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,20 @@ class Number:
         return float(Decimal(1).scaleb(self.last_place - 2 * self.percent))
 
     @cached_property
+    def is_none(self) -> bool:
+        """Whether this is a bare 0, which says "none" and not "less than a half"."""
+        return not self.value and self._bare
+
+    @property
+    def _bare(self) -> bool:
+        style = self.style or Style()
+        return not (self.hedged or self.percent or style.decimals or style.power)
+
+    @cached_property
     def bounds(self) -> tuple[float, float]:
         """The least and the greatest value that round to this; as fractions, for a percent."""
+        if self.is_none:
+            return -_NOTHING, _NOTHING
         size = abs(self.value)
         above = below = Decimal(5).scaleb(self.last_place - 1)
         if size == 2 * above and (self.last_place > 0 or (self.style and self.style.power)):
@@ -98,6 +112,10 @@ class Number:
             exact = exact.scaleb(2)
         if self.hedged and self.last_place > 0:
             exact = _rounded(exact, exact.adjusted() - self.digits + 1)
+        if self._bare and _NOTHING < abs(computed) < (1 if self.is_none else 0.5):
+            # No whole number can show it, so it gets its first significant digit.
+            style = replace(self.style or Style(), decimals=-exact.adjusted())
+            return _styled(exact, style, self.value)
         if self.style is None:
             words = spelled(int(_rounded(exact, 0)))
             return words.capitalize() if self.text[0].isupper() else words

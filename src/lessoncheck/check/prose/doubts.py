@@ -24,8 +24,8 @@ def gap(mention: Mention, match: Match) -> float:
 def is_slip(mention: Mention, match: Match) -> bool:
     """Whether the number has the result's digits, but two are swapped or the point is off."""
     number = mention.number
-    if mention.precision < 3:
-        return False
+    if mention.precision < 3:  # too few digits, but for a fraction written as a percent
+        return mention.precision == 2 and number.percent and number.agrees(match.value / 100)
     low, high = number.bounds
     shifts = (0.01, 0.1, 10, 100) if number.percent else (0.1, 10)
     if any(low <= match.value * shift <= high for shift in shifts):
@@ -56,9 +56,15 @@ def _candidates(mention: Mention, results: Iterable[Result]) -> list[Match]:
         if (not mention.measured if result.whole else mention.measured or _is_quantity(mention))
         and not clash(mention.clause_words, result.words)
         for match in readings(mention, result)
-        if match.value * mention.number.meant >= 0 or mention.number.agrees(-match.value)
+        if match.value * mention.number.meant >= 0 or _is_missigned(mention, match)
     ]
     return sorted(matches, key=lambda match: gap(mention, match))
+
+
+def _is_missigned(mention: Mention, match: Match) -> bool:
+    """Whether a number may be a result of the other sign. Prose drops a minus, but adds none."""
+    added = mention.number.meant < 0 and any(fit(mention, match.result))
+    return mention.number.agrees(-match.value) or (added and gap(mention, match) <= _VERY_CLOSE)
 
 
 def _is_quantity(mention: Mention) -> bool:
@@ -69,9 +75,14 @@ def _is_quantity(mention: Mention) -> bool:
 def _by_label(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | None:
     """The sentence shares words with the result's line, or with the code that printed it."""
     results = (r for pool in scene.near for r in pool.described(mention.lead_words))
-    described = _candidates(mention, results)
+    described = _candidates(mention, (r for r in results if _shares_a_name(mention, r, scene)))
     best = max((fit(mention, match.result) for match in described), default=None)
     described = [match for match in described if fit(mention, match.result) == best]
+    if mention.number.percent and len(described) > FEW:  # a share is the mean of a summed-up column
+        means = [
+            m for m in described if "mean" in words_of(m.result.label) and 0 < m.result.value < 1
+        ]
+        described = means or described
     free = [match for match in described if match.result not in claimed]
     beside = [match for match in free if scene.is_adjacent(match.result)]
     alone = mention.measured or all(len(pool.results) <= FEW for pool in scene.adjacent)
@@ -85,6 +96,12 @@ def _by_label(mention: Mention, scene: Scene, claimed: Set[Result]) -> Match | N
         if gap(mention, match) <= limit or is_slip(mention, match):
             return match
     return None
+
+
+def _shares_a_name(mention: Mention, result: Result, scene: Scene) -> bool:
+    """Further off, a digit of the code is no name: "example 1" is not about `ddof=1`."""
+    shared = mention.lead_words & result.words
+    return scene.is_adjacent(result) or any(w[0].isalpha() or w in result.keys for w in shared)
 
 
 def _named(mention: Mention, match: Match) -> bool:

@@ -31,6 +31,7 @@ _EXPLAINING = re.compile(
 )
 _WORKED = re.compile(r"[0-9]\s*(?:[+×·*/]|\\cdot|\\times)\s*[0-9][^=]*=|\\frac")
 _SPANNING = re.compile(r"\bbetween\W+[0-9]*[05]%?\W+and\W+[0-9]*[05]%")  # round ends only
+_EXPECTING = re.compile(r"\b(?:should|will)\b")
 _PICTURE = re.compile(r"\b(?:graph|plot|figure|chart|curve|histogram)s?\b", re.IGNORECASE)
 _BASELINE = words_of("baseline majority dummy guessing always commonest frequent true theoretical")
 
@@ -42,6 +43,8 @@ def rounding_excuse(mention: Mention, match: Match) -> str | None:
     printed_step = match.result.step * match.factor
     if mention.other and mention.other.agrees(match.value):
         return f"{number.text} can be read in two ways, and only one agrees with {name}"
+    if number.is_none and difference <= 0.5:
+        return f"it may be {name}, rounded to a whole number"
     if printed_step > mention.number.step * 1.5 and difference <= printed_step / 2:
         return f"it has more digits than {name}"
     # "About 85%" is a fair word for 83%.
@@ -102,6 +105,8 @@ def _from_elsewhere(mention: Mention, match: Match, stage: Stage) -> str | None:
         return "it may repeat a value written in the code"
     if is_slip(mention, match):
         return None
+    if _EXPECTING.search(mention.sentence) and not scene.is_adjacent(match.result):
+        return "it may be the answer to an exercise"
     if scene.figure and _PICTURE.search(mention.sentence):
         return "it may be read from a figure"
     if mention.clause_words & _BASELINE and not match.result.words & _BASELINE:

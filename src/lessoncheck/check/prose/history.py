@@ -143,7 +143,9 @@ def _stale(mention: Mention, tie: Tie, found: Found, stage: Stage) -> Judgement:
     else:
         message = f"it restated {tie.printed}, but the code now gives {quoted(result)}"
     clean = failure is None or failure > result.code
-    if not (clean and found.certain and tie.unique and number.digits >= _CERTAIN_DIGITS):
+    # A figure cited from elsewhere stays true when the lesson no longer reproduces it.
+    unique = tie.unique and mention.role != "citation"
+    if not (clean and found.certain and unique and number.digits >= _CERTAIN_DIGITS):
         return Judgement("suspect", message, "history", match)
     # A result printed as 0.835 could be written 0.83 or 0.84, and as 0.8 anything near it.
     rounded = _ROUNDING.search(stage.codes[result.code].source) and not result.whole

@@ -15,7 +15,9 @@ _UNSEEN = re.compile(
     !\[[^\[\]]*\]                                  # an image's description
     | (?<=\])\([^()\s]*(?:\s"[^"\n]*")?\)          # a link's target
     | \b(?:https?://|www\.|doi:|arXiv:)[^\s<>|]+
-    | </?(?!sup>)[A-Za-z][A-Za-z0-9]*(?:\s+[\w:-]+\s*=[^<>]*)?\s*/?>
+    | <(?P<raw>style|script)\b[^<>]*>(?:[^<]|<(?!/?(?P=raw)))*+
+    | </?(?!sup>)[A-Za-z][A-Za-z0-9]*(?:(?:\s+[\w:-]+){1,4}\s*=[^<>]*)?\s*/?>
+    | \b(?:width|height)[:=]\ ?["']?[0-9.]+(?:%|px)  # in a tag that a blank line has cut
     | \{[:\ ]*(?:[.#][A-Za-z]|width|height|style)[^{}]*\}  # attributes
     | \[\^[^\[\]]*\] | &\#\w+;
     | \\(?:tag|label|ref|eqref|[hv]space)\{[^{}]*\}

@@ -14,6 +14,7 @@ from lessoncheck.check.prose.results import Result
 from lessoncheck.check.prose.scene import FEW, Match, Stage, fit, readings
 
 _LONGEST_LABEL = 8  # words: a longer line is a printed sentence, which describes many things
+_OPPOSITES = words_of("accuracy error")
 _COMPARING = re.compile(
     r"\b(?:than|compared?|unlike|against|versus|vs|beats?|same|like|instead|outperform\w*"
     r"|als|que)\b",
@@ -158,7 +159,9 @@ def _agreeing(mention: Mention, found: list[Match], stage: Stage) -> Judgement:
         return NOTHING
     if is_landmark(mention) and (match.value != mention.number.meant or not any(best)):
         return NOTHING
-    if clash(mention.clause_words, match.result.words):
+    if mention.precision == 1 and mention.listed and "betwe" in mention.lead_words:
+        return NOTHING  # a round end of a range: "between 0.5 and 0.6"
+    if clash(mention.clause_words, match.result.words) or _is_opposite(mention, match.result):
         return Judgement("unchecked", f"{message}, which measures something else")
     if beyond_chance(mention, match, stage):
         return Judgement("holds", message, "nearby", match, rivals)
@@ -170,6 +173,12 @@ def _agreeing(mention: Mention, found: list[Match], stage: Stage) -> Judgement:
     return Judgement(
         "unchecked", f"{message}, but may by chance", None, match if in_view else None, rivals
     )
+
+
+def _is_opposite(mention: Mention, result: Result) -> bool:
+    """Whether the number is called an error and the result an accuracy, or the reverse."""
+    said, printed = mention.clause_words & _OPPOSITES, words_of(result.label) & _OPPOSITES
+    return bool(said & mention.beside and printed and not said & printed)
 
 
 def _labels_fit(mention: Mention, result: Result) -> bool:

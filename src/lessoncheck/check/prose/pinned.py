@@ -4,15 +4,14 @@ import math
 import re
 
 from lessoncheck.check.prose.judgement import Judgement
-from lessoncheck.check.prose.mentions import Mention, scale_after
+from lessoncheck.check.prose.mentions import Mention
 from lessoncheck.check.prose.pins import Pin
 from lessoncheck.check.prose.scene import Stage
+from lessoncheck.check.prose.units import distance, factors, in_another_unit
 from lessoncheck.finding import Verdict
-from lessoncheck.numbers import Number
 from lessoncheck.run.records import Failure
 
-_TIMES_100 = re.compile(r"\b100(?:\.0?)?\s*\*(?!\*)|(?<!\*)\*\s*100(?:\.0?)?(?![0-9.])")
-_NUMERATOR = re.compile(r"([0-9]{1,9})\s?/\s?\Z")
+_NUMERATOR = re.compile(r"(?<![0-9.,])([0-9]{1,9})\s?/\s?\Z")
 
 
 def judge_pin(pin: Pin, mention: Mention | None, stage: Stage) -> Judgement:
@@ -30,9 +29,10 @@ def judge_pin(pin: Pin, mention: Mention | None, stage: Stage) -> Judgement:
     text = stage.lesson.blocks[pin.block].text
     number, other = (mention.number, mention.other) if mention else (pin.number, None)
     unsure = mention is not None and not mention.settled
-    factor = _factor(number, scale_after(text, number), pin.expression, answer)
+    expected, *possible = factors(pin, number, mention, answer, stage)
+    factor = min([expected, *possible], key=lambda factor: distance(number, answer * factor))
     value = answer * factor
-    if other and unsure and _distance(other, value) < _distance(number, value):
+    if other and unsure and distance(other, value) < distance(number, value):
         number, other = other, number
     again = run.repeat.answers.get(pin.key) if run.repeat else answer
     repeated = isinstance(again, int | float)
@@ -54,22 +54,16 @@ def judge_pin(pin: Pin, mention: Mention | None, stage: Stage) -> Judgement:
         return judged("unchecked" if agrees else "suspect", ", but a cell before it failed")
     if isinstance(again, int | float) and number.rewrite(again * factor) != number.rewrite(value):
         return judged("suspect", f" in one run and {again:.6g} in another: not reproducible")
+    if agrees and factor != expected:
+        unit, change = ("a percent", "Divide") if factor < expected else ("a fraction", "Multiply")
+        return judged("suspect", f", which fits only as {unit}. {change} it by 100 if it is one")
     if agrees:
         return judged("holds")
     if other and other.agrees(value):
         return judged("suspect", f", which is {number.text} only with a decimal comma")
-    one_reading = not unsure or _distance(number, value) < 1  # within a factor of e, not of 1000
+    if factor != expected or in_another_unit(number, value):
+        return judged("wrong", ". The pin and the number may be in different units")
+    if mention and mention.role == "bound" and mention.precision == 1:  # "less than 0.01"
+        return judged("wrong", ". A pin compares a value, and cannot check a bound")
+    one_reading = not unsure or distance(number, value) < 1  # within a factor of e, not of 1000
     return judged("wrong", fixable=repeated and failure is None and one_reading)
-
-
-def _factor(number: Number, scale: float, expression: str, answer: float) -> float:
-    """From the unit of the pin's value to that of the number: 1.2 million, or 83.4 as 83.4%."""
-    if number.percent and _TIMES_100.search(expression):
-        return 0.01
-    # A percent expects a fraction, so that 0.95% is not confirmed by 0.95.
-    factors = (1, 0.01 if number.percent and abs(answer) > 1 else 1 / scale)
-    return min(factors, key=lambda factor: _distance(number, answer * factor))
-
-
-def _distance(number: Number, value: float) -> float:
-    return abs(math.log(abs(number.meant / value))) if number.meant / (value or math.inf) else 0

@@ -13,6 +13,7 @@ from lessoncheck.run.records import Probe
 # What may stand between a number and its pin: closing markup, and a unit of up to three words.
 _UNIT = re.compile(r"[^\w.,;:!?|\t]*(?:(?:\w|\.(?=\w))++[^\w.,;:!?|\t]*){0,4}[.,;:]?[$*\s]*")
 _REST = re.compile(r"\s*\.\. =\s*(?:(?P<number>[^:\n]{1,40}):\s)?(?P<expression>.*)", re.DOTALL)
+_PER = re.compile(r"(?:\bper\s|[A-Za-z]/)\Z")
 _REACH = 80  # characters: no unit is longer
 
 
@@ -57,9 +58,15 @@ def pins_in(lesson: Lesson) -> list[Pin]:
 
 
 def _candidates(text: str) -> list[Number]:
-    """The numbers that a pin can bind: not the 2 of a unit such as m^2."""
+    """The numbers that a pin can bind: not those of a unit, such as m^2 or "per 100 km"."""
     numbers = find_numbers(text, words=True)
-    return [n for n in numbers if not text.endswith(("^", "^{", "<sup>"), 0, n.start)]
+    return [n for n in numbers if not _in_a_unit(text, n)]
+
+
+def _in_a_unit(text: str, number: Number) -> bool:
+    per = _PER.search(text, max(0, number.start - 5), number.start)
+    power_of_ten = number.value.normalize().as_tuple().digits == (1,)
+    return bool(per and power_of_ten) or text.endswith(("^", "^{", "<sup>"), 0, number.start)
 
 
 def _html_pins(index: int, block: Prose | Table, after: int) -> Iterator[Pin]:

@@ -7,7 +7,7 @@ from lessoncheck.numbers import Number
 
 # A name is a version, year, reference or the like. The others after "result" may happen to equal
 # a result, but do not claim to, so they are never accused.
-Role = Literal["name", "result", "bound", "setting", "timing", "supposition"]
+Role = Literal["name", "result", "bound", "setting", "timing", "supposition", "citation"]
 
 REACH = 200  # characters either side: a long sentence, and a bound on the work for each number
 _LOOK = 48  # characters either side: a few words
@@ -34,7 +34,8 @@ _DATED = _ending(
 )
 _GLUED_TO = re.compile(
     r"""(?:(?:\^|(?<=[\w}])_)[{(]?|<sup>                             # an exponent or an index
-    | (?<![A-Za-z\\])[A-Za-z]\( | \\[A-Z][a-z]+\(       # a function's argument
+    | (?:(?<![A-Za-z\\])[A-Za-z] | [A-Za-z]\} | \\(?!left|[Bb]ig|approx)[A-Za-z]+)
+      (?:\\left)?\((?:[-0-9.]+,\s?)*                    # a function's argument
     | [A-Za-z][-/.] | [0-9]: | [0-9]{4}-(?:[0-9]{2}-)?  # part of a name, a time or a date
     | (?:width|height)=\W?)\Z""",
     re.VERBOSE,
@@ -64,18 +65,24 @@ _TIMING_NEXT = re.compile(
 )
 _SUPPOSING = re.compile(
     r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|may|say|e\.g|hypothetical\w*|try"
-    r"|paper|literature|published|web|humans?|state.of.the.art|goal|aim|wants?|requires?|thumb"
+    r"|goal|aim|wants?|requires?|thumb"
     r"|typical\w*|usually|often|wenn|(?-i:Falls)|angenommen|wäre|würde|si|supposons)\b",
     re.IGNORECASE,
+)
+_CITING = re.compile(
+    r"\b(?:paper|literature|published|web|humans?|state.of.the.art)\b", re.IGNORECASE
 )
 # "If we run this, we get 0.83" supposes nothing.
 _INVITING = re.compile(r"\bif\s+(?:we|you)\s+(?:now\s+)?(?:look|run|check|print)\b", re.IGNORECASE)
 
 
-def _supposes(before: str, after: str) -> bool:
-    """Whether a sentence asks or supposes, rather than states. An afterthought does not count."""
+def _mood(before: str, after: str) -> Role:
+    """A sentence may cite, ask or suppose, rather than state. An afterthought does not count."""
+    words = _INVITING.sub("", before) + after.partition(", ")[0]
+    if _CITING.search(words):
+        return "citation"
     asks = after.rstrip("*_) \n").endswith("?")
-    return asks or bool(_SUPPOSING.search(_INVITING.sub("", before) + after.partition(", ")[0]))
+    return "supposition" if asks or _SUPPOSING.search(words) else "result"
 
 
 def role_of(number: Number, text: str, sentence: tuple[int, int], *, heading: bool = False) -> Role:
@@ -104,5 +111,4 @@ def role_of(number: Number, text: str, sentence: tuple[int, int], *, heading: bo
     if after(_BOUND) or before(_BOUND_NEXT):
         return "bound"
     start, end = max(sentence[0], number.start - REACH), min(sentence[1], number.end + REACH)
-    supposed = _supposes(text[start : number.start], text[number.start : end])
-    return "supposition" if supposed else "result"
+    return _mood(text[start : number.start], text[number.start : end])
