@@ -125,3 +125,17 @@ def test_nothing_is_left_when_the_caller_is_ended(ending, tmp_path, monkeypatch)
 def test_a_daemonic_worker_can_run_lessons(tmp_path):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert texts(pool.apply(run_cells, (tmp_path, "6 * 7"))) == ["42"]
+
+
+def test_clearing_up_finds_a_process_that_its_first_search_missed(tmp_path):
+    script = (
+        "import psutil, subprocess\nfrom lessoncheck.run.supervisor import Supervisor\n"
+        "print(subprocess.Popen(['sleep', '60']).pid, flush=True)\n"
+        "search, results = psutil.Process.children, [[]]\n"
+        "psutil.Process.children = lambda self: results.pop() if results else search(self)\n"
+        "Supervisor(None).clear_up()"
+    )
+    with (tmp_path / "pids").open("w") as pids:
+        subprocess.check_call([sys.executable, "-c", script], stdin=subprocess.DEVNULL, stdout=pids)
+    assert len((tmp_path / "pids").read_text().split()) == 1
+    assert not alive(tmp_path / "pids")

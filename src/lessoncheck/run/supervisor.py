@@ -26,6 +26,7 @@ from lessoncheck.run.guard import Guard
 from lessoncheck.run.processes import adopt_orphans, python_command
 
 _POLL_INTERVAL = 0.05  # seconds; a lesson can fill about 100 MiB in that time
+_PATIENCE = 2.0  # seconds; a process that has lasted so long is not ours to kill
 
 
 class _Root(NamedTuple):
@@ -114,7 +115,11 @@ class Supervisor:
             guard.kill()
         self.guards.clear()
         self.children.clear()
+        # A lesson that dies during a search hands over its children too late to be found by it.
+        deadline = time.monotonic() + _PATIENCE
         self._kill_orphans()
+        while _has_children() and time.monotonic() < deadline:
+            self._kill_orphans()
 
     def _start_worker(self, folder: Path) -> int:
         with (folder / "stderr").open("ab") as errors:
@@ -198,6 +203,15 @@ class Supervisor:
                 except psutil.Error:
                     ours.add(orphan.pid)  # gone, or not ours to kill
             psutil.wait_procs(orphans, timeout=1)
+
+
+def _has_children() -> bool:
+    """Unlike a search of the process table, this cannot miss one."""
+    if sys.platform == "linux":
+        with suppress(ChildProcessError):
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+            return True
+    return False
 
 
 def _status_of(child: int) -> int:
