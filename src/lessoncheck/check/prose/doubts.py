@@ -25,7 +25,8 @@ def is_slip(mention: Mention, match: Match) -> bool:
     """Whether the number has the result's digits, but two are swapped or the point is off."""
     number = mention.number
     if mention.precision < 3:  # too few digits, but for a fraction written as a percent
-        return mention.precision == 2 and number.percent and number.agrees(match.value / 100)
+        fraction = number.percent and match.factor == 1
+        return mention.precision == 2 and fraction and number.agrees(match.value / 100)
     low, high = number.bounds
     shifts = (0.01, 0.1, 10, 100) if number.percent else (0.1, 10)
     if any(low <= match.value * shift <= high for shift in shifts):
@@ -63,7 +64,8 @@ def _candidates(mention: Mention, results: Iterable[Result]) -> list[Match]:
 
 def _is_missigned(mention: Mention, match: Match) -> bool:
     """Whether a number may be a result of the other sign. Prose drops a minus, but adds none."""
-    added = mention.number.meant < 0 and any(fit(mention, match.result))
+    named = any(word.isalpha() for word in mention.beside & words_of(match.result.label))
+    added = named and mention.number.meant < 0
     return mention.number.agrees(-match.value) or (added and gap(mention, match) <= _VERY_CLOSE)
 
 

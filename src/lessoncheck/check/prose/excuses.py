@@ -31,7 +31,7 @@ _EXPLAINING = re.compile(
 )
 _WORKED = re.compile(r"[0-9]\s*(?:[+×·*/]|\\cdot|\\times)\s*[0-9][^=]*=|\\frac")
 _SPANNING = re.compile(r"\bbetween\W+[0-9]*[05]%?\W+and\W+[0-9]*[05]%")  # round ends only
-_EXPECTING = re.compile(r"\b(?:should|will)\b")
+_EXPECTING = re.compile(r"\bshould\b")
 _PICTURE = re.compile(r"\b(?:graph|plot|figure|chart|curve|histogram)s?\b", re.IGNORECASE)
 _BASELINE = words_of("baseline majority dummy guessing always commonest frequent true theoretical")
 
