@@ -141,7 +141,7 @@ class Report(_Check):
 
 
 class Fix(_Check):
-    """One lesson in five has a stale output. Every lesson is run twice before an edit."""
+    """One lesson in five has a stale output. Those are run twice before an edit."""
 
     params = (("small", "course", "1000 cells"),)
     command = "lessoncheck fix . --no-cache"

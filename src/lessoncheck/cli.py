@@ -165,10 +165,12 @@ def lock(paths: Sequence[Path], **given: Any) -> None:
 @click.option("--diff", is_flag=True, help="Show the patch and change nothing.")
 def fix(paths: Sequence[Path], diff: bool, **given: Any) -> None:
     """Correct the outputs and numbers that have one certain right value."""
-    from lessoncheck.upkeep import fix_lesson, refresh_ties
+    from lessoncheck.upkeep import fix_lesson, needs_repeat, refresh_ties
 
     plan = plan_check(paths, given)
-    reviews = dict(zip(plan.lessons, _check(plan, twice=True), strict=True))
+    reviews = dict(zip(plan.lessons, _check(plan), strict=True))
+    if unsure := {path: plan.lessons[path] for path in reviews if needs_repeat(reviews[path])}:
+        reviews.update(zip(unsure, _check(Plan(unsure, plan.jobs), twice=True), strict=True))
     fixed = {}
     for path, review in reviews.items():
         outcome = fix_lesson(review, plan.lessons[path].root, write=not diff)

@@ -19,6 +19,12 @@ def lock_lessons(reviews: Sequence[Review], root: Path) -> tuple[Path, int]:
     return lock.path, sum(len(lock.ties_of(review.lesson)) for review in reviews if review.lesson)
 
 
+def needs_repeat(review: Review) -> bool:
+    """A fresh failure was run twice already; a sentence that contradicts a cached run was not."""
+    run = review.run
+    return bool(_edits(review) and run and run.executed and not run.repeat)
+
+
 def fix_lesson(review: Review, root: Path, *, write: bool) -> str | Finding:
     """Correct a lesson. Returns the patch, or a finding that says why it cannot be applied."""
     lesson, run, edits = review.lesson, review.run, _edits(review)
