@@ -9,13 +9,14 @@ from pathlib import Path
 
 from lessoncheck.claims.binding import Binding, Problem, bind, bind_to_seal
 from lessoncheck.claims.bundle import BUNDLED, Bundle, lesson_names, load_bundle, read_named
+from lessoncheck.claims.cells import run_cells
 from lessoncheck.claims.decide import decide
 from lessoncheck.claims.declare import claims_in
 from lessoncheck.claims.evidence import Evidence
 from lessoncheck.claims.findings import claim_finding
 from lessoncheck.claims.stated import Written
 from lessoncheck.finding import Review, file_error
-from lessoncheck.lesson import Code, UnreadableLessonError
+from lessoncheck.lesson import Code, Lesson, UnreadableLessonError
 
 _Task = tuple[str, Mapping[str, Written], tuple[Code, ...]]
 
@@ -81,6 +82,17 @@ def with_findings(
         for it in bindings
     )
     return replace(review, findings=(*review.findings, *findings))
+
+
+def with_figures(reviews: list[Review]) -> list[Review]:
+    """Run the lessons that draw, so that the report can show it. No verdict rests on these runs."""
+    drawing = {it.name: it.lesson.blocks for it in reviews if it.lesson and _draws(it.lesson)}
+    runs = dict(zip(drawing, run_cells(*drawing.values()), strict=True))
+    return [replace(review, run=runs.get(review.name)) for review in reviews]
+
+
+def _draws(lesson: Lesson) -> bool:
+    return any(isinstance(it, Code) and "matplotlib" in it.source for it in lesson.blocks)
 
 
 def _task(binding: Binding) -> _Task:

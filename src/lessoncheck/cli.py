@@ -117,9 +117,10 @@ def audit(
 ) -> None:
     """Decide the bundled claims about five introductory lessons."""
     from lessoncheck.audit import audit as audit_lessons
+    from lessoncheck.audit import with_figures
 
     with progress_bar("Claims") as progress:
-        reviews = audit_lessons(lessons, seed=seed or 0, jobs=jobs, progress=progress)
+        reviews = with_figures(audit_lessons(lessons, seed=seed or 0, jobs=jobs, progress=progress))
     html = html or Path("reports")
     try:
         write_reports(reviews, json=json, errata=errata, html=html, history=AUDIT_HISTORY)

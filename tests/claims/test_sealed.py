@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lessoncheck.audit import audit
+from lessoncheck.audit import audit, with_figures
 from lessoncheck.claims.bundle import load_bundle, read_named, seal_bundle
 from lessoncheck.report.errata import errata
 
@@ -196,6 +196,13 @@ def test_a_claim_that_has_outgrown_its_seal_is_an_error(audited, tmp_path):
 @pytest.mark.parametrize("new", ["sum to 19", "total 20"])
 def test_only_the_recorded_fault_is_known(audited, new):
     assert by_claim(audited("sum to 20", new))["dice.sum"].fails()
+
+
+def test_a_lesson_that_draws_is_run_for_its_figures(audited):
+    (review,) = with_figures(audited())
+    (figure,) = [it for cell in review.run.cells.values() for it in cell.emissions if it.rich]
+    assert "image/png" in figure.rich
+    assert with_figures(audited(lessons=None))[0].run is None
 
 
 def test_a_missing_lesson_is_an_error_that_names_it(audited, tmp_path):

@@ -59,7 +59,7 @@ def beside_timings(evidence: Evidence, benchmark: str) -> Evidence:
         return evidence
     if exponent is None:
         return evidence
-    timings = f"The recorded times of the benchmark {benchmark} grow like n^{exponent:.2f}."
+    timings = f"The recorded times of the benchmark {benchmark} grow like n^{exponent:z.2f}."
     return replace(evidence, method=f"{evidence.method} {timings}".strip())
 
 

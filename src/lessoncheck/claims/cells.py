@@ -8,11 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from lessoncheck.claims.passages import squeeze
-from lessoncheck.lesson import Code, Lesson
+from lessoncheck.lesson import Block, Code, Lesson
 from lessoncheck.names import names_in, parse_cell
 from lessoncheck.run.records import Request, Run
 from lessoncheck.settings import Settings
 
+_SECONDS = 60
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _DRAWING = {"plt"}  # `plt.plot(...)` changes a chart, and no value of a later cell
 
@@ -46,15 +47,15 @@ def modelled_code(lesson: Lesson, named: Iterable[int]) -> str:
     return "\n".join([*sorted(set(imports)), *filter(None, map(_bare, code))])
 
 
-def run_cells(*groups: Sequence[Code]) -> list[Run]:
-    """Run each group of cells as a lesson of its own, in an empty folder.
+def run_cells(*groups: Sequence[Block]) -> list[Run]:
+    """Run each group of cells as a lesson of its own, in an empty folder, for a minute at most.
 
     The results of a group are numbered as its cells are, from 0.
     """
     from lessoncheck.run.pool import run_lessons
 
     with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(root=Path(folder), cache=False)
+        settings = Settings(root=Path(folder), cache=False, timeout=_SECONDS)
         lessons = [Lesson(Path(folder, "cells.txt"), "plain", tuple(group)) for group in groups]
         return run_lessons([Request(lesson, settings) for lesson in lessons], jobs=1)
 
