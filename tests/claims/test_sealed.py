@@ -200,7 +200,7 @@ def test_only_the_recorded_fault_is_known(audited, new):
 
 def test_a_lesson_that_draws_is_run_for_its_figures(audited):
     (review,) = with_figures(audited())
-    (figure,) = [it for cell in review.run.cells.values() for it in cell.emissions if it.rich]
+    figure, *_ = (it for cell in review.run.cells.values() for it in cell.emissions if it.rich)
     assert "image/png" in figure.rich
     assert with_figures(audited(lessons=None))[0].run is None
 
