@@ -23,7 +23,7 @@ _SETS_UP = re.compile(r"#|(?:import|from|%(?:re)?load_ext|%matplotlib) |$")
 _FEW_WORDS = re.compile(r"[^\W\d]++(?:[ '-][^\W\d]++)++")
 _REMEDIES = {
     "NameError": "Define it first or, if the page that hosts the lesson does, use --prelude.",
-    "ModuleNotFoundError": "Install it in the environment that lessoncheck runs in.",
+    "ModuleNotFoundError": "Install it beside lessoncheck or, if it has moved, update the import.",
     "FileNotFoundError": "If the lesson expects another folder, set `cwd` in pyproject.toml.",
 }
 
