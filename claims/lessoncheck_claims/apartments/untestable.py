@@ -2,7 +2,7 @@
 
 from lessoncheck import untestable
 
-STATEMENTS = (
+UNTESTABLE = (
     untestable(
         "apartments.goals-and-prerequisites",
         "What the reader will learn, and should know already.",

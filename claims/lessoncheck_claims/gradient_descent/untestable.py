@@ -2,7 +2,7 @@
 
 from lessoncheck import untestable
 
-STATEMENTS = (
+UNTESTABLE = (
     untestable(
         "gradient-descent.samuel-quotation",
         "A definition of machine learning, credited to Arthur Samuel.",

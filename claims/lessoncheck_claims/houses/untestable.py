@@ -2,7 +2,7 @@
 
 from lessoncheck import untestable
 
-STATEMENTS = (
+UNTESTABLE = (
     untestable(
         "houses.front-matter",
         "The chapter's title, aims and length.",
