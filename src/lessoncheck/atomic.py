@@ -1,5 +1,6 @@
 """Write a file so that a reader, or a crash, finds either the old content or the new."""
 
+import json
 import os
 import stat
 from contextlib import suppress
@@ -22,3 +23,10 @@ def replace_file(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def replace_json(path: Path, data: object) -> None:
+    """One field a line, so that it reads well in a diff."""
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    # A lone surrogate comes out as its JSON escape.
+    replace_file(path, f"{text}\n".encode(errors="backslashreplace"))

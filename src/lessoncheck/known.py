@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from lessoncheck.atomic import replace_file
+from lessoncheck.atomic import replace_json
 from lessoncheck.config import UsageError
 from lessoncheck.excerpt import line_finder
 from lessoncheck.finding import Finding, Review
@@ -71,10 +71,8 @@ def save_known(known: Known) -> None:
         for name, faults in sorted(known.faults.items())
         if faults
     }
-    text = json.dumps({"version": _VERSION, "lessons": lessons}, indent=2, ensure_ascii=False)
     try:
-        # A lone surrogate comes out as its JSON escape.
-        replace_file(known.path, f"{text}\n".encode(errors="backslashreplace"))
+        replace_json(known.path, {"version": _VERSION, "lessons": lessons})
     except OSError as error:
         raise UsageError(f"{known.path} cannot be written: {error.strerror}.") from error
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -112,6 +113,11 @@ class Lesson:
     @property
     def name(self) -> str:
         return self.path.as_posix()
+
+    @cached_property
+    def codes(self) -> Mapping[int, Code]:
+        """The code blocks, by their index in `blocks`."""
+        return {at: block for at, block in enumerate(self.blocks) if isinstance(block, Code)}
 
 
 class UnreadableLessonError(Exception):

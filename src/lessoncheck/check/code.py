@@ -42,7 +42,7 @@ class _Case:
 
 
 def run_findings(lesson: Lesson, run: Run) -> list[Finding]:
-    codes = {n: block for n, block in enumerate(lesson.blocks) if isinstance(block, Code)}
+    codes = lesson.codes
     shown = {block.code: block for block in lesson.blocks if isinstance(block, Output)}
     ran = {n: code for n, code in codes.items() if run.executed and n in run.cells}
     failures = {

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from lessoncheck.atomic import replace_file
+from lessoncheck.atomic import replace_json
 from lessoncheck.lesson import Lesson
 
 LOCK_NAME = "lessoncheck.lock"
@@ -90,8 +90,7 @@ def _tie(entry: dict[str, Any]) -> Tie:
 def save_lock(lock: Lock) -> None:
     load_lock(lock.path.parent)  # refuses to replace a file that this release cannot read
     lessons = {name: list(map(asdict, lock.lessons[name])) for name in sorted(lock.lessons)}
-    text = json.dumps({"version": VERSION, "lessons": lessons}, indent=2, ensure_ascii=False)
     try:
-        replace_file(lock.path, f"{text}\n".encode(errors="backslashreplace"))
+        replace_json(lock.path, {"version": VERSION, "lessons": lessons})
     except OSError as error:
         raise LockError(f"{lock.path} cannot be written: {error.strerror}.") from error

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from lessoncheck.claims.passages import squeeze
-from lessoncheck.lesson import Block, Code, Lesson
+from lessoncheck.lesson import Block, Lesson
 from lessoncheck.names import names_in, parse_cell
 from lessoncheck.run.records import Request, Run
 from lessoncheck.settings import Settings
@@ -20,12 +20,12 @@ _DRAWING = {"plt"}  # `plt.plot(...)` changes a chart, and no value of a later c
 
 def cells_with(lesson: Lesson, words: str) -> list[int]:
     """The block index of every cell that contains `words`."""
-    return [at for at, cell in _cells(lesson).items() if squeeze(words) in squeeze(cell.text)]
+    return [at for at, cell in lesson.codes.items() if squeeze(words) in squeeze(cell.text)]
 
 
 def modelled_code(lesson: Lesson, named: Iterable[int]) -> str:
     """All the code that can affect the named cells, without its comments and blank lines."""
-    cells = _cells(lesson)
+    cells = lesson.codes
     chosen = set(named)
     missing: set[str] = set()
     imports: list[str] = []
@@ -58,10 +58,6 @@ def run_cells(*groups: Sequence[Block]) -> list[Run]:
         settings = Settings(root=Path(folder), cache=False, timeout=_SECONDS)
         lessons = [Lesson(Path(folder, "cells.txt"), "plain", tuple(group)) for group in groups]
         return run_lessons([Request(lesson, settings) for lesson in lessons], jobs=1)
-
-
-def _cells(lesson: Lesson) -> dict[int, Code]:
-    return {at: block for at, block in enumerate(lesson.blocks) if isinstance(block, Code)}
 
 
 def _bare(line: str) -> str:

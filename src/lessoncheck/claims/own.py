@@ -149,7 +149,7 @@ def _question(path: Path, binding: Binding, settings: Settings) -> dict[str, Any
 
 def _cells_before(lesson: Lesson, binding: Binding) -> dict[int, Code]:
     """The cells that run before a claim: up to those it names, or else up to its sentence."""
-    cells = {at: block for at, block in enumerate(lesson.blocks) if isinstance(block, Code)}
+    cells = lesson.codes
     end = max(binding.cells, default=binding.block or 0)
     # A sentence may introduce a function that only the next cell defines.
     for name in () if binding.cells else _lesson_attributes(binding.claim):

@@ -6,14 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from lessoncheck.check.outputs.closeness import DIGITS_OF_A_ROUNDING, EQUAL_WITHIN
 from lessoncheck.numbers import Number, find_numbers
 
 # Values travel as text, so that they can be recorded, and sent to the process of a lesson.
 Written = str | list[str]
-
-# Printed numbers follow the rule for shown outputs: fewer digits than this are no rounding.
-_DIGITS_OF_A_ROUNDING = 3
-_FLOAT_NOISE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +20,7 @@ class Stated:
     hole: str
     written: Written
     position: int | None = None  # within the hole's list
-    printed: bool = False
+    printed: bool = False  # so it follows the rule for shown outputs
     spans_lines: bool = False
     # What it was found to differ from, to explain a claim that ends in a bare `False`.
     differences: list[str] = field(default_factory=list, repr=False)
@@ -77,8 +74,8 @@ class Stated:
             return str(self).casefold() == str(value).casefold()
         if self.number is None:
             return False
-        if self.printed and self.number.digits < _DIGITS_OF_A_ROUNDING and not self.number.is_none:
-            return math.isclose(float(self), value, rel_tol=_FLOAT_NOISE)
+        if self.printed and self.number.digits < DIGITS_OF_A_ROUNDING and not self.number.is_none:
+            return math.isclose(float(self), value, rel_tol=EQUAL_WITHIN)
         return self.number.agrees(float(value))
 
     def has_another_unit_than(self, value: Any) -> bool:

@@ -6,9 +6,9 @@ from typing import Literal
 Closeness = Literal["same", "drift", "different"]
 
 # Some thousands of float64 rounding errors: the same sum, taken in another order.
-_EQUAL_WITHIN = Decimal("1e-12")
+EQUAL_WITHIN = Decimal("1e-12")
 # With fewer digits, a stale value passes as a rounding too often: 0.9 would cover 0.85 to 0.95.
-_DIGITS_OF_A_ROUNDING = 3
+DIGITS_OF_A_ROUNDING = 3
 # Solvers and BLAS builds disagree past this digit, and no lesson's point rests on it.
 _STABLE_DIGITS = 4
 _LONGEST = 400  # characters; float64 written out in full is shorter
@@ -24,12 +24,12 @@ def closeness(shown: str, observed: str, *, any_rounding: bool = False) -> Close
     if not (written.is_finite() and value.is_finite()):
         return "different"
     gap = abs(written - value)
-    if gap <= _EQUAL_WITHIN * max(abs(written), abs(value)):
+    if gap <= EQUAL_WITHIN * max(abs(written), abs(value)):
         return "same"
     if is_integer(shown):
         return "different"
     digits = _significant_digits(shown)
-    may_round = (any_rounding or digits >= _DIGITS_OF_A_ROUNDING) and not shown.endswith(".")
+    may_round = (any_rounding or digits >= DIGITS_OF_A_ROUNDING) and not shown.endswith(".")
     if may_round and gap <= _last_place(written) / 2:
         return "same"
     if is_integer(observed) or not (written and value):  # a count does not drift

@@ -126,7 +126,7 @@ class Stage:
 
     def __init__(self, lesson: Lesson, run: Run) -> None:
         self.lesson, self.run = lesson, run
-        self.codes = {i: b for i, b in enumerate(lesson.blocks) if isinstance(b, Code)}
+        self.codes = lesson.codes
         self.pools: dict[int, Pool] = {}
         for index, cell in sorted(run.cells.items()):
             code, lines = self.codes[index].source, list(printed_lines(cell.emissions))
