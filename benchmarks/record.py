@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import click
 import psutil
 
-from lessoncheck.history import UnreadableHistoryError, load_history, newest
+from lessoncheck.audit.benchmark_history import UnreadableHistoryError, load_history, newest
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CONFIGURATION = json.loads((CHECKOUT / "asv.conf.json").read_bytes())

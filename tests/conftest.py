@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from projects import Project
+
 CHECKOUT = Path(__file__).parent.parent
 
 
@@ -13,3 +15,10 @@ def five_lessons():
     if not folder.is_dir():
         pytest.skip(f"the lessons' text is not at {folder}; set LESSONCHECK_LESSONS")
     return folder
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
+    return Project(tmp_path)

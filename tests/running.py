@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from lessoncheck.lesson import Code, Lesson
+from lessoncheck.model.lesson import Code, Lesson
+from lessoncheck.model.run import Request
+from lessoncheck.model.settings import Settings
 from lessoncheck.run.pool import run_lessons
-from lessoncheck.run.records import Request
-from lessoncheck.settings import Settings
 
 LINES_APART = 100
 

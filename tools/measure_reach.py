@@ -17,15 +17,16 @@ from pathlib import Path
 import click
 from reach.planting import drifted, miswritten, random_like, tables_from, with_number
 
-from lessoncheck.check.prose import prose_findings
-from lessoncheck.check.prose.markup import visible
-from lessoncheck.check.prose.mentions import is_measured
-from lessoncheck.lesson import Lesson, Output, Place, Prose, Table, UnreadableLessonError
-from lessoncheck.numbers import Number, find_numbers
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.lesson import Lesson, Output, Place, Prose, Table
+from lessoncheck.model.run import CellRun, Run
 from lessoncheck.read import read_lesson
 from lessoncheck.read.discover import find_lessons
-from lessoncheck.run.records import CellRun, Run
+from lessoncheck.rules.numbers.mentions import is_measured
+from lessoncheck.rules.numbers.number_findings import prose_findings
 from lessoncheck.run.stored import stored_run
+from lessoncheck.text.markup import visible
+from lessoncheck.text.numbers import Number, find_numbers
 
 ALARMS = ("wrong", "suspect")
 PRINTED = re.compile(r"-?\d[\d,]*\.?\d*(?:e[-+]?\d+)?")

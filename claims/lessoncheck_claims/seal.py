@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from lessoncheck.claims.bundle import lesson_names, load_bundle, read_named, seal_bundle
-from lessoncheck.lesson import UnreadableLessonError
+from lessoncheck.audit.bundle import lesson_names, load_bundle, read_named, seal_bundle
+from lessoncheck.model.errors import UnreadableLessonError
 
 
 @click.command()

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from lessoncheck.audit import prepare, with_findings
+from lessoncheck.audit.bundle import lesson_names, load_bundle
+from lessoncheck.audit.bundled_claims import prepare, with_findings
 from lessoncheck.claims.binding import Binding
-from lessoncheck.claims.bundle import lesson_names, load_bundle
 from lessoncheck.claims.decide import decide
-from lessoncheck.finding import Review
+from lessoncheck.model.finding import Review
 from lessoncheck.pytest_plugin import conclude
 
 

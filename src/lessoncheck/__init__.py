@@ -6,19 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lessoncheck.claims.cells import run_cells
     from lessoncheck.claims.declare import claim, untestable
-    from lessoncheck.claims.evidence import (
-        Evidence,
-        Evidences,
-        conditional,
-        equals,
-        expect,
-        obeys,
-        unchecked,
-    )
+    from lessoncheck.claims.evidence import Evidences, conditional, equals, expect, obeys, unchecked
     from lessoncheck.claims.locators import column, nth, output, row
     from lessoncheck.claims.simulation import on_average
     from lessoncheck.claims.stated import Stated
-    from lessoncheck.picture import Picture, Series
+    from lessoncheck.model.evidence import Evidence
+    from lessoncheck.model.picture import Picture, Series
 
 __all__ = [
     "Evidence",
@@ -47,7 +40,7 @@ _HOMES = ("cells", "declare", "evidence", "locators", "simulation", "stated")
 def __getattr__(name: str) -> Any:
     # Loaded on first use: every pytest run imports this package, and so does every lesson.
     if name in __all__:
-        modules = ["lessoncheck.picture", *(f"lessoncheck.claims.{home}" for home in _HOMES)]
+        modules = ["lessoncheck.model.picture", *(f"lessoncheck.claims.{home}" for home in _HOMES)]
         for module in map(import_module, modules):
             if name in vars(module):
                 return vars(module)[name]

@@ -9,10 +9,9 @@ from typing import Any, TypeVar
 
 import click
 
-from lessoncheck.check.lock import LockError
-from lessoncheck.config import Plan, UsageError, plan_check
-from lessoncheck.finding import Finding, Review, file_error
-from lessoncheck.lesson import UnreadableLessonError
+from lessoncheck.config import Plan, plan_check
+from lessoncheck.model.errors import UnreadableLessonError, UsageError
+from lessoncheck.model.finding import Finding, Review, file_error
 from lessoncheck.report import terminal
 from lessoncheck.report.console import (
     one_line,
@@ -21,8 +20,9 @@ from lessoncheck.report.console import (
     progress_bar,
     say,
 )
-from lessoncheck.report.files import AUDIT_HISTORY, write_reports
+from lessoncheck.report.destinations import AUDIT_HISTORY, write_reports
 from lessoncheck.report.outcome import show_findings, show_next_steps, show_report
+from lessoncheck.stores.lock import LockError
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -116,8 +116,8 @@ def audit(
     verbose: bool,
 ) -> None:
     """Decide the bundled claims about five introductory lessons."""
-    from lessoncheck.audit import audit as audit_lessons
-    from lessoncheck.audit import with_figures
+    from lessoncheck.audit.bundled_claims import audit as audit_lessons
+    from lessoncheck.audit.bundled_claims import with_figures
 
     with progress_bar("Claims") as progress:
         reviews = with_figures(audit_lessons(lessons, seed=seed or 0, jobs=jobs, progress=progress))
@@ -150,7 +150,7 @@ def outline(path: Path) -> None:
 @_running
 def lock(paths: Sequence[Path], **given: Any) -> None:
     """Remember which result each prose number restates, in lessoncheck.lock."""
-    from lessoncheck.upkeep import lock_lessons
+    from lessoncheck.fixing import lock_lessons
 
     plan = plan_check(paths, given)
     reviews = _check(plan, twice=True)
@@ -166,7 +166,7 @@ def lock(paths: Sequence[Path], **given: Any) -> None:
 @click.option("--diff", is_flag=True, help="Show the patch and change nothing.")
 def fix(paths: Sequence[Path], diff: bool, **given: Any) -> None:
     """Correct the outputs and numbers that have one certain right value."""
-    from lessoncheck.upkeep import fix_lesson, needs_repeat, refresh_ties
+    from lessoncheck.fixing import fix_lesson, needs_repeat, refresh_ties
 
     plan = plan_check(paths, given)
     reviews = dict(zip(plan.lessons, _check(plan), strict=True))
@@ -200,7 +200,7 @@ def fix(paths: Sequence[Path], diff: bool, **given: Any) -> None:
 @_running
 def acknowledge(paths: Sequence[Path], **given: Any) -> None:
     """Record today's faults as known, so that only new ones fail."""
-    from lessoncheck.known import acknowledged, load_known, save_known
+    from lessoncheck.stores.known import acknowledged, load_known, save_known
 
     plan = plan_check(paths, given)
     for root, reviews in plan.by_root(_check(plan)).items():
@@ -211,9 +211,9 @@ def acknowledge(paths: Sequence[Path], **given: Any) -> None:
 
 
 def _check(plan: Plan, *, twice: bool = False) -> list[Review]:
-    from lessoncheck.run.settle import head_start
+    from lessoncheck.run.schedule import head_start
 
     with head_start(plan.lessons.values()), progress_bar("Lessons") as progress:
-        from lessoncheck.check.pipeline import check_lessons  # while IPython starts elsewhere
+        from lessoncheck.pipeline import check_lessons  # while IPython starts elsewhere
 
         return check_lessons(plan.lessons, jobs=plan.jobs, progress=progress, twice=twice)

@@ -8,15 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lessoncheck.finding import Review
+from lessoncheck.model.errors import UsageError
+from lessoncheck.model.finding import Review
+from lessoncheck.model.settings import Settings
 from lessoncheck.read.discover import find_lessons
-from lessoncheck.settings import Settings
 
 Options = Mapping[str, Any]  # by the option's name, with underscores; None means "not given"
-
-
-class UsageError(Exception):
-    """The command line or a project file is at fault. The message names the next step."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +115,7 @@ def plan_check(paths: Sequence[Path], given: Options) -> Plan:
 
 def _require_claims(lessons: Mapping[Path, Settings], folder: Path) -> None:
     """A misspelt file name would otherwise pass, with no claim checked."""
-    from lessoncheck.claims.files import claims_file
+    from lessoncheck.claims.loading import claims_file
 
     if not any(claims_file(path, settings) for path, settings in lessons.items()):
         raise UsageError(

@@ -8,12 +8,13 @@ from typing import Any
 import pytest
 from click import unstyle
 
-from lessoncheck.check.lock import LockError
-from lessoncheck.config import Options, UsageError, plan_check
-from lessoncheck.finding import Review
+from lessoncheck.config import Options, plan_check
+from lessoncheck.model.errors import UsageError
+from lessoncheck.model.finding import Review
 from lessoncheck.pytest_plugin import REVIEWS, conclude
 from lessoncheck.report.console import one_line, printable
 from lessoncheck.report.terminal import heading, tally
+from lessoncheck.stores.lock import LockError
 
 
 class Lessons:
@@ -52,7 +53,7 @@ class Lessons:
 
     def review(self, path: Path, session: pytest.Session) -> Review:
         """Check all the selected lessons at the first call, or under xdist this one alone."""
-        from lessoncheck.check.pipeline import check_lessons
+        from lessoncheck.pipeline import check_lessons
 
         if path not in self.reviews:
             is_worker = hasattr(session.config, "workerinput")

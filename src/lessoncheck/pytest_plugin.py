@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from lessoncheck.finding import Finding, Review
-    from lessoncheck.lesson import Lesson
+    from lessoncheck.model.finding import Finding, Review
+    from lessoncheck.model.lesson import Lesson
 
 REVIEWS = pytest.StashKey[list["Review"]]()
 _FROM_WORKER = "lessoncheck_reviews"
@@ -65,7 +65,7 @@ def conclude(
     """End a test as its findings demand: fail, xfail on known faults, skip if all unchecked."""
     from click import unstyle
 
-    from lessoncheck.excerpt import line_finder
+    from lessoncheck.model.excerpt import line_finder
     from lessoncheck.report.terminal import describe, heading
 
     __tracebackhide__ = True
@@ -98,9 +98,9 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
         config.workeroutput[_FROM_WORKER] = pickle.dumps(config.stash[REVIEWS])
         return
 
-    from lessoncheck.config import UsageError
+    from lessoncheck.model.errors import UsageError
     from lessoncheck.report.console import printable
-    from lessoncheck.report.files import AUDIT_HISTORY, write_reports
+    from lessoncheck.report.destinations import AUDIT_HISTORY, write_reports
 
     config.stash[REVIEWS] = _merged(config.stash[REVIEWS])
     try:

@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
-from lessoncheck.audit import prepare
-from lessoncheck.claims.bundle import lesson_names, load_bundle
+from lessoncheck.audit.bundle import lesson_names, load_bundle
+from lessoncheck.audit.bundled_claims import prepare
+from lessoncheck.audit.foils import foils_of
 from lessoncheck.claims.decide import decide, flips
-from lessoncheck.claims.foils import foils_of
 
 BUNDLES = {name: load_bundle(name) for name in lesson_names()}
 CLAIMS = [

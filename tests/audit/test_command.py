@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 
-from lessoncheck.claims.bundle import lesson_names, load_bundle
+from lessoncheck.audit.bundle import lesson_names, load_bundle
 
 
 def test_the_audit_passes_on_another_seed_and_writes_its_report(tmp_path):

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from lessoncheck.audit import prepare, with_findings
+from lessoncheck.audit.bundle import lesson_names, load_bundle, read_named
+from lessoncheck.audit.bundled_claims import prepare, with_findings
+from lessoncheck.audit.foils import altered
 from lessoncheck.claims.binding import bind
-from lessoncheck.claims.bundle import lesson_names, load_bundle, read_named
 from lessoncheck.claims.decide import decide
-from lessoncheck.claims.foils import altered
-from lessoncheck.lesson import Prose
+from lessoncheck.model.lesson import Prose
 
 NAMES = lesson_names()
 

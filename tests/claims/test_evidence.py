@@ -15,8 +15,8 @@ from lessoncheck import (
     on_average,
     unchecked,
 )
+from lessoncheck.audit.foils import altered
 from lessoncheck.claims.decide import decide
-from lessoncheck.claims.foils import altered
 
 TRUE, FALSE = expect(True, "fine"), expect(False, "broken")
 

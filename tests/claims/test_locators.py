@@ -5,7 +5,7 @@ from lessoncheck.claims.binding import bind
 from lessoncheck.claims.declare import Claim
 from lessoncheck.claims.locators import phrase
 from lessoncheck.read import read_lesson
-from lessoncheck.sentences import sentence_spans
+from lessoncheck.text.sentences import sentence_spans
 
 PETS = """\
 | Model | Train error | Test error | Folds |

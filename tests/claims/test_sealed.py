@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from lessoncheck.audit import audit, with_figures
-from lessoncheck.claims.bundle import load_bundle, read_named, seal_bundle
-from lessoncheck.report.errata import errata
+from lessoncheck.audit.bundle import load_bundle, read_named, seal_bundle
+from lessoncheck.audit.bundled_claims import audit, with_figures
+from lessoncheck.audit.errata import errata
 
 LESSON = """\
 # Dice

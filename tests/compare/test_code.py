@@ -5,14 +5,21 @@ from pathlib import Path
 
 import pytest
 
-from lessoncheck.check.code import run_findings
-from lessoncheck.finding import NewOutput, Replacement
-from lessoncheck.lesson import Code, Emission, Lesson, Output, Place
-from lessoncheck.run.records import CellRun, Failure, Run
+from lessoncheck.model.finding import NewOutput, Replacement
+from lessoncheck.model.lesson import Code, Emission, Lesson, Output, Place
+from lessoncheck.model.rule import Case
+from lessoncheck.model.run import CellRun, Failure, Run
+from lessoncheck.model.settings import Settings
+from lessoncheck.rules.apply import apply_rules
 
 FIGURE = Emission("display", "<Figure size 640x480 with 1 Axes>", {"image/png": "AAAA"})
 TRACEBACK = 'Traceback (most recent call last):\n  File "<stdin>", line 7, in <module>\n    f(1)\n'
 IPYTHON_TRACEBACK = "-" * 75 + "\nValueError   Traceback (most recent call last)\n---> 1 f(1)\n\n"
+
+
+def run_findings(lesson, run):
+    findings = apply_rules(Case(lesson, run, Settings()))
+    return [finding for finding in findings if finding.kind in ("file", "code", "output")]
 
 
 def printed(text, **more):
@@ -283,7 +290,7 @@ def test_a_run_that_stopped_is_one_error():
         ("print(3)", "3", None),
         stopped=Failure("Timeout", "it ran for 2 s", Place(None, 20)),
     )
-    assert brief(findings) == [(20, "code", "error"), (15, "output", "holds")]
+    assert brief(findings) == [(15, "output", "holds"), (20, "code", "error")]
 
 
 def test_chance_is_one_suspect_and_hides_no_certain_error():

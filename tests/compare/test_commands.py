@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from lessoncheck.check import pipeline
-from lessoncheck.finding import Finding, Review
+from lessoncheck import pipeline
+from lessoncheck.model.finding import Finding, Review
+from lessoncheck.rules.numbers import number_rules
 
 RIGHT, WRONG = "So (7 - 4)² = 9 here.", "So (7 - 4)² = 8 here."
 MEAN = 'print(f"mean error: {sum([0.5, 0.75, 1.252]) / 3:.3f}")'  # 0.834
@@ -129,16 +130,18 @@ def test_an_unreadable_file_fails_alone(project):
     ]
 
 
-@pytest.mark.parametrize("step", ["read_lesson", "run_findings", "prose_findings"])
-def test_a_crash_of_ours_is_an_error_of_that_lesson_alone(project, monkeypatch, step):
-    real = getattr(pipeline, step)
+@pytest.mark.parametrize(
+    ("module", "step"), [(pipeline, "read_lesson"), (number_rules, "prose_findings")]
+)
+def test_a_crash_of_ours_is_an_error_of_that_lesson_alone(project, monkeypatch, module, step):
+    real = getattr(module, step)
 
     def crashing(subject, *rest):
         if "a.md" in str(getattr(subject, "path", subject)):
             raise RuntimeError("planted")
         return real(subject, *rest)
 
-    monkeypatch.setattr(pipeline, step, crashing)
+    monkeypatch.setattr(module, step, crashing)
     project.page(RIGHT, name="a.md")
     project.page(RIGHT, name="b.md")
     status, findings = project.check()
@@ -264,10 +267,27 @@ def test_audit_writes_its_reports_and_fails_as_its_findings_do(
     project, monkeypatch, options, status
 ):
     findings = (
-        Finding(lesson="a", kind="claim", claim="a.old", verdict="wrong", known=True, message="no"),
-        Finding(lesson="a", kind="claim", claim="a.ties", verdict="conditional", message="if so"),
+        Finding(
+            lesson="a",
+            rule="claim",
+            kind="claim",
+            claim="a.old",
+            verdict="wrong",
+            known=True,
+            message="no",
+        ),
+        Finding(
+            lesson="a",
+            rule="claim",
+            kind="claim",
+            claim="a.ties",
+            verdict="conditional",
+            message="if so",
+        ),
     )
-    monkeypatch.setattr("lessoncheck.audit.audit", lambda *_, **__: [Review("a", findings)])
+    monkeypatch.setattr(
+        "lessoncheck.audit.bundled_claims.audit", lambda *_, **__: [Review("a", findings)]
+    )
     result = project.run("audit", "--json", "out.json", "--errata", "errata.md", *options)
     assert result.exit_code == status
     assert "a.ties" in project.read("out.json")

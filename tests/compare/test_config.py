@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from lessoncheck.config import UsageError, plan_check
+from lessoncheck.config import plan_check
+from lessoncheck.model.errors import UsageError
 
 
 def configure(project, text, folder="."):

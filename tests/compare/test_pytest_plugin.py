@@ -6,13 +6,14 @@ WRONG = "So (7 - 4)² = 8 here.\n"
 COUNTED = "```python\nopen('{0}.log', 'a').write('x')\nprint(1)\n```\n\n```output\n1\n```\n"
 RECORDING = """
 import pytest
-from lessoncheck.finding import Finding, Review
+from lessoncheck.model.finding import Finding, Review
 from lessoncheck.pytest_plugin import conclude
 
 @pytest.mark.parametrize("line", range(1, 5))
 def test_claim(record_review, line):
     verdict, known = ["holds", "unchecked", "wrong", "wrong"][line - 1], line == 3
     finding = Finding(
+        rule="claim",
         lesson="a.md", line=line, kind="claim", verdict=verdict, known=known, message="said so"
     )
     record_review(Review("a.md", (finding,)))

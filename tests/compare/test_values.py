@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessoncheck.check.outputs.closeness import closeness, restated
-from lessoncheck.check.outputs.noise import without_noise
-from lessoncheck.check.outputs.text import Manner, compare_text
+from lessoncheck.rules.outputs.compare_text import Manner, compare_text
+from lessoncheck.text.closeness import closeness, restated
+from lessoncheck.text.noise import without_noise
 
 WRAPPED = """\
    height  weight  \\

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from lessoncheck.edit import edited
-from lessoncheck.finding import NewOutput, Replacement
-from lessoncheck.lesson import Emission, Place
+from lessoncheck.model.finding import NewOutput, Replacement
+from lessoncheck.model.lesson import Emission, Place
 from lessoncheck.read import read_lesson
 from read.support import code_cell, stream, text_cell
 

@@ -1,8 +1,8 @@
 import pytest
 
 from lessoncheck.edit import EditRefusedError, edited
-from lessoncheck.finding import NewOutput, Replacement
-from lessoncheck.lesson import Output, Place
+from lessoncheck.model.finding import NewOutput, Replacement
+from lessoncheck.model.lesson import Output, Place
 from lessoncheck.read import read_lesson
 from read.support import of
 

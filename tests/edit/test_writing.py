@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from lessoncheck.edit import EditRefusedError, diff, edited, write
-from lessoncheck.finding import Replacement
-from lessoncheck.lesson import Place
+from lessoncheck.model.finding import Replacement
+from lessoncheck.model.lesson import Place
 from lessoncheck.read import read_lesson
 
 EDITS = [Replacement(Place(None, 1, 6), "0.84", "0.83")]

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import TreeBuilder
 
 from PIL import Image
 
-from lessoncheck.finding import Finding, Review
-from lessoncheck.lesson import Lesson
+from lessoncheck.model.finding import Finding, Review
+from lessoncheck.model.lesson import Lesson
 from lessoncheck.report.html import write_report
 
 VOID = {"meta", "link", "img", "br", "hr"}
@@ -27,7 +27,10 @@ def encoded(content):
 
 
 def finding(verdict="wrong", **fields):
-    return Finding(**{"lesson": "x", "kind": "number", "message": "m", "verdict": verdict} | fields)
+    return Finding(
+        **{"lesson": "x", "rule": "number", "kind": "number", "message": "m", "verdict": verdict}
+        | fields
+    )
 
 
 def on(block, stated, verdict="wrong", *, last=False, **fields):

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from html_report.building import finding, review
-from lessoncheck.finding import Replacement
-from lessoncheck.lesson import Code, Emission, Entry, Output, Place, Prose, Table
-from lessoncheck.picture import Picture, Series
+from lessoncheck.model.finding import Replacement
+from lessoncheck.model.lesson import Code, Emission, Entry, Output, Place, Prose, Table
+from lessoncheck.model.picture import Picture, Series
 
 MARKUP = [
     "<script>document.title = 'taken'</script>",

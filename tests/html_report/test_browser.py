@@ -6,8 +6,8 @@ import pytest
 
 from html_report.building import finding, lesson_page, on, record_history, review
 from html_report.hostile import hostile_review
-from lessoncheck.finding import Review
-from lessoncheck.lesson import Code, Place, Prose
+from lessoncheck.model.finding import Review
+from lessoncheck.model.lesson import Code, Place, Prose
 from lessoncheck.report.html import write_report
 
 playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")

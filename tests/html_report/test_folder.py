@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from html_report.building import finding, parsed, record_history, review
-from lessoncheck.finding import Review
-from lessoncheck.lesson import Code, Place, Prose
+from lessoncheck.model.finding import Review
+from lessoncheck.model.lesson import Code, Place, Prose
 from lessoncheck.report.html import ReportRefusedError, write_report
 
 PEARS, PLUMS = Review("pears.md", (finding(),)), Review("plums.md", ())

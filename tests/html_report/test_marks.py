@@ -12,7 +12,7 @@ from html_report.building import (
     text_of,
     with_class,
 )
-from lessoncheck.lesson import Code, Emission, Entry, Output, Prose, Table
+from lessoncheck.model.lesson import Code, Emission, Entry, Output, Prose, Table
 
 
 def page_of(folder, blocks, findings, **options):

@@ -6,8 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from html_report.building import parsed, record_history, text_of, with_class
-from lessoncheck.history import UnreadableHistoryError, growth_exponent, load_history
-from lessoncheck.picture import Picture, Series
+from lessoncheck.audit.benchmark_history import (
+    UnreadableHistoryError,
+    growth_exponent,
+    load_history,
+)
+from lessoncheck.model.picture import Picture, Series
 from lessoncheck.report.html import ReportRefusedError, write_report
 from lessoncheck.report.html.chart import BOTTOM, LEFT, RIGHT, TOP, chart_of
 

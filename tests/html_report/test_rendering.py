@@ -11,11 +11,11 @@ from html_report.building import (
     text_of,
     with_class,
 )
-from lessoncheck.finding import NewOutput, Replacement, Review
-from lessoncheck.lesson import Code, Emission, Output, Place, Prose
-from lessoncheck.picture import Picture, Series
+from lessoncheck.model.finding import NewOutput, Replacement, Review
+from lessoncheck.model.lesson import Code, Emission, Output, Place, Prose
+from lessoncheck.model.picture import Picture, Series
+from lessoncheck.model.run import CellRun, Run
 from lessoncheck.report.html import write_report
-from lessoncheck.run.records import CellRun, Run
 
 
 def content_of(folder, *texts, format="markdown"):

@@ -13,7 +13,7 @@ from html_report.building import (
     with_class,
 )
 from html_report.hostile import MARKUP, hostile_review
-from lessoncheck.lesson import Code, Emission, Output, Prose
+from lessoncheck.model.lesson import Code, Emission, Output, Prose
 from lessoncheck.report.html import write_report
 
 ACTIVE = {"script", "style", "iframe", "object", "embed", "link", "meta", "base", "form", "input"}

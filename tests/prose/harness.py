@@ -5,10 +5,10 @@ import contextlib
 import importlib
 import io
 
-from lessoncheck.check.prose import pin_probes, prose_findings
-from lessoncheck.lesson import Code, Emission
+from lessoncheck.model.lesson import Code, Emission
+from lessoncheck.model.run import CellRun, Failure, Run
 from lessoncheck.read import read_lesson
-from lessoncheck.run.records import CellRun, Failure, Run
+from lessoncheck.rules.numbers.number_findings import pin_probes, prose_findings
 
 
 def cell(code, shown=None):

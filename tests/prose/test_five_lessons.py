@@ -3,11 +3,11 @@ from itertools import combinations
 
 import pytest
 
-from lessoncheck.check.prose import prose_findings
-from lessoncheck.lesson import Table
-from lessoncheck.numbers import find_numbers
+from lessoncheck.model.lesson import Table
 from lessoncheck.read import read_lesson
+from lessoncheck.rules.numbers.number_findings import prose_findings
 from lessoncheck.run.stored import stored_run
+from lessoncheck.text.numbers import find_numbers
 from prose.harness import alarms, execute, said
 
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from lessoncheck.check.lock import load_lock, save_lock
-from lessoncheck.check.prose import prose_findings, relock
+from lessoncheck.rules.numbers.number_findings import prose_findings, relock
+from lessoncheck.stores.lock import load_lock, save_lock
 from prose.harness import alarms, cell, check, execute, said, table, write
 
 CODE = "print(f'accuracy: {acc:.3f}')"

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from lessoncheck.check.lock import LOCK_NAME, Lock, LockError, load_lock, save_lock
-from lessoncheck.check.prose import prose_findings, relock
 from lessoncheck.read import read_lesson
+from lessoncheck.rules.numbers.number_findings import prose_findings, relock
+from lessoncheck.stores.lock import LOCK_NAME, Lock, LockError, load_lock, save_lock
 from prose.harness import cell, execute, said, write
 
 VERSION_1 = Path(__file__).parent / "lock_version_1"

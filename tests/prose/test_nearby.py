@@ -1,6 +1,6 @@
 import pytest
 
-from lessoncheck.check.prose import prose_findings
+from lessoncheck.rules.numbers.number_findings import prose_findings
 from lessoncheck.run.stored import stored_run
 from prose.harness import alarms, cell, check, execute, printing, said, write
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessoncheck.numbers import find_numbers
+from lessoncheck.text.numbers import find_numbers
 
 
 def one(text):

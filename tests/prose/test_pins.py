@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from lessoncheck.check.prose import prose_findings
 from lessoncheck.edit import edited
+from lessoncheck.rules.numbers.number_findings import prose_findings
 from lessoncheck.run.stored import stored_run
 from prose.harness import cell, check, execute, said, table, write
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from textwrap import dedent
 
-from lessoncheck.lesson import Code, Output, Prose, Table
+from lessoncheck.model.lesson import Code, Output, Prose, Table
 from lessoncheck.read import lesson_from
 
 

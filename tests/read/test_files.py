@@ -3,9 +3,9 @@ import os
 
 import pytest
 
-from lessoncheck.lesson import UnreadableLessonError
+from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.read import read_lesson
-from lessoncheck.read.files import MAX_TEXT_BYTES
+from lessoncheck.read.decoding import MAX_TEXT_BYTES
 from read.support import code_cell, notebook, read, running
 
 

@@ -2,7 +2,7 @@ from textwrap import indent
 
 import pytest
 
-from lessoncheck.lesson import Code, Prose
+from lessoncheck.model.lesson import Code, Prose
 from lessoncheck.read import read_lesson
 from read.support import of, prose, read, rows, running, shown, skipped
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lessoncheck.lesson import Code
+from lessoncheck.model.lesson import Code
 from read.support import code_cell, notebook, of, read, running, stream
 
 FENCE = "```python\nx = 1\n```\n"

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from lessoncheck.lesson import Code, Emission, Output, Prose
+from lessoncheck.model.lesson import Code, Emission, Output, Prose
 from read.support import code_cell, notebook, of, read, stream, text_cell
 
 

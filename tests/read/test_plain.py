@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from lessoncheck.lesson import Code, Output, Prose, Table
+from lessoncheck.model.lesson import Code, Output, Prose, Table
 from lessoncheck.read import read_lesson
 from read.support import of, prose, read, rows, running, shown
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lessoncheck.lesson import Code, Prose
+from lessoncheck.model.lesson import Code, Prose
 from read.support import of, prose, read, rows, running, shown, skipped
 
 

@@ -2,7 +2,7 @@ from textwrap import indent
 
 import pytest
 
-from lessoncheck.lesson import Code
+from lessoncheck.model.lesson import Code
 from read.support import notebook, of, prose, read, running, shown, text_cell
 
 SESSION = ">>> for n in (1, 2):\n...     print(n)\n...\n1\n<BLANKLINE>\n2\n>>> x = 3\n>>> x\n3\n"

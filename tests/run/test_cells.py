@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from lessoncheck.lesson import Code, Emission, Lesson, Output, Place
+from lessoncheck.model.lesson import Code, Emission, Lesson, Output, Place
 from lessoncheck.run.pool import run_lessons
 from lessoncheck.run.stored import stored_run
 from running import request_for, run_all, run_cells, text_of, texts

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from lessoncheck.lesson import Place
+from lessoncheck.model.lesson import Place
 from running import request_for, run_all, run_cells, texts
 
 STOPPED = {
@@ -129,7 +129,7 @@ def test_a_daemonic_worker_can_run_lessons(tmp_path):
 
 def test_clearing_up_finds_a_process_that_its_first_search_missed(tmp_path):
     script = (
-        "import psutil, subprocess\nfrom lessoncheck.run.supervisor import Supervisor\n"
+        "import psutil, subprocess\nfrom lessoncheck.run.supervisor.supervise import Supervisor\n"
         "print(subprocess.Popen(['sleep', '60']).pid, flush=True)\n"
         "search, results = psutil.Process.children, [[]]\n"
         "psutil.Process.children = lambda self: results.pop() if results else search(self)\n"

@@ -1,7 +1,7 @@
 import pytest
 
-from lessoncheck.run.harmless import only_reads
-from lessoncheck.run.records import Probe
+from lessoncheck.model.run import Probe
+from lessoncheck.run.worker.read_only import only_reads
 from running import run_cells, texts
 
 MODULE = "probing.py"

@@ -7,13 +7,14 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from lessoncheck.finding import Finding
-from lessoncheck.lesson import Output, Prose
-from lessoncheck.run import cache, pool
-from lessoncheck.run.inputs import CACHE_FOLDER
-from lessoncheck.run.records import Probe
-from lessoncheck.run.settle import head_start, settle
-from lessoncheck.settings import Settings
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.lesson import Output, Prose
+from lessoncheck.model.run import Probe
+from lessoncheck.model.settings import Settings
+from lessoncheck.run import pool
+from lessoncheck.run.cache import entries
+from lessoncheck.run.cache.fingerprints import CACHE_FOLDER
+from lessoncheck.run.schedule import head_start, settle
 from running import request_for, texts
 
 
@@ -25,9 +26,13 @@ def judge(request, run):
         verdict = "holds" if texts(run)[-1].strip() == output.text else "wrong"
         if run.repeat and texts(run.repeat) != texts(run):
             verdict = "suspect"
-        findings.append(Finding(lesson=lesson.name, kind="output", verdict=verdict, message=""))
+        findings.append(
+            Finding(lesson=lesson.name, rule="output", kind="output", verdict=verdict, message="")
+        )
     if any(isinstance(block, Prose) and block.text == "false" for block in lesson.blocks):
-        findings.append(Finding(lesson=lesson.name, kind="number", verdict="wrong", message=""))
+        findings.append(
+            Finding(lesson=lesson.name, rule="number", kind="number", verdict="wrong", message="")
+        )
     return findings
 
 
@@ -272,7 +277,7 @@ def test_a_damaged_entry_is_a_miss(tmp_path, check):
     check(request)
     (entry,) = (tmp_path / CACHE_FOLDER).glob("*.gz")
     whole = entry.read_bytes()
-    for damaged in (whole[:-9], whole[:50] + b"?" + whole[51:], cache.gzip.compress(b"[1]")):
+    for damaged in (whole[:-9], whole[:50] + b"?" + whole[51:], entries.gzip.compress(b"[1]")):
         entry.write_bytes(damaged)
         assert check(request) == (["holds"], ["fast"])
 
@@ -280,12 +285,12 @@ def test_a_damaged_entry_is_a_miss(tmp_path, check):
 def test_old_and_surplus_entries_are_dropped(tmp_path, monkeypatch):
     folder = tmp_path / CACHE_FOLDER
     folder.mkdir()
-    monkeypatch.setattr(cache, "MOST_BYTES", 25)
+    monkeypatch.setattr(entries, "MOST_BYTES", 25)
     for letter, size, days in [("a", 10, 0), ("b", 0, 31), ("c", 10, 1), ("d", 10, 2)]:
         path = folder / (letter * 32)
         path.write_bytes(b"x" * size)
         os.utime(path, (0, path.stat().st_mtime - days * 24 * 3600))
-    cache.prune(tmp_path)
+    entries.prune(tmp_path)
     assert sorted(path.name[0] for path in folder.iterdir()) == ["a", "c"]
 
 

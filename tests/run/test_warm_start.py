@@ -2,7 +2,7 @@
 
 import pytest
 
-from lessoncheck.run.preload import branches, preloadable
+from lessoncheck.run.supervisor.preload import branches, preloadable
 from running import request_for, run_all, run_cells, texts
 
 GENEROUS = (

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from lessoncheck.lesson import Emission, Entry, Lesson, Output, Table
-from lessoncheck.numbers import Number, find_numbers
+from lessoncheck.model.lesson import Emission, Entry, Lesson, Output, Table
+from lessoncheck.text.numbers import Number, find_numbers
 
 DECIMAL = re.compile(r"(?<![\w.])\d+\.\d+(?![\d.])")
 HTML_CELL = re.compile(r"<t[dh][^<>]*>([^<>]*)</t[dh]>")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from lessoncheck import Evidence, Stated, claim, equals, expect, run_cells
-from lessoncheck.lesson import Code
+from lessoncheck.model.lesson import Code
 
 from ..facts.rents import PREDICTION_CELL, SPLIT_CELL
 

@@ -8,8 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lessoncheck import Evidence
-from lessoncheck.history import UnreadableHistoryError, growth_exponent, load_history
-from lessoncheck.report.files import AUDIT_HISTORY
+from lessoncheck.audit.benchmark_history import (
+    UnreadableHistoryError,
+    growth_exponent,
+    load_history,
+)
+from lessoncheck.report.destinations import AUDIT_HISTORY
 from lessoncheck_reference import Dataset, Tally, fit_knn_classifier, fit_stump
 
 _BENCHMARKS = "reference_growth.Growth"

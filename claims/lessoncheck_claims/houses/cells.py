@@ -10,8 +10,8 @@ from functools import cache
 from matplotlib.colors import CSS4_COLORS
 
 from lessoncheck import Evidence, Stated, claim, equals, expect, run_cells
-from lessoncheck.lesson import Code, Emission
-from lessoncheck.numbers import find_numbers
+from lessoncheck.model.lesson import Code, Emission
+from lessoncheck.text.numbers import find_numbers
 
 from ..facts.prices import DATA_CELL, FIT_CELL, PRICES, SIZES, SPLIT_CELL
 

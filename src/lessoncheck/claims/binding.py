@@ -12,8 +12,8 @@ from lessoncheck.claims.declare import Claim
 from lessoncheck.claims.locators import Locator, Sighting
 from lessoncheck.claims.passages import Passage, Span, passages_of, squeeze
 from lessoncheck.claims.stated import Written
-from lessoncheck.finding import Verdict
-from lessoncheck.lesson import Code, Lesson, Output, Place, Prose
+from lessoncheck.model.finding import Verdict
+from lessoncheck.model.lesson import Code, Lesson, Output, Place, Prose
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from lessoncheck.claims.passages import squeeze
-from lessoncheck.lesson import Block, Lesson
-from lessoncheck.names import names_in, parse_cell
-from lessoncheck.run.records import Request, Run
-from lessoncheck.settings import Settings
+from lessoncheck.model.lesson import Block, Lesson
+from lessoncheck.model.run import Request, Run
+from lessoncheck.model.settings import Settings
+from lessoncheck.source.names import names_in, parse_cell
 
 _SECONDS = 60
 _COMMENT = re.compile(r"(?:^|\s)#.*")

@@ -3,15 +3,14 @@
 import traceback
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from lessoncheck.claims.declare import Claim, Foil
-from lessoncheck.claims.evidence import Evidence, combine, current_seed, expect, unchecked
+from lessoncheck.claims.evidence import combine, current_seed, expect, unchecked
 from lessoncheck.claims.stated import Stated, Written, as_values
-from lessoncheck.lesson import Code
-
-_ENGINE = str(Path(__file__).parent.parent)
+from lessoncheck.model.errors import ENGINE_FOLDER
+from lessoncheck.model.evidence import Evidence
+from lessoncheck.model.lesson import Code
 
 
 class Namespace:
@@ -79,7 +78,7 @@ def flips(own: Evidence, foiled: Evidence) -> bool:
 def crashed(what: str, error: BaseException) -> Evidence:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [
-        frame for frame in report.stack if not frame.filename.startswith((_ENGINE, "<frozen"))
+        frame for frame in report.stack if not frame.filename.startswith((ENGINE_FOLDER, "<frozen"))
     ]
     method = f"{what} raised {type(error).__name__}: {error}"
     if isinstance(error, TypeError) and Stated.__name__ in str(error):

@@ -3,42 +3,19 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from lessoncheck.claims.stated import Stated, as_values, shown
-from lessoncheck.finding import MOST_URGENT_FIRST, Verdict
-from lessoncheck.picture import Picture
+from lessoncheck.model.evidence import Correction, Evidence
+from lessoncheck.model.finding import MOST_URGENT_FIRST
+from lessoncheck.model.picture import Picture
 
 # Laws are searched from the seed of the run without each claim having to pass it on.
 current_seed: ContextVar[int] = ContextVar("current_seed", default=0)
 
 _MIND_THE_UNIT = 'Check the unit: "50%" is compared with 0.5, and "2 million" with 2.'
-
-
-class Correction(NamedTuple):
-    hole: str
-    position: int | None
-    text: str
-
-
-@dataclass(frozen=True)
-class Evidence:
-    verdict: Verdict
-    observed: str = ""
-    method: str = ""  # how it was checked, or why it was not
-    condition: str | None = None
-    hole: str | None = None  # the stated value that was compared
-    position: int | None = None
-    corrections: tuple[Correction, ...] = ()
-    detail: str | None = None
-    snippet: str | None = None
-    picture: Picture | None = None
-
-    def __bool__(self) -> bool:
-        """So that `assert equals(...)` and `equals(...) and equals(...)` mean what they say."""
-        return self.verdict == "holds"
 
 
 Evidences = Evidence | Iterable[Evidence]

@@ -8,7 +8,7 @@ from functools import partial
 from lessoncheck.claims.passages import Passage, Span, squeeze
 from lessoncheck.claims.pattern import Pattern, compile_pattern
 from lessoncheck.claims.stated import Written
-from lessoncheck.lesson import Code, Entry, Output, Table
+from lessoncheck.model.lesson import Code, Entry, Output, Table
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from lessoncheck.lesson import Block, Lesson, Place, Prose
-from lessoncheck.numbers import Number, find_numbers
-from lessoncheck.sentences import sentence_spans
+from lessoncheck.model.lesson import Block, Lesson, Place, Prose
+from lessoncheck.text.numbers import Number, find_numbers
+from lessoncheck.text.sentences import sentence_spans
 
 Span = tuple[int, int]
 

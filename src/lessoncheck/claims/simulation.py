@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from lessoncheck.claims.evidence import Evidence
-from lessoncheck.picture import Picture
+from lessoncheck.model.evidence import Evidence
+from lessoncheck.model.picture import Picture
 
 # With a few hundred tests in an audit, chance alone changes about one verdict in 10,000 audits.
 ERROR_RATE = 1e-6

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from lessoncheck.check.outputs.closeness import DIGITS_OF_A_ROUNDING, EQUAL_WITHIN
-from lessoncheck.numbers import Number, find_numbers
+from lessoncheck.text.closeness import DIGITS_OF_A_ROUNDING, EQUAL_WITHIN
+from lessoncheck.text.numbers import Number, find_numbers
 
 # Values travel as text, so that they can be recorded, and sent to the process of a lesson.
 Written = str | list[str]

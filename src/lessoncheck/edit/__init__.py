@@ -5,15 +5,16 @@ import os
 import stat
 from collections.abc import Iterable
 
-from lessoncheck.atomic import replace_file
-from lessoncheck.edit.notebook import notebook_splices
-from lessoncheck.edit.page import page_splices
+from lessoncheck.edit.notebook_edits import notebook_splices
+from lessoncheck.edit.page_edits import page_splices
 from lessoncheck.edit.patch import unified_patch
 from lessoncheck.edit.splice import EditRefusedError, spliced
 from lessoncheck.edit.verify import check_edits, check_result
-from lessoncheck.finding import Edit
-from lessoncheck.lesson import Lesson, UnreadableLessonError
-from lessoncheck.read.files import read_bytes
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.finding import Edit
+from lessoncheck.model.lesson import Lesson
+from lessoncheck.read.decoding import read_bytes
+from lessoncheck.stores.atomic import replace_file
 
 __all__ = ["EditRefusedError", "diff", "edited", "write"]
 

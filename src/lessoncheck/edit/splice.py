@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from lessoncheck.finding import Replacement
+from lessoncheck.model.finding import Replacement
 from lessoncheck.read.lines import LINE_END
 
 Span = tuple[int, int]

@@ -3,10 +3,11 @@
 import textwrap
 from collections.abc import Sequence
 
-from lessoncheck.edit.page import output_lines
+from lessoncheck.edit.page_edits import output_lines
 from lessoncheck.edit.splice import EditRefusedError
-from lessoncheck.finding import Edit, NewOutput
-from lessoncheck.lesson import Block, Code, Lesson, Output, Table, UnreadableLessonError
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.finding import Edit, NewOutput
+from lessoncheck.model.lesson import Block, Code, Lesson, Output, Table
 from lessoncheck.read import lesson_from
 from lessoncheck.read.lines import LINE_END
 

@@ -4,9 +4,9 @@ import hashlib
 import os
 from pathlib import Path
 
-from lessoncheck.lesson import Lesson
+from lessoncheck.model.lesson import Lesson
+from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.files import decode, read_bytes
 from lessoncheck.read.formats import read_into
 
 

@@ -12,10 +12,10 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
-from lessoncheck.lesson import Code
-from lessoncheck.names import names_in, parse_cell
+from lessoncheck.model.lesson import Code
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.marks import Marks
+from lessoncheck.read.markers import Marks
+from lessoncheck.source.names import names_in, parse_cell
 
 _BUILTINS = {*dir(builtins), "display"}
 _IMPORTED = re.compile(r"^[ \t]*+(?:import|from) ++(\w++)", re.MULTILINE)

@@ -4,11 +4,11 @@ import re
 import sys
 
 from lessoncheck.read.asides import missing_module
-from lessoncheck.read.cells import add_cell
+from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Lines, dedented
 from lessoncheck.read.listings import language_of
-from lessoncheck.read.marks import Marks, tag_marks
+from lessoncheck.read.markers import Marks, tag_marks
 
 _SKIP_NEXT = re.compile(
     r"skip::? ?next\b.*|(?:phm(?:u|doc)test|doctest)-(?:skip|mark\.skip|remote-data):*"

@@ -9,11 +9,11 @@ from lessoncheck.read.draft import Draft
 from lessoncheck.read.includes import add_include
 from lessoncheck.read.lines import Line, Lines, dedented, joined, next_filled, trimmed
 from lessoncheck.read.listings import Label, add_listing, language_of
-from lessoncheck.read.looks import is_output_label
-from lessoncheck.read.marks import Marks, option_marks, tag_marks
+from lessoncheck.read.markers import Marks, option_marks, tag_marks
 from lessoncheck.read.metadata import load_yaml
+from lessoncheck.read.pasted.line_shapes import is_output_label
 from lessoncheck.read.sessions import is_session
-from lessoncheck.read.tables import csv_table, list_table
+from lessoncheck.read.table_syntax import csv_table, list_table
 
 OPTION = re.compile(r"[ \t]*+:([\w -]++):(?:[ \t]++(.*)|$)")
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lessoncheck.lesson import Code, UnreadableLessonError
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.lesson import Code
 from lessoncheck.read import lesson_from
-from lessoncheck.read.files import decode, read_bytes
+from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.formats import FORMATS
 from lessoncheck.read.lines import LINE_END
-from lessoncheck.read.looks import is_heading, is_sentence
+from lessoncheck.read.pasted.line_shapes import is_heading, is_sentence
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from lessoncheck.lesson import Block, Code, Output, Prose, Table, UnreadableLessonError
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.lesson import Block, Code, Output, Prose, Table
 from lessoncheck.read.lines import Line, Lines, position, trimmed
-from lessoncheck.read.marks import Marks
-from lessoncheck.read.printing import Printing
+from lessoncheck.read.markers import Marks
+from lessoncheck.source.expected_prints import Printing
 
 Role = Literal["text", "formula", "label", "image"]
 

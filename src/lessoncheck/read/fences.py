@@ -4,11 +4,11 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from lessoncheck.lesson import UnreadableLessonError
+from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.read.draft import MAX_NESTING
 from lessoncheck.read.lines import Line, Lines, joined
 from lessoncheck.read.listings import Label, names_output
-from lessoncheck.read.marks import option_marks, tag_marks
+from lessoncheck.read.markers import option_marks, tag_marks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

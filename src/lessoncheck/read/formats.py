@@ -4,7 +4,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from lessoncheck.lesson import Format
+from lessoncheck.model.lesson import Format
 from lessoncheck.read.asides import skip_unsafe_asides
 from lessoncheck.read.draft import Draft
 
@@ -29,8 +29,9 @@ _UNMARKED_CODE = re.compile(
 
 def read_into(draft: Draft, text: str) -> Format:
     format_ = format_of(draft.path, text)
-    # Each format has a module of its name, loaded on demand to keep start-up short.
-    import_module(f"{__package__}.{format_}").read(text, draft)
+    # Readers are loaded on demand, to keep start-up short.
+    reader = "pasted.pasted_page" if format_ == "plain" else format_
+    import_module(f"{__package__}.{reader}").read(text, draft)
     skip_unsafe_asides(draft)
     return format_
 

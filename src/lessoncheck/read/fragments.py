@@ -4,8 +4,8 @@ import ast
 import re
 import warnings
 
-from lessoncheck.names import names_in, parse_cell
-from lessoncheck.read.statements import scan, without_strings
+from lessoncheck.read.pasted.code_in_text import scan, without_strings
+from lessoncheck.source.names import names_in, parse_cell
 
 INSTALL_REASON = "installs packages"
 

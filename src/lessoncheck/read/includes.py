@@ -3,12 +3,13 @@
 import os
 from pathlib import Path
 
-from lessoncheck.lesson import Code, UnreadableLessonError
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.lesson import Code
+from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.files import decode, read_bytes
 from lessoncheck.read.formats import FORMATS, read_into
 from lessoncheck.read.lines import Line
-from lessoncheck.read.marks import Marks
+from lessoncheck.read.markers import Marks
 
 
 def add_include(draft: Draft, line: Line, target: str) -> None:

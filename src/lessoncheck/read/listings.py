@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
-from lessoncheck.lesson import Code, Output, Prose
-from lessoncheck.read import looks
-from lessoncheck.read.cells import add_cell, add_commented_cell
+from lessoncheck.model.lesson import Code, Output, Prose
+from lessoncheck.read.code_blocks import add_cell, add_commented_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import fragment_reason, is_command
 from lessoncheck.read.lines import Lines, dedented, joined, trimmed
-from lessoncheck.read.marks import Marks
-from lessoncheck.read.printing import Printing, printing_of
+from lessoncheck.read.markers import Marks
+from lessoncheck.read.pasted import line_shapes
+from lessoncheck.read.pasted.code_in_text import is_program
 from lessoncheck.read.sessions import add_session, is_session
-from lessoncheck.read.statements import is_program
-from lessoncheck.sentences import sentence_spans
+from lessoncheck.source.expected_prints import Printing, printing_of
+from lessoncheck.text.sentences import sentence_spans
 
 _PYTHON = re.compile(r"i?py(?:thon)?[\d.]*|pycon|doctest|python-(?:repl|console)|pyodide.*")
 _OUTPUT = re.compile(
@@ -63,7 +63,7 @@ def add_listing(draft: Draft, lines: Lines, label: Label) -> None:
         return
     language = language_of(label.language)
     text = joined(lines)
-    if marked and language == "python" and is_program(text) and not looks.is_repr(text):
+    if marked and language == "python" and is_program(text) and not line_shapes.is_repr(text):
         marked = False  # code in a box that is called "Result" or "Error"
     if is_session(lines) and (language in ("python", "text") or language in _TERMINAL):
         start = len(draft.blocks)
@@ -129,7 +129,7 @@ def _said_since(draft: Draft, code: int) -> str | None:
     for block in draft.blocks[code + 1 :]:
         if not isinstance(block, Prose):
             return None
-        if block.heading and not looks.is_output_label(block.text):
+        if block.heading and not line_shapes.is_output_label(block.text):
             return None
         words += _UNSEEN.sub("", block.text).split() if block.role != "image" else ()
     return " ".join(words)
@@ -142,31 +142,31 @@ def _is_output(draft: Draft, text: str, language: str, marked: bool) -> bool:
         return False
     printing = _printing(draft, draft.awaiting_output)
     near = len(said.split()) <= _MAX_WORDS_BETWEEN
-    diagnostic = looks.is_diagnostic(text)
+    diagnostic = line_shapes.is_diagnostic(text)
     shows = printing.shows_something or diagnostic
     if marked:
-        return not said or looks.is_output_label(said) or (near and shows)
+        return not said or line_shapes.is_output_label(said) or (near and shows)
     if is_command(text):
         return False
-    if looks.is_output_label(said):
+    if line_shapes.is_output_label(said):
         return language != "python" or not is_program(text)
     if language == "python":  # set as Python for its colours
-        is_value = looks.is_literal(text) and (not said or _announces(said))
+        is_value = line_shapes.is_literal(text) and (not said or _announces(said))
         return shows and near and (is_value or bool(_NEVER_CODE.match(text)) or diagnostic)
     if not (shows and near) or (language != "text" and language not in _TERMINAL):
         return False
     if any(printing.fits(line) for line in text.split("\n", 20)[:20]):
         return True
-    if _FILE_LISTING.search(text) or (is_program(text) and not looks.is_repr(text)):
+    if _FILE_LISTING.search(text) or (is_program(text) and not line_shapes.is_repr(text)):
         return False
     if not said:
-        return language in ("text", "console") or looks.is_data(text.partition("\n")[0])
+        return language in ("text", "console") or line_shapes.is_data(text.partition("\n")[0])
     return _announces(said)
 
 
 def _announces(said: str) -> bool:
     start, end = sentence_spans(said)[-1]
-    return looks.speaks_of_output(said[start:end])
+    return line_shapes.speaks_of_output(said[start:end])
 
 
 def _printing(draft: Draft, code: int) -> Printing:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from lessoncheck.read import looks, rest
+from lessoncheck.read import rest
 from lessoncheck.read.comments import obey
 from lessoncheck.read.directives import OPTION, VERBATIM, add_directive, directive_of
 from lessoncheck.read.draft import Draft
@@ -11,9 +11,10 @@ from lessoncheck.read.fences import Fenced, find_fenced, label_of
 from lessoncheck.read.includes import add_include
 from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing, names_output
-from lessoncheck.read.marks import Marks
+from lessoncheck.read.markers import Marks
 from lessoncheck.read.metadata import after_front_matter
 from lessoncheck.read.paragraphs import add_paragraphs, html_table_end
+from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.sessions import session_end
 
 _ENGINES = r"(?:python|pyodide(?:-python)?|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
@@ -145,7 +146,9 @@ def _add_fenced(draft: Draft, lines: Lines, fenced: Fenced) -> int:
         first = body[0].text.lstrip()
         opening = _OPENING.match(first)
         markup = _HTML.match(first) or (opening and opening.lastgroup != "session")
-        words = looks.is_sentence(first) or (looks.is_item(first) and not looks.is_data(first))
+        words = line_shapes.is_sentence(first) or (
+            line_shapes.is_item(first) and not line_shapes.is_data(first)
+        )
         follows_code = draft.awaiting_output == len(draft.blocks) - 1
         if markup or "```" in joined(body) or (words and not follows_code and first[0] != "#"):
             read_markdown(dedented(body), draft)

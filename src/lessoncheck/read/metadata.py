@@ -6,7 +6,7 @@ from typing import Any
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Lines, joined
 from lessoncheck.read.listings import language_of
-from lessoncheck.read.marks import Marks, option_marks
+from lessoncheck.read.markers import Marks, option_marks
 
 _MAX_YAML = 100_000  # characters; the parser is slow, and front matter is a few lines
 

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from lessoncheck.lesson import Emission, Output, UnreadableLessonError
-from lessoncheck.read.cells import add_cell
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.lesson import Emission, Output
+from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import is_install
 from lessoncheck.read.lines import Lines, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing
 from lessoncheck.read.markdown import read_markdown
-from lessoncheck.read.marks import Marks, tag_marks
+from lessoncheck.read.markers import Marks, tag_marks
 from lessoncheck.read.metadata import after_front_matter, apply_metadata, nbreg_marks, section
 from lessoncheck.read.sessions import is_session
 

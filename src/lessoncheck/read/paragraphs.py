@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
-from lessoncheck.lesson import Table
-from lessoncheck.read import looks, tables
+from lessoncheck.model.lesson import Table
+from lessoncheck.read import table_syntax
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Lines, next_filled
+from lessoncheck.read.pasted import line_shapes
 
 _HEADING = re.compile(r"\s*+#{1,6}+(?:\s|$)")
 _UNDERLINE = re.compile(r"\s*+(?!\.\.\.\s*$)([-=~^*_+#`'\":.])\1{2,}+\s*+")
@@ -28,7 +29,7 @@ def add_paragraphs(draft: Draft, lines: Lines, *, bare_headings: bool = False) -
             end = index + 1 if _HEADING.match(text) else _prose_end(lines, index)
             alone = end == index + 1
             after = lines[end].text if end < len(lines) else ""
-            bare = bare_headings and not after.strip() and looks.is_heading(text)
+            bare = bare_headings and not after.strip() and line_shapes.is_heading(text)
             if alone and (bare or _HEADING.match(text)):
                 draft.add_heading(lines[index].unindented())
             elif alone and is_rule(after):
@@ -65,8 +66,8 @@ def _prose_end(lines: Lines, index: int) -> int:
 def _continues(lines: Lines, index: int) -> bool:
     text = lines[index].text
     # A wrapped sentence may well go on with "2024." or "- 3", but seldom with "1." or "- word".
-    item = looks.is_item(text) and (
-        looks.is_item(lines[index - 1].text)
+    item = line_shapes.is_item(text) and (
+        line_shapes.is_item(lines[index - 1].text)
         or lines[index - 1].indent > lines[index].indent
         or not re.match(r"\s*+(?:[2-9]|\d\d)", text)
     )
@@ -83,19 +84,21 @@ def _table_at(lines: Lines, index: int) -> tuple[int, Callable[[Lines, int | Non
     first = lines[index].text
     second = lines[index + 1].text if index + 1 < len(lines) else ""
     if _HTML_TABLE.match(first) and (end := html_table_end(lines, index)):
-        return end, tables.html_table
-    if "|" in first and tables.is_pipe_rule(second):
-        return run(lambda text: "|" in text), tables.pipe_table
+        return end, table_syntax.html_table
+    if "|" in first and table_syntax.is_pipe_rule(second):
+        return run(lambda text: "|" in text), table_syntax.pipe_table
     if _GRID_RULE.fullmatch(first) and second.lstrip().startswith("|"):
-        return run(lambda text: text.lstrip().startswith(("|", "+"))), tables.grid_table
-    if second.strip() and (tables.is_column_rule(first) or tables.is_column_rule(second)):
-        return _ruled_end(lines, index, run(str.strip)), tables.column_table
+        return run(lambda text: text.lstrip().startswith(("|", "+"))), table_syntax.grid_table
+    if second.strip() and (
+        table_syntax.is_column_rule(first) or table_syntax.is_column_rule(second)
+    ):
+        return _ruled_end(lines, index, run(str.strip)), table_syntax.column_table
     if (
         "\t" in first
-        and tables.is_tab_row(second)
-        and (tables.is_tab_row(first) or second.count("\t") == first.count("\t") == 1)
+        and table_syntax.is_tab_row(second)
+        and (table_syntax.is_tab_row(first) or second.count("\t") == first.count("\t") == 1)
     ):
-        return run(tables.is_tab_row), tables.tab_table
+        return run(table_syntax.is_tab_row), table_syntax.tab_table
     return None
 
 
@@ -103,7 +106,7 @@ def _ruled_end(lines: Lines, start: int, end: int) -> int:
     """A table that opens with a rule may have blank lines before the rule that closes it."""
     rule = lines[start].text
     header_only = end == start + 3
-    if not tables.is_column_rule(rule) or (lines[end - 1].text == rule and not header_only):
+    if not table_syntax.is_column_rule(rule) or (lines[end - 1].text == rule and not header_only):
         return end
     for at in range(end, min(end + 200, len(lines))):  # further on, it is another table's rule
         if lines[at].text == rule:

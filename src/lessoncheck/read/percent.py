@@ -4,18 +4,18 @@ import ast
 import re
 from collections.abc import Iterator
 
-from lessoncheck.names import parse_cell
-from lessoncheck.read.cells import add_commented_cell
+from lessoncheck.read.code_blocks import add_commented_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing, language_of
 from lessoncheck.read.markdown import read_markdown
-from lessoncheck.read.marks import Marks, tag_marks
+from lessoncheck.read.markers import Marks, tag_marks
 from lessoncheck.read.metadata import after_front_matter
 from lessoncheck.read.paragraphs import is_rule
+from lessoncheck.read.pasted.code_in_text import scan
 from lessoncheck.read.rest import read_rest
 from lessoncheck.read.sessions import add_sessions_in, is_prompt, is_session
-from lessoncheck.read.statements import scan
+from lessoncheck.source.names import parse_cell
 
 _MARKER = re.compile(r"#[ \t]?%%++(?:\s|$|(?=\[))|# ?In ?\[[\d ]*+\]:|# <\w+cell>")
 _GALLERY_MARKER = re.compile(r"#{20,}+\s*+$")

@@ -16,7 +16,7 @@ from lessoncheck.read.lines import (
     split_lines,
 )
 from lessoncheck.read.listings import Label, add_listing
-from lessoncheck.read.marks import Marks
+from lessoncheck.read.markers import Marks
 from lessoncheck.read.paragraphs import add_paragraphs, add_table
 from lessoncheck.read.sessions import add_sessions_in, is_prompt, session_end
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from lessoncheck.read import looks
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason, is_install
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, paragraph_end, trimmed
-from lessoncheck.read.marks import Marks, comment_marks, tag_marks
-from lessoncheck.read.statements import is_program, scan, without_strings
+from lessoncheck.read.markers import Marks, comment_marks, tag_marks
+from lessoncheck.read.pasted import line_shapes
+from lessoncheck.read.pasted.code_in_text import is_program, scan, without_strings
 
 _PROMPT = re.compile(r"[ \t]*+(?:>>>|In ?\[[\d ]*+\]:)(?:[ \t\xa0]|$)")
 _MORE = re.compile(r"[ \t]*+\.\.\.(?:[ \t\xa0]|$)")
@@ -119,7 +119,7 @@ def _continued(line: Line, source: Lines, doctest: bool) -> Line | None:
     statement = is_program(text) or (text.endswith(":") and is_program(f"{text} pass"))
     silent = not any("print" in earlier.text for earlier in source)
     if source[-1].text.endswith((":", ",", "(", "[", "{")) or (
-        statement and silent and not looks.is_repr(text)
+        statement and silent and not line_shapes.is_repr(text)
     ):
         aligned = line.indent >= source[0].margin - line.margin
         return line.outdent(source[0].margin - line.margin) if aligned else line
@@ -136,7 +136,7 @@ def _unprompted(lines: Lines, start: int, first: Line) -> Lines:
     while end < len(lines) and not (lines[end].blank or is_prompt(lines[end].text)):
         line = lines[end]
         is_open = depth > 0 or quote or (has_body and line.indent > margin)
-        if not is_open or looks.is_diagnostic(line.text):
+        if not is_open or line_shapes.is_diagnostic(line.text):
             break
         opened, quote = scan(line.text, quote)
         depth, end = depth + opened, end + 1
@@ -156,7 +156,7 @@ def _output_end(lines: Lines, index: int, doctest: bool) -> int:
                 break
             if lines[following].text.lstrip().startswith("#"):
                 break
-            if doctest and looks.is_sentence(lines[following].text):
+            if doctest and line_shapes.is_sentence(lines[following].text):
                 break
             index = following
         if is_prompt(lines[index].text) or _DECORATOR.match(lines[index].text):

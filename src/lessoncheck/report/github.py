@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from lessoncheck.finding import Finding
+from lessoncheck.model.finding import Finding
 from lessoncheck.report.console import printable
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from lessoncheck.finding import Finding, Review
+from lessoncheck.model.finding import Finding, Review
 
 SCHEMA = 1
 _FIELDS = (
-    "lesson", "cell", "line", "column", "kind", "claim", "verdict", "known", "stated", "observed",
-    "message", "basis", "statement", "condition", "suggestion", "detail", "snippet",
+    "lesson", "cell", "line", "column", "rule", "kind", "claim", "verdict", "known", "stated",
+    "observed", "message", "basis", "statement", "condition", "suggestion", "detail", "snippet",
 )  # fmt: skip
 
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lessoncheck.config import Options, Plan
-from lessoncheck.finding import Review
-from lessoncheck.known import load_known, stale_entries
+from lessoncheck.model.finding import Review
 from lessoncheck.report.console import in_actions, one_line, say
 from lessoncheck.report.github import annotation
 from lessoncheck.report.terminal import count, describe_all, summary
+from lessoncheck.stores.known import load_known, stale_entries
 
 # A follow-up command needs these in order to see the same findings.
 _CARRIED_OVER = ("prelude", "claims", "no_run", "timeout", "memory")

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from click import style
 
-from lessoncheck.excerpt import line_finder
-from lessoncheck.finding import MOST_URGENT_FIRST, Finding, Replacement, Review
-from lessoncheck.lesson import Block, Code, Lesson, Output, Prose
+from lessoncheck.model.excerpt import line_finder
+from lessoncheck.model.finding import MOST_URGENT_FIRST, Finding, Replacement, Review
+from lessoncheck.model.lesson import Block, Code, Lesson, Output, Prose
 from lessoncheck.report.console import one_line, printable
 
 _COLOURS = {"error": "red", "wrong": "red", "suspect": "yellow", "conditional": "yellow"}

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from lessoncheck.finding import Finding
-from lessoncheck.lesson import Output
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.lesson import Output
+from lessoncheck.model.run import CellRun, Failure, Request, Run
 from lessoncheck.run.job import runnable
-from lessoncheck.run.records import CellRun, Failure, Request, Run
 
 # What no two runs share and no verdict rests on: addresses, and the reports of `%time`.
 _INCIDENTAL = re.compile(r"\b0x[0-9a-fA-F]{6,}|^(?:CPU times|Wall time): .*", re.MULTILINE)

@@ -4,9 +4,9 @@ import hashlib
 import json
 from typing import Any, TypedDict
 
-from lessoncheck.lesson import Code, Lesson
+from lessoncheck.model.lesson import Code, Lesson
+from lessoncheck.model.run import Probe, Request
 from lessoncheck.run.limits import DEFAULT_TIMEOUT
-from lessoncheck.run.records import Probe, Request
 
 
 class Cell(TypedDict):

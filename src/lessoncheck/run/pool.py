@@ -11,11 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from lessoncheck.model.run import Request, Run
 from lessoncheck.run import journal, limits
 from lessoncheck.run.job import Job, job_for
 from lessoncheck.run.journal import Event
 from lessoncheck.run.processes import FORK_IS_SAFE, cores, python_command
-from lessoncheck.run.records import Request, Run
 from lessoncheck.run.transcript import run_from
 
 _MARK = "LESSONCHECK_RUN"  # in the environment of every process that a batch starts
@@ -91,7 +91,7 @@ def _supervised(*, plain: bool) -> Iterator[_Supervisor]:
             environment.pop("PYTHONHASHSEED", None)  # so that it differs from the first run's
         process = subprocess.Popen(
             python_command(
-                "supervisor", scratch, "warm" if FORK_IS_SAFE and not plain else "plain"
+                "supervisor.supervise", scratch, "warm" if FORK_IS_SAFE and not plain else "plain"
             ),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

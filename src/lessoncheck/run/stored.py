@@ -1,7 +1,7 @@
 """The run that a lesson itself shows. Nothing is executed."""
 
-from lessoncheck.lesson import Emission, Lesson, Output
-from lessoncheck.run.records import CellRun, Run
+from lessoncheck.model.lesson import Emission, Lesson, Output
+from lessoncheck.model.run import CellRun, Run
 
 
 def stored_run(lesson: Lesson) -> Run:

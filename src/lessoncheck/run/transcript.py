@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from lessoncheck.lesson import Code, Emission, Place
+from lessoncheck.model.lesson import Code, Emission, Place
+from lessoncheck.model.run import CellRun, Failure, Request, Run
 from lessoncheck.run.job import calls_by_key, runnable
 from lessoncheck.run.journal import STREAMS, Event
-from lessoncheck.run.records import CellRun, Failure, Request, Run
 
 _LAST_WORDS = 2_000  # characters of standard error that may explain a crash
 

@@ -6,16 +6,16 @@ from functools import cache, partial
 
 from markupsafe import Markup
 
-from lessoncheck.lesson import Block, Code, Entry, Lesson, Output, Prose, Table
+from lessoncheck.model.lesson import Block, Code, Entry, Lesson, Output, Prose, Table
+from lessoncheck.model.run import Run
 from lessoncheck.report.html.clean import Clean, clean_html
-from lessoncheck.report.html.code import highlighted
+from lessoncheck.report.html.highlight import highlighted
 from lessoncheck.report.html.images import image_at
 from lessoncheck.report.html.marks import Tags, weave, words_of
 from lessoncheck.report.html.notes import Note
-from lessoncheck.report.html.outputs import fresh_output, shown_output
 from lessoncheck.report.html.places import Span
 from lessoncheck.report.html.prose import Dialect, dialect_of
-from lessoncheck.run.records import Run
+from lessoncheck.report.html.render_outputs import fresh_output, shown_output
 
 MAX_DEPTH = 4  # of nested lists, as far as the style sheet goes
 

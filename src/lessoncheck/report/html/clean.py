@@ -6,6 +6,8 @@ from html import escape, unescape
 
 import nh3
 
+from lessoncheck.text.escapes import without_escapes
+
 Clean = Callable[[str], str]
 
 _TEXT = """a abbr b blockquote br caption cite code dd del details div dl dt em figcaption figure
@@ -34,7 +36,6 @@ _ATTRIBUTES = {
 }
 _WEB_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _REFUSED_IMAGE = re.compile(r'<img(?: alt="(?P<alt>[^"]*)"| width="[^"]*")*>')
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 
 
@@ -64,4 +65,4 @@ def _named(image: re.Match[str]) -> str:
 
 def displayable(text: str) -> str:
     """Text without a terminal's colours, and with a visible sign for any other control."""
-    return _UNPRINTABLE.sub("\ufffd", _TERMINAL_COLOUR.sub("", text))
+    return _UNPRINTABLE.sub("\ufffd", without_escapes(text))

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
-from lessoncheck.lesson import Emission
+from lessoncheck.model.lesson import Emission
 
 MAX_BYTES = 5 * 2**20  # ten times a detailed figure; a page may hold hundreds
 _RASTER_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lessoncheck.finding import MOST_URGENT_FIRST, Finding, Verdict
+from lessoncheck.model.finding import MOST_URGENT_FIRST, Finding, Verdict
 from lessoncheck.report.html.folder import slug
 
 

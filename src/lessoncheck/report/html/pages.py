@@ -13,12 +13,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from lessoncheck.finding import MOST_URGENT_FIRST, Review, Verdict
-from lessoncheck.lesson import Lesson, Place
+from lessoncheck.model.finding import MOST_URGENT_FIRST, Review, Verdict
+from lessoncheck.model.lesson import Lesson, Place
 from lessoncheck.report.html import chart
 from lessoncheck.report.html.blocks import shown_blocks
 from lessoncheck.report.html.clean import displayable
-from lessoncheck.report.html.code import python_html, with_code
 from lessoncheck.report.html.folder import (
     INDEX,
     PERFORMANCE,
@@ -26,6 +25,7 @@ from lessoncheck.report.html.folder import (
     page_names,
     write_pages,
 )
+from lessoncheck.report.html.highlight import python_html, with_code
 from lessoncheck.report.html.notes import Note, notes_on, tally
 from lessoncheck.report.html.places import Places
 
@@ -77,8 +77,8 @@ def _chapter(review: Review, page: str) -> Chapter:
 
 def _performance(folder: Path) -> object | None:
     # These load pandas, which a report without a history should not wait for.
-    from lessoncheck.history import UnreadableHistoryError, load_history
-    from lessoncheck.report.html.performance import performance_of
+    from lessoncheck.audit.benchmark_history import UnreadableHistoryError, load_history
+    from lessoncheck.audit.performance import performance_of
 
     try:
         history = load_history(folder)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from lessoncheck.finding import Finding
-from lessoncheck.lesson import Code, Lesson, Output, Prose, Table
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.lesson import Code, Lesson, Output, Prose, Table
 from lessoncheck.report.html.notes import Note
-from lessoncheck.sentences import sentence_spans
+from lessoncheck.text.sentences import sentence_spans
 
 MAX_VALUE_WORDS = 3  # as in "546 ± 33"
 # A mark that took in a list marker or half of an emphasis would change how the text is read.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any, Literal
 
-from lessoncheck.lesson import Lesson, Prose
-from lessoncheck.report.html.markdown import link_targets, markdown_html
+from lessoncheck.model.lesson import Lesson, Prose
 from lessoncheck.report.html.maths import typeset
-from lessoncheck.report.html.plain import plain_block, plain_inline
-from lessoncheck.report.html.rest import LOOKS_LIKE_REST, as_markdown
+from lessoncheck.report.html.render_markdown import link_targets, markdown_html
+from lessoncheck.report.html.render_pasted import plain_block, plain_inline
+from lessoncheck.report.html.render_rest import LOOKS_LIKE_REST, as_markdown
 
 _ATX = re.compile(r"\s*#{1,6}\s")
 

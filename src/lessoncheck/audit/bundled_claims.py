@@ -1,0 +1,117 @@
+"""Decide the bundled claims: against the lessons' text, or else against the recorded values."""
+
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from lessoncheck.audit.bundle import BUNDLED, Bundle, lesson_names, load_bundle, read_named
+from lessoncheck.claims.binding import Binding, Problem, bind, bind_to_seal
+from lessoncheck.claims.cells import run_cells
+from lessoncheck.claims.claim_findings import claim_finding
+from lessoncheck.claims.decide import decide
+from lessoncheck.claims.declare import claims_in
+from lessoncheck.claims.stated import Written
+from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.evidence import Evidence
+from lessoncheck.model.finding import Review, file_error
+from lessoncheck.model.lesson import Code, Lesson
+
+_Task = tuple[str, Mapping[str, Written], tuple[Code, ...]]
+
+
+def audit(
+    lessons: Path | None,
+    *,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    package: str = BUNDLED,
+) -> list[Review]:
+    bundles = [load_bundle(name, package) for name in lesson_names(package)]
+    prepared = [prepare(bundle, lessons) for bundle in bundles]
+    pending = {it.claim.id: it for _, bindings in prepared for it in bindings if not it.problem}
+    batches = {
+        module: [_task(pending[claim.id]) for claim in claims if claim.id in pending]
+        for bundle in bundles
+        for module, claims in bundle.modules.items()
+    }
+    decided: dict[str, Evidence] = {}
+    for batch in _in_parallel(batches, seed, jobs):
+        decided |= batch
+        if progress:
+            progress(len(decided), len(pending))
+    return [
+        with_findings(review, bindings, lambda binding: decided[binding.claim.id], package)
+        for review, bindings in prepared
+    ]
+
+
+def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]]:
+    """The lesson, with an error if it cannot be read, and its claims ready to be decided."""
+    unsealed = Problem("error", "The claim has no current record in seal.json; seal it first.")
+    new = [Binding(it, problem=unsealed) for it in bundle.claims if not bundle.has_sealed(it)]
+    claims = list(filter(bundle.has_sealed, bundle.claims))
+    if lessons is None:
+        return Review(bundle.name, ()), [
+            *new,
+            *(bind_to_seal(c, bundle.seals[c.id]) for c in claims),
+        ]
+    try:
+        lesson = read_named(lessons, bundle.name)
+    except UnreadableLessonError as error:
+        name = (lessons / bundle.name).as_posix()
+        failure = file_error(name, error)
+        unread = Problem("unchecked", "The lesson could not be read.")
+        return Review(name, (failure,)), [Binding(it, problem=unread) for it in bundle.claims]
+    return Review(lesson.name, (), lesson), [*new, *bind(claims, lesson, bundle.seals)]
+
+
+def with_findings(
+    review: Review,
+    bindings: Sequence[Binding],
+    decided: Callable[[Binding], Evidence],
+    package: str = BUNDLED,
+) -> Review:
+    rerun = f"pytest --pyargs {package} -k"
+    if review.lesson:
+        rerun = f"LESSONCHECK_LESSONS={shlex.quote(str(review.lesson.path.parent))} {rerun}"
+    findings = (
+        claim_finding(review.name, it, partial(decided, it), rerun=f"{rerun} {it.claim.id}")
+        for it in bindings
+    )
+    return replace(review, findings=(*review.findings, *findings))
+
+
+def with_figures(reviews: list[Review]) -> list[Review]:
+    """Run the lessons that draw, so that the report can show it. No verdict rests on these runs."""
+    drawing = {it.name: it.lesson.blocks for it in reviews if it.lesson and _draws(it.lesson)}
+    runs = dict(zip(drawing, run_cells(*drawing.values()), strict=True))
+    return [replace(review, run=runs.get(review.name)) for review in reviews]
+
+
+def _draws(lesson: Lesson) -> bool:
+    return any(isinstance(it, Code) and "matplotlib" in it.source for it in lesson.blocks)
+
+
+def _task(binding: Binding) -> _Task:
+    return binding.claim.id, binding.values, tuple(binding.cells.values())
+
+
+def _in_parallel(
+    batches: Mapping[str, Sequence[_Task]], seed: int, jobs: int | None
+) -> Iterator[dict[str, Evidence]]:
+    # A module's claims stay together, because they share their fits and searches.
+    from joblib import Parallel, delayed
+
+    work = [delayed(_decide_module)(name, tasks, seed) for name, tasks in batches.items() if tasks]
+    yield from Parallel(jobs or -1, return_as="generator_unordered", batch_size=1)(work)
+
+
+def _decide_module(module: str, tasks: Sequence[_Task], seed: int) -> dict[str, Evidence]:
+    claims = {claim.id: claim for claim in claims_in(import_module(module))}
+    return {
+        key: decide(claims[key], values, seed=seed, cells=cells) for key, values, cells in tasks
+    }

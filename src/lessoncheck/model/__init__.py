@@ -1,0 +1,1 @@
+"""The records that every part shares. They import nothing above them."""

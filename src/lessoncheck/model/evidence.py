@@ -1,0 +1,31 @@
+"""A verdict with its grounds, before it is given a place in a lesson and becomes a finding."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lessoncheck.model.finding import Verdict
+from lessoncheck.model.picture import Picture
+
+
+class Correction(NamedTuple):
+    hole: str
+    position: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    verdict: Verdict
+    observed: str = ""
+    method: str = ""  # how it was checked, or why it was not
+    condition: str | None = None
+    hole: str | None = None  # the stated value that was compared
+    position: int | None = None
+    corrections: tuple[Correction, ...] = ()
+    detail: str | None = None
+    snippet: str | None = None
+    picture: Picture | None = None
+
+    def __bool__(self) -> bool:
+        """So that `assert equals(...)` and `equals(...) and equals(...)` mean what they say."""
+        return self.verdict == "holds"

@@ -1,0 +1,120 @@
+"""A lesson as read from its file: located blocks of prose, code, shown output and tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Format = Literal["notebook", "markdown", "percent", "rest", "plain"]
+
+
+class Place(NamedTuple):
+    """A position in a file or, in a notebook, within a cell's source or output."""
+
+    cell: int | None  # from 1, counting every cell of a notebook
+    line: int  # from 1
+    column: int = 0  # characters from the start of the line
+
+
+@dataclass(frozen=True)
+class Emission:
+    """One thing that a cell put out, as Jupyter would store it."""
+
+    kind: Literal["stdout", "stderr", "result", "display", "error"]
+    text: str  # the plain form; for an error, "Name: message"
+    rich: Mapping[str, str] = field(default_factory=dict)  # by MIME type, binary ones in base64
+    drawn: tuple[str, ...] = ()  # titles, legends and annotations of a figure
+
+
+@dataclass(frozen=True, kw_only=True)
+class Located:
+    """Text whose every line is the rest of one source line, so that offsets map back exactly."""
+
+    text: str
+    line: int
+    cell: int | None = None
+    margins: tuple[int, ...] = ()  # characters dropped ahead of each line: "# ", "> ", ">>> "
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+    def place(self, offset: int = 0) -> Place:
+        row = self.text.count("\n", 0, offset)
+        margin = self.margins[row] if row < len(self.margins) else 0
+        return Place(
+            self.cell, self.line + row, margin + offset - self.text.rfind("\n", 0, offset) - 1
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prose(Located):
+    """A paragraph, heading, list item or formula, with its markup and comments as written."""
+
+    heading: bool = False
+    underline: str = ""  # the character of the rule under a heading, which sets its level
+    role: Literal["text", "formula", "label", "image"] = "text"  # as the markup around it says
+
+
+@dataclass(frozen=True, kw_only=True)
+class Code(Located):
+    """A cell, or one statement of a `>>>` session."""
+
+    language: str = "python"
+    skip: str | None = None  # why it is not run
+    session: bool = False
+    hidden: bool = False  # runs, but the reader never sees it
+    may_raise: bool = False
+    ignore_output: str | None = None  # why its shown output is not compared
+    options: frozenset[str] = frozenset()  # doctest flags, such as "IGNORE_EXCEPTION_DETAIL"
+    fresh_namespace: bool = False  # earlier names are cleared first
+    stands_for: str | None = None  # code that the text only refers to, as an include does
+
+    @property
+    def source(self) -> str:
+        """What is run."""
+        return self.text if self.stands_for is None else self.stands_for
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Located):
+    """What the lesson shows as the result of a code block."""
+
+    code: int  # index of that block in `Lesson.blocks`
+    stored: tuple[Emission, ...] | None = None  # a notebook keeps the parts; a page only the text
+    approximate: bool = False  # as the text says: a match counts, and a mismatch does not
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One cell of a table."""
+
+    text: str
+    offset: int  # within the table's text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Located):
+    rows: tuple[tuple[Entry, ...], ...]  # the header comes first
+
+
+Block = Prose | Code | Output | Table
+
+
+@dataclass(frozen=True)
+class Lesson:
+    path: Path  # as the user named it
+    format: Format
+    blocks: tuple[Block, ...]
+    digest: str = ""  # SHA-256 of the file's bytes when it was read
+    timeout: float | None = None  # seconds, where the file asks for its own limit
+
+    @property
+    def name(self) -> str:
+        return self.path.as_posix()
+
+    @cached_property
+    def codes(self) -> Mapping[int, Code]:
+        """The code blocks, by their index in `blocks`."""
+        return {at: block for at, block in enumerate(self.blocks) if isinstance(block, Code)}

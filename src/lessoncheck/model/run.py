@@ -1,0 +1,53 @@
+"""What is asked of the runner, and what it answers. All of it is plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from lessoncheck.model.lesson import Emission, Lesson, Place
+from lessoncheck.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A call made inside the lesson's process: `function(namespace, argument)`."""
+
+    key: str
+    after: int  # how many code blocks, skipped ones included, stand before it
+    function: str  # "module:name"; its argument and result are JSON values
+    argument: Any  # part of the cache key, so it should hold no line numbers
+    expression: str | None = None  # all that it evaluates; one that only reads saves a fork
+    optional: bool = False  # no verdict rests on it, so it is not worth running the lesson for
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An exception, or whatever ended the lesson's process."""
+
+    name: str  # the exception's class, or a cause such as "Timeout"
+    message: str
+    place: Place | None = None  # the innermost line of the lesson that was involved
+    traceback: str = ""
+
+
+@dataclass(frozen=True)
+class CellRun:
+    emissions: tuple[Emission, ...] = ()  # consecutive writes to one stream are merged
+    failure: Failure | None = None
+    unseeded: Place | None = None  # the first line that drew on unseeded randomness
+
+
+@dataclass(frozen=True)
+class Run:
+    cells: Mapping[int, CellRun]  # by index in `Lesson.blocks`; blocks that did not run are absent
+    executed: bool = True  # false when made from the outputs stored in the lesson
+    answers: Mapping[str, Any] = field(default_factory=dict)  # by probe key; a Failure if it raised
+    stopped: Failure | None = None  # why the run ended early
+    repeat: "Run | None" = None  # a second, independent run, where one was called for
+
+
+@dataclass(frozen=True)
+class Request:
+    lesson: Lesson
+    settings: Settings
+    probes: tuple[Probe, ...] = ()

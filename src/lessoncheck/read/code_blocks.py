@@ -1,0 +1,104 @@
+"""Add a block of code to a lesson, whichever format it came from."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from lessoncheck.read.draft import Draft
+from lessoncheck.read.fragments import INSTALL_REASON, is_install
+from lessoncheck.read.lines import Line, Lines, joined, trimmed
+from lessoncheck.read.markers import Marks, comment_marks, language_marks
+from lessoncheck.read.pasted.code_in_text import scan
+from lessoncheck.read.pasted.line_shapes import is_literal
+from lessoncheck.source.names import parse_cell
+
+_OUTPUT_COMMENT = re.compile(r"\s*#(?:>| ?=>| ?(?:output|out|prints):)[ \t]?", re.IGNORECASE)
+_COMMENT = re.compile(r"\s*#>? ?")
+
+
+def add_cell(draft: Draft, lines: Lines, marks: Marks, language: str = "python") -> None:
+    """A block that is meant to run as it stands, syntax errors and all."""
+    if not (lines := trimmed(lines)):
+        return
+    if language != "python":
+        draft.add_code(lines, language_marks(language), language)
+        return
+    marks = draft.take_marks() | marks | comment_marks(joined(lines))
+    last = None
+    # An install is set apart, so that the imports beside it still run.
+    for installs, group in groupby(zip(_installs(lines), lines, strict=True), lambda pair: pair[0]):
+        if part := trimmed([line for _, line in group]):
+            index = draft.add_code(part, marks | Marks(skip=INSTALL_REASON) if installs else marks)
+            last = last if installs and last is not None else index
+            marks = marks | Marks(fresh_namespace=False)
+    draft.awaiting_output = last
+
+
+def _installs(lines: Lines) -> Iterator[bool]:
+    """For each line, whether it is part of a command that installs packages."""
+    quote, continued = "", False
+    for line in lines:
+        installs = continued or (not quote and is_install(line.text))
+        yield installs
+        continued = installs and line.text.endswith("\\")
+        _, quote = scan(line.text, quote)
+
+
+def add_commented_cell(draft: Draft, lines: Lines, marks: Marks) -> None:
+    """A cell that may show its output in comments. It is cut around each such statement."""
+    lines = trimmed(lines)
+    shown = _commented_outputs(lines)
+    if not shown:
+        add_cell(draft, lines, marks)
+        return
+    marks = draft.take_marks() | marks | comment_marks(joined(lines))
+    done = 0
+    for start, end, output in shown:
+        for part in (lines[done:start], lines[start:end]):
+            add_cell(draft, part, marks)
+            marks = marks | Marks(fresh_namespace=False) if trimmed(part) else marks
+        draft.add_output(output, len(draft.blocks) - 1)
+        done = output[-1].number - lines[0].number + 1
+    add_cell(draft, lines[done:], marks)
+    draft.awaiting_output = None  # a block of output below would cover all the parts
+
+
+def _commented_outputs(lines: Lines) -> list[tuple[int, int, Lines]]:
+    """Each top-level statement with `#> 3` or `# Output: 3` below it or at its end."""
+    source = joined(lines)
+    if not any(_OUTPUT_COMMENT.match(source, mark.start()) for mark in re.finditer("#", source)):
+        return []
+    tree = parse_cell(source)
+    found = []
+    for statement in tree.body if tree else ():
+        start, end = statement.lineno - 1, statement.end_lineno or statement.lineno
+        shows = isinstance(statement, ast.Expr) or "print(" in joined(lines[start:end])
+        defines = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        inside = any(_OUTPUT_COMMENT.match(line.text) for line in lines[start:end])
+        if not shows or defines or inside or statement.col_offset:
+            continue
+        if output := _below(lines, end) or _beside(lines[end - 1], statement):
+            found.append((start, end, output))
+    return found
+
+
+def _below(lines: Lines, index: int) -> Lines:
+    if index == len(lines) or not (label := _OUTPUT_COMMENT.match(lines[index].text)):
+        return []
+    output = [lines[index].drop(label.end())]
+    # After `# Output:` on a line of its own, every comment is output; otherwise each is marked.
+    follows = _COMMENT if output[0].blank else _OUTPUT_COMMENT
+    if not output[0].blank and ">" not in label[0] and not is_literal(output[0].text):
+        return []  # words may describe the output instead of quoting it
+    while (index := index + 1) < len(lines) and (mark := follows.match(lines[index].text)):
+        output.append(lines[index].drop(mark.end()))
+    return trimmed(output)
+
+
+def _beside(line: Line, statement: ast.stmt) -> list[Line]:
+    end = len(line.text.encode()[: statement.end_col_offset].decode(errors="ignore"))
+    label = _OUTPUT_COMMENT.match(line.text, end)
+    if label and isinstance(statement, ast.Expr) and is_literal(line.text[label.end() :]):
+        return [line.drop(label.end())]
+    return []

@@ -1,0 +1,1 @@
+"""The guessing that text needs where nothing marks code, output or a heading."""

@@ -1,0 +1,59 @@
+"""Apply every rule to a lesson and its run."""
+
+import traceback
+from collections.abc import Iterable
+from dataclasses import replace
+
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.lesson import Lesson
+from lessoncheck.model.rule import Case
+from lessoncheck.model.run import Probe
+from lessoncheck.model.settings import Settings
+from lessoncheck.rules.registry import RULES
+
+
+def probes_for(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
+    """What the rules ask of the running lesson."""
+    for ask in dict.fromkeys(rule.probes for rule in RULES.values()):
+        yield from ask(lesson, settings) if ask else ()
+
+
+def apply_rules(case: Case) -> list[Finding]:
+    findings: list[Finding] = []
+    for check, name in {rule.check: rule.name for rule in RULES.values() if rule.check}.items():
+        try:
+            findings += check(case)
+        except Exception as error:
+            findings.append(crash_finding(case.lesson.name, f"applying the rule {name}", error))
+    findings = _without_overruled(findings)
+    if any(RULES[it.rule].stops_fix and it.fails(strict=True) for it in findings):
+        findings = [replace(finding, edits=()) for finding in findings]
+    return sorted(findings, key=_reading_order)
+
+
+def _without_overruled(findings: list[Finding]) -> list[Finding]:
+    overruled = {
+        (weaker, it.cell, it.line, it.column, it.stated)
+        for it in findings
+        if it.verdict in ("holds", "wrong")
+        for weaker in RULES[it.rule].overrules
+    }
+    return [
+        it for it in findings if (it.rule, it.cell, it.line, it.column, it.stated) not in overruled
+    ]
+
+
+def _reading_order(finding: Finding) -> tuple[int, bool, int, int]:
+    return finding.cell or 0, finding.in_notebook_output, finding.line or 0, finding.column or 0
+
+
+def crash_finding(name: str, activity: str, error: Exception) -> Finding:
+    return Finding(
+        lesson=name,
+        rule="unreadable",
+        kind="file",
+        verdict="error",
+        message=f"lessoncheck failed while {activity}: {type(error).__name__}: {error}",
+        suggestion="This is a fault in lessoncheck. Please report it with this traceback.",
+        detail="".join(traceback.format_exception(error)),
+    )

@@ -1,0 +1,34 @@
+"""The rule for an author's claims. Their machinery loads only where a lesson has some."""
+
+from collections.abc import Iterable
+
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.lesson import Lesson
+from lessoncheck.model.rule import Case, Rule
+from lessoncheck.model.run import Probe
+from lessoncheck.model.settings import Settings
+
+
+def _probes(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
+    if settings.claims:
+        from lessoncheck.claims.authors_claims import claim_probes
+
+        yield from claim_probes(lesson, settings)
+
+
+def _check(case: Case) -> Iterable[Finding]:
+    if case.settings.claims:
+        from lessoncheck.claims.authors_claims import claim_findings
+
+        yield from claim_findings(case.lesson, case.run, case.settings)
+
+
+RULE = Rule(
+    name="claim",
+    finds="A statement that its check, a function in the claims folder, shows to be false.",
+    matters="A general statement prints nothing, so only a claim can hold it to the facts.",
+    example='"The residuals sum to zero", decided by fitting lines to many datasets.',
+    check=_check,
+    probes=_probes,
+    overrules=("number", "table", "arithmetic", "stale-number"),
+)

@@ -1,0 +1,87 @@
+"""The rule for code that raises, or ends the run. Each cause is named once."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.lesson import Code, Lesson, Output, Place
+from lessoncheck.model.rule import Case, Rule
+from lessoncheck.model.run import Failure
+from lessoncheck.rules.diagnosis import Diagnosis, diagnose, follows, why_not_run
+from lessoncheck.rules.knock_on import failure_place
+
+_REMEDIES = {
+    "NameError": "Define it first or, if the page that hosts the lesson does, use --prelude.",
+    "ModuleNotFoundError": "Install it beside lessoncheck or, if it has moved, update the import.",
+    "FileNotFoundError": "If the lesson expects another folder, set `cwd` in pyproject.toml.",
+}
+
+
+def _check(case: Case) -> Iterator[Finding]:
+    lesson, run, known = case.lesson, case.run, case.shared(diagnose)
+    shown = {block.code for block in lesson.blocks if isinstance(block, Output)}
+    if run.stopped:
+        yield _failed(lesson, run.stopped, run.stopped.place)
+    for index, code in lesson.codes.items():
+        has_own_news = index not in known.manners or index in known.failures
+        if index != known.cut_short and (has_own_news or index not in shown):
+            yield _on_code(known, index, code)
+
+
+def _on_code(case: Diagnosis, index: int, code: Code) -> Finding:
+    if index not in case.manners:
+        return _about_code(case.lesson, code, why_not_run(code, case.run))
+    failure = case.run.cells[index].failure
+    if failure and index in case.failures:
+        if index not in case.spoiled:
+            return _raised(case.lesson, code, failure)
+        return _about_code(case.lesson, code, f"{failure.name}: {follows(case.spoiled[index])}")
+    ended = f"It raised {failure.name}, as it may" if failure else "It ran without error"
+    return _about_code(case.lesson, code, f"{ended}, and shows no output to compare.")
+
+
+def _raised(lesson: Lesson, code: Code, failure: Failure) -> Finding:
+    summary = f"{failure.name}: {failure.message.strip()}".partition("\n")[0].removesuffix(": ")
+    return replace(
+        _failed(lesson, failure, failure_place(code, failure)),
+        observed=summary,
+        message=summary,
+        suggestion=_REMEDIES.get(failure.name),
+    )
+
+
+def _failed(lesson: Lesson, failure: Failure, place: Place | None) -> Finding:
+    return Finding(
+        lesson=lesson.name,
+        cell=place.cell if place else None,
+        line=place.line if place else None,
+        rule="exception",
+        kind="code" if place else "file",
+        verdict="error",
+        basis="run",
+        observed=failure.name,
+        message=f"{failure.name}: {failure.message}",
+        detail=failure.traceback or None,
+    )
+
+
+def _about_code(lesson: Lesson, code: Code, message: str) -> Finding:
+    return Finding(
+        lesson=lesson.name,
+        cell=code.cell,
+        line=code.line,
+        rule="exception",
+        kind="code",
+        verdict="unchecked",
+        message=message,
+    )
+
+
+RULE = Rule(
+    name="exception",
+    finds="Code that raises an exception, crashes or passes a limit.",
+    matters="A reader who runs the lesson from the top stops here.",
+    example="`pd.read_csv('clean.csv')` stands above the cell that writes that file.",
+    check=_check,
+    stops_fix=True,
+)

@@ -1,0 +1,1 @@
+"""Check the numbers in a lesson's sentences and tables."""

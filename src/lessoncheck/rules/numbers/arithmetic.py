@@ -1,0 +1,231 @@
+"""Check equations that hold nothing but numbers, such as (7 - 4)² = 9. Nothing is executed."""
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import dropwhile, groupby, pairwise, product
+
+from lessoncheck.model.finding import Verdict
+from lessoncheck.rules.numbers.judgement import Judgement
+from lessoncheck.text.numbers import Number, find_numbers
+from lessoncheck.text.numbers.number import FROM_SUPERSCRIPT
+
+_SYMBOLS = {
+    "+": "+", "-": "-", "−": "-", "–": "-", "*": "*", "×": "*", "·": "*", "⋅": "*", r"\*": "*",
+    r"\times": "*", r"\cdot": "*", "/": "/", "÷": "/", r"\div": "/", "^": "**", "**": "**",
+    "(": "(", ")": ")", "{": "(", "}": ")", r"\left(": "(", r"\right)": ")", "√": "sqrt",
+    r"\sqrt": "sqrt", r"\frac": "frac", r"\dfrac": "frac", r"\tfrac": "frac",
+    "=": "=", "&=": "=", "≈": "=", r"\approx": "=",
+}  # fmt: skip
+_TOKEN = re.compile(
+    r"(?P<space>[ \n\u00a0]+|\\[,;! ])|(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|(?P<times>(?<=\d )x(?= \d))"
+    r"|(?P<bold>(?<=\s)\*\*(?=[\d(])|(?<=[\d%])\*\*(?![\d(]))"
+    r"|[<>!=:]=|\\[()]|\\left\(|\\right\)|\\[A-Za-z]+|\\\*|\*\*|&=|[^\W\d²³¹]+|.",
+    re.DOTALL,
+)
+# Text next to an equation that shows it to be only part of a formula.
+_CONTINUES_LEFT = re.compile(
+    r"(?:[\w}\]|!'%^_]|\\(?!quad|qquad)[A-Za-z]+\s+|(?<![\w'’])[^\W\d]\s+|\.\.\.\s*|[…±∑]\s*|\d[,:]"
+    r"|\b(?:of|mod|log\w*|ln|exp|sin|cos|tan|sqrt|times|plus|minus|over|by|root|not)\s+)\Z"
+)
+_CONTINUES_RIGHT = re.compile(
+    r"[\w!^_|'°\[…]|\.\.\.|[,:]\d|\s*\\(?!quad|qquad|text|end|[\\)\]])|\s+[b-z]\b|\s*[±<>]"
+    r"|[^.]{0,30}\b(?:mod|modulo|remainder|binary|base)\b|\s*(?:thousand|million|billion)"
+)
+_UNIT = re.compile(r"[$*]*\s{0,2}(?:[^\W\d]|\\text)")
+_OPERATIONS: dict[type, Callable[[float, float], float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+}
+_LONGEST = 100  # tokens: nobody works a longer sum in prose
+_ROUNDED_OPERANDS = 8  # their corners are tried one by one
+_CONVERSIONS = (12, 24, 60, 100, 1000, 1024, 3600, 1e6, 1e9)  # "2 × 30 = 1 hour"
+
+
+@dataclass(frozen=True)
+class Token:
+    symbol: str  # in Python's spelling; empty for anything that is not arithmetic
+    start: int
+    end: int
+    number: Number | None = None
+
+
+@dataclass(frozen=True)
+class Equation:
+    expression: str
+    operands: tuple[Number, ...]
+    stated: Number
+    value: float
+    excused: bool  # a difference may come from rounded operands, or from a change of unit
+
+    @property
+    def judgement(self) -> Judgement:
+        observed = f"{self.value:.10g}"
+        message = f"`{' '.join(self.expression.split())}` is {observed}"
+        if self.stated.agrees(self.value):
+            return Judgement("holds", message, "arithmetic", observed=observed)
+        if self.excused:
+            return Judgement("unchecked", f"{message}, but rounding or a unit may explain that")
+        verdict: Verdict = "suspect" if self.stated.cuts_short(self.value) else "wrong"
+        # Never fixable: the slip may as well be in an operand.
+        right = self.stated.rewrite(self.value)
+        return Judgement(verdict, message, "arithmetic", observed=observed, right=right)
+
+
+def equations_in(text: str) -> Iterator[Equation]:
+    if not re.search(r"[=≈]|\\approx", text):
+        return
+    for arithmetic, group in groupby(_tokens(text), key=lambda token: bool(token.symbol)):
+        run = _unwrapped(list(group)) if arithmetic else []
+        if not any(token.symbol == "=" for token in run):
+            continue
+        sides: list[list[Token]] = [[]]
+        for token in run:
+            if token.symbol == "=":
+                sides.append([])
+            else:
+                sides[-1].append(token)
+        if _CONTINUES_LEFT.search(text, max(0, run[0].start - 20), run[0].start):
+            sides[0] = []
+        if _CONTINUES_RIGHT.match(text, run[-1].end):
+            sides[-1] = []
+        for left, right in pairwise(sides):
+            if (
+                len(right) == 1
+                and right[0].number
+                and (found := _equation(text, left, right[0].number))
+            ):
+                yield found
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    at = 0
+    for number in [*find_numbers(text), None]:
+        while at < (number.start if number else len(text)) and (match := _TOKEN.match(text, at)):
+            at = match.end()
+            if match["power"]:
+                yield Token(f"**({match[0].translate(FROM_SUPERSCRIPT)})", *match.span())
+            elif not match["space"] and not match["bold"]:
+                yield Token("*" if match["times"] else _SYMBOLS.get(match[0], ""), *match.span())
+        if number:
+            yield Token("n", number.start, number.end, number)
+            at = number.end
+
+
+def _unwrapped(run: list[Token]) -> list[Token]:
+    """A run without the brackets and bullets that belong to the sentence around it."""
+    if not 0 < len(run) <= _LONGEST:
+        return []
+    if run[0].symbol in ("-", "*") and run[0].start == 0:
+        run = run[1:]
+    opened: list[int] = []
+    for at, token in enumerate(run):
+        if token.symbol == "(":
+            opened.append(at)
+        elif token.symbol == "=" and opened:
+            return _unwrapped(run[opened[-1] + 1 :])
+        elif token.symbol == ")" and opened:
+            opened.pop()
+        elif token.symbol == ")":
+            # After "=" it closes an aside; before it, the equation began further left.
+            if any(earlier.symbol == "=" for earlier in run[:at]):
+                return run[:at]
+            return _unwrapped(list(dropwhile(lambda later: later.symbol != "=", run)))
+    return run[: opened[0]] if opened else run
+
+
+def _equation(text: str, left: Sequence[Token], stated: Number) -> Equation | None:
+    operands = [token.number for token in left if token.number]
+    if len(left) < 2 or left[0].symbol not in ("n", "(", "frac", "sqrt"):
+        return None
+    try:
+        tree = ast.parse(_python(left), mode="eval").body
+        values = [number.meant for number in operands]
+        value = float(f"{_evaluate(tree, values):.13g}")  # 10 - 9.8 is not quite 0.2 in binary
+        if stated.percent and 100 in values and abs(value) > abs(stated.meant) * 10:
+            value /= 100  # "45/60 × 100 = 75%"
+        excused = _may_be_loose(tree, operands, stated)
+    except (SyntaxError, ValueError, ArithmeticError):
+        return None
+    if isinstance(tree, ast.Name) or not math.isfinite(value):
+        return None
+    expression = text[left[0].start : left[-1].end]
+    converted = _UNIT.match(text, stated.end) and any(
+        stated.agrees(value * factor) or stated.agrees(value / factor) for factor in _CONVERSIONS
+    )
+    excused = excused or bool(converted) or _is_label(expression)
+    return Equation(expression, tuple(operands), stated, value, excused)
+
+
+def _may_be_loose(tree: ast.expr, operands: Sequence[Number], stated: Number) -> bool:
+    """Whether the equation is true of unrounded operands, or with "1,234" read the other way."""
+    ranges = [n.bounds if _may_be_rounded(n) else (n.meant,) for n in operands]
+    if sum(len(ends) > 1 for ends in ranges) > _ROUNDED_OPERANDS:
+        return True
+    reach = [_evaluate(tree, corner) for corner in product(*ranges)]
+    low, high = stated.bounds
+    if min(reach) <= high and low <= max(reach):
+        return True
+    for mark in ",.":
+        *others, result = (
+            n.continental if n.continental and mark in n.text else n for n in (*operands, stated)
+        )
+        if result.agrees(_evaluate(tree, [number.meant for number in others])):
+            return True
+    return False
+
+
+def _is_label(expression: str) -> bool:
+    """Whether this is a range, as in "1-2 = low", or a split, as in "80/20 = 120 and 30"."""
+    pair = re.fullmatch(r"([0-9]+)([-–/])([0-9]+)", expression)
+    if not pair:
+        return False
+    first, second = int(pair[1]), int(pair[3])
+    return first + second == 100 and first > second if pair[2] == "/" else first < second
+
+
+def _may_be_rounded(number: Number) -> bool:
+    """One decimal, as in 9.8, is how examples are made up; more is how results are quoted."""
+    return number.last_place < -1 or (number.last_place < 0 and number.digits > 2) or number.percent
+
+
+def _python(tokens: Sequence[Token]) -> str:
+    """The expression in Python's syntax, with n0, n1 and so on for its numbers."""
+    parts, count, previous = [], 0, ""
+    divides = any(token.symbol in ("/", "frac") for token in tokens)
+    for token in tokens:
+        symbol = token.symbol
+        if token.number:
+            symbol, count = f"n{count}", count + 1
+            if previous == "sqrt":
+                symbol = f"({symbol})"
+            elif token.number.value < 0 and previous not in ("(", "*", "/", "+", "-", "**"):
+                symbol = f"{'+' if previous else ''} -abs({symbol})"  # -3² is -(3²)
+        elif symbol == "(" and previous in ("n", ")") and not divides:
+            symbol = "*("  # 2(3 + 1); beside a division its precedence is disputed
+        parts.append(symbol)
+        previous = token.symbol
+    return " ".join(parts).strip()
+
+
+def _evaluate(node: ast.expr, values: Sequence[float]) -> float:
+    match node:
+        case ast.Name(id=name) if name[1:].isdigit():
+            return values[int(name[1:])]
+        case ast.Constant(value=int(power)):
+            return power
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return -_evaluate(operand, values)
+        case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATIONS:
+            return _OPERATIONS[type(op)](_evaluate(left, values), _evaluate(right, values))
+        case ast.Call(func=ast.Name(id="sqrt" | "abs" as name), args=[inner]):
+            return (math.sqrt if name == "sqrt" else abs)(_evaluate(inner, values))
+        case ast.Call(func=ast.Call(func=ast.Name(id="frac"), args=[above]), args=[below]):
+            return _evaluate(above, values) / _evaluate(below, values)
+    raise ValueError("not arithmetic")

@@ -1,0 +1,184 @@
+"""The numbers that a cell put out, each with the words printed beside and above it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from lessoncheck.model.lesson import Emission
+from lessoncheck.text.escapes import without_escapes
+from lessoncheck.text.words import Words, stems, words_of
+
+_NUMBER = re.compile(
+    r"(?<![\w.])(?:(?<![-+)\]])[-−])?"
+    r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3}){1,6}(?![0-9]|,[0-9])|[0-9]{1,30}|(?=\.[0-9]))"
+    r"(?:\.(?P<fraction>[0-9]{1,40})|(?P<dot>\.)(?=[\s,\]]))?(?:[eE](?P<power>[-+]?[0-9]{1,2}))?"
+    r"(?![0-9]|\.[0-9]|[:-][0-9]{2}\b|x[0-9a-f]{4}|-[A-Za-z])(?P<percent> ?%)?"
+)
+_NOISE = re.compile(r"np\.(?:float|int)[0-9]+\(([^()]*)\)|dtype[=:] ?\w+")
+_NOT_RESULTS = re.compile(
+    r"per loop|^(?:CPU times|Wall time|memory usage)|^<.*>$|it/s\]|^\[<|^Text\(|Warning: "
+)
+_DECIMAL_COMMA = re.compile(
+    r"(?<=[ =])(-?0(?=,[0-9]+(?![,.0-9]))|-?[0-9]+(?=,[0-9]{1,2}(?![,.0-9]))),"
+)
+_TIME = re.compile(r"\s?(?:[mµμn]?s|secs?|seconds?)\b")
+_HEADER_CELL = re.compile(r"\S+(?: \S+)*")
+_HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
+_HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
+_HTML_UNSEEN = re.compile(r"<(style|script)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
+
+_LONGEST = 50_000  # characters: no sentence restates one number out of more than this
+_STUB = 6  # numbers that the name of a row may hold, as a timestamp does
+_LABEL = 80  # characters: the end of a longer stretch of text is what names a number
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result:
+    code: int  # index of the code block in `Lesson.blocks`
+    text: str
+    value: float  # as printed, so 83.4 for "83.4%"
+    step: float  # the size of its last digit
+    whole: bool = False
+    percent: bool = False
+    row: int  # which line of the cell's output
+    column: int  # which number of that line
+    title: str = ""  # the heading of its column, in a printed table
+    label: str  # the words printed with it
+    keys: Words = frozenset()  # the numbers that say which case it is: the 5 of "k=5: 0.83"
+    source: str = ""  # the line of code that printed it
+    words: Words  # all of the above that can describe it
+    line: str = ""  # the line as printed
+
+
+def printed_lines(emissions: Iterable[Emission]) -> Iterator[tuple[str, str]]:
+    """Each line that the reader sees, with the kind of its emission, or "drawn" in a figure."""
+    for emission in emissions:
+        if emission.kind in ("stderr", "error"):
+            continue
+        text, html = emission.text, emission.rich.get("text/html", "")
+        if text.startswith("<") or not text:
+            text = _from_html(html) or emission.rich.get("text/markdown", text)
+        elif ("..." in text or "\\\n" in text) and "<table" in html:  # cut short, or wrapped
+            text = _from_html(html)
+        if len(text) <= _LONGEST:
+            yield from (
+                (emission.kind, line)
+                for line in _NOISE.sub(r"\1", without_escapes(text)).splitlines()
+            )
+        yield from (("drawn", line) for drawn in emission.drawn for line in drawn.splitlines())
+
+
+def _from_html(html: str) -> str:
+    rows = _HTML_ROW.split(_HTML_UNSEEN.sub("", html))[1:] if len(html) < 10 * _LONGEST else []
+    return "\n".join(
+        " | ".join(
+            " ".join(re.sub(r"<[^<>]*>|&\w+;", " ", cell).split())
+            for cell in _HTML_CELL.split(row.partition("</tr>")[0])[1:]
+        )
+        for row in rows
+    )
+
+
+def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) -> Iterator[Result]:
+    """The results in lines of output, each line given with the expressions that printed it."""
+    header = ""
+    for row, (line, sources) in enumerate(lines):
+        if _NOT_RESULTS.search(line):
+            continue
+        bracketed = "[" in line or "(" in line
+        found = list(_NUMBER.finditer(line if bracketed else _DECIMAL_COMMA.sub(r"\1.", line)))
+        if not found:
+            # A data frame names its index on a line of its own, under the column titles.
+            index_name = line.endswith("  ") and len(line) == len(header)
+            header = line if re.search(r"[^\W\d]", line) and not index_name else header
+            continue
+        yield from _in_line(code, row, line, found, header[: 10 * _LABEL], sources, model)
+
+
+def _in_line(
+    code: int,
+    row: int,
+    line: str,
+    found: list[re.Match[str]],
+    header: str,
+    sources: list[str],
+    model: str,
+) -> Iterator[Result]:
+    edges = [0, *(edge for match in found for edge in match.span()), len(line)]
+    gaps = [line[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
+    titles = _titles(header, line, found)
+    # "60 train, 20 test" puts its labels after the numbers; "train 60, test 20" before them.
+    trailing = not stems(gaps[0]) and bool(stems(gaps[-1])) and not titles
+    head, own = _head(gaps[0][-_LABEL:], gaps[1] if len(found) > 1 else "")
+    keys: Words = frozenset()
+    for column, match in enumerate(found):
+        if trailing:
+            own = gaps[column + 1][:_LABEL]
+        elif column and stems(gaps[column]):
+            own = gaps[column][-_LABEL:]
+        tail = gaps[-1][:_LABEL] if column == len(found) - 1 and not trailing else ""
+        above = titles[column] if titles else header[:_LABEL]
+        label = " ".join(re.findall(r"[^\W_]+", f"{above} {head} {own} {tail}"))
+        source = sources[column] if len(sources) == len(found) else " ".join(sources)
+        implied = _implied(source, column, len(found))
+        fraction, power = match["fraction"] or "", int(match["power"] or 0)
+        whole = not (fraction or match["dot"] or match["power"] or match["percent"])
+        if not _TIME.match(line, match.end()):
+            yield Result(
+                code=code,
+                text=match[0],
+                value=float(match[0].rstrip(" %").replace(",", "").replace("−", "-")),
+                step=10.0 ** (power - len(fraction)),
+                whole=whole,
+                percent=bool(match["percent"]),
+                row=row,
+                column=column,
+                title=titles[column] if titles else "",
+                label=label,
+                keys=keys,
+                source=source,
+                words=words_of(label) | keys | words_of(f"{source} {model} {implied}"),
+                line=line,
+            )
+        if not column and (whole or gaps[0].endswith("=")) and "[" not in gaps[0]:
+            keys = frozenset([match[0]])
+
+
+def _implied(source: str, column: int, columns: int) -> str:
+    """Words for what two common expressions give, which the code itself does not spell out."""
+    if ".score(" in source:
+        return "accuracy r2"
+    if not source.endswith(".shape") or columns > 2:
+        return ""
+    return (
+        "columns features variables dimensions" if column else "rows samples observations examples"
+    )
+
+
+def _head(first: str, second: str) -> tuple[str, str]:
+    """Part the text before a line's first number into the line's label and that number's own."""
+    own = re.search(r"(?<![^\s,(:{])\S+[\s:='\"(\[$]*\Z", first)
+    if not own or not stems(second) or re.match(r"\s*[:,]?\s*\Z", second) or second[0] == ":":
+        return first, ""
+    return first[: own.start()], own[0]
+
+
+def _titles(header: str, line: str, found: list[re.Match[str]]) -> list[str]:
+    """The title over each number, if the line is a row of a table under `header`."""
+    if "|" in header and line.count("|") == header.count("|"):
+        titles = header.split("|")
+        return [titles[line.count("|", 0, match.start())] for match in found]
+    for cells in (list(_HEADER_CELL.finditer(header)), list(re.finditer(r"\S+", header))):
+        if len(found) > len(cells) + _STUB:
+            continue
+        over = [
+            [cell[0] for cell in cells if cell.start() < match.end() and match.start() < cell.end()]
+            for match in found
+        ]
+        names = [name for names in over for name in names]
+        # Numbers to the left of every title, as in "2011-09-05", belong to the row's name.
+        stub = max(1, sum(match.end() <= cells[0].start() for match in found)) if cells else 1
+        aligned = all(over[stub:]) and ("  " in header or len(cells) > 1) and "  " in line
+        if names and aligned and len(set(names)) == len(names):
+            return [" ".join(names) for names in over]
+    return []

@@ -1,0 +1,216 @@
+"""The results of a run, and which of them a reader has in view at each place of the lesson."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from lessoncheck.model.lesson import Code, Lesson, Output, Prose, Table
+from lessoncheck.model.run import Run
+from lessoncheck.rules.numbers.mentions import Mention
+from lessoncheck.rules.numbers.printed_by import data_in, literals_in, model_in, with_sources
+from lessoncheck.rules.numbers.results import Result, printed_lines, results_in
+from lessoncheck.text.words import COMPARISONS, MEASURES, Words
+
+FEW = 6  # results: a reader takes in this many at a glance
+_CELLS_BACK = 3  # cells with results that prose still refers to without repeating them
+_PARAGRAPHS_AFTER, _PARAGRAPHS_BEFORE = 3, 2  # how far a comment on a cell stands from it
+_LITERAL_CELLS = 6  # cells either side whose settings the prose may be repeating
+_CROWD = 50  # so many results of one value say nothing more than a few of them
+
+
+@dataclass(frozen=True)
+class Match:
+    """A result, and the factor that turns it into what a mention means."""
+
+    result: Result
+    factor: float = 1
+
+    @property
+    def value(self) -> float:
+        return self.result.value * self.factor
+
+
+def readings(mention: Mention, result: Result) -> list[Match]:
+    """The ways in which a mention could be restating a result."""
+    if mention.compares and result.words & MEASURES and not _compares(result):
+        return []  # "2.6 times the error" is not the error of 2.6
+    if mention.portion and result.words & MEASURES and not any(fit(mention, result)):
+        return []
+    if mention.number.percent:
+        if result.percent:
+            return [Match(result, 0.01)]
+        in_percent = abs(result.value) > 1 and (not result.whole or "perce" in result.words)
+        return [Match(result, 0.01)] if in_percent else [] if result.whole else [Match(result)]
+    if result.percent:
+        return [Match(result, 0.01 if abs(mention.number.value) <= 1 < result.value else 1)]
+    if mention.entry and "%" in mention.clause and abs(result.value) <= 1:
+        return [Match(result, 100), Match(result)]  # the percent sign stands in a label
+    if mention.scale > 1 and abs(result.value) >= mention.scale / 10:
+        return [Match(result, 1 / mention.scale)]
+    return [Match(result)]
+
+
+def _compares(result: Result) -> bool:
+    return bool(result.words & COMPARISONS) or any(sign in result.source for sign in "/-")
+
+
+def fit(mention: Mention, result: Result) -> tuple[int, int]:
+    """How well a mention's own clause, and then its sentence so far, describe a result."""
+    return len(mention.clause_words & result.words), len(mention.lead_words & result.words)
+
+
+class Pool:
+    """Results, searchable by value and by word."""
+
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.results = list(results)
+        self._sorted = sorted(self.results, key=lambda result: result.value)
+        self._values = [result.value for result in self._sorted]
+
+    @property
+    def code(self) -> int:
+        return self.results[0].code
+
+    @cached_property
+    def fractional(self) -> list[Result]:
+        return [result for result in self.results if not result.whole]
+
+    @cached_property
+    def by_word(self) -> dict[str, list[Result]]:
+        index = defaultdict(list)
+        for result in self.results:
+            for word in result.words:
+                index[word].append(result)
+        return dict(index)
+
+    def described(self, words: Words) -> list[Result]:
+        """The results that any of `words` names. A word shared by a crowd names none."""
+        groups = (self.by_word.get(word, ()) for word in sorted(words))
+        return list(dict.fromkeys(r for group in groups if len(group) <= _CROWD for r in group))
+
+    def between(self, mention: Mention, low: float, high: float) -> Iterator[Match]:
+        """The results that lie in a range, in any unit that the mention may be using."""
+        for factor in {1, 0.01, 1 / mention.scale, 100 if mention.entry else 1}:
+            ends = low / factor, high / factor
+            start = bisect_left(self._values, ends[0] - abs(ends[0]) * 1e-12)
+            stop = bisect_right(self._values, ends[1] + abs(ends[1]) * 1e-12)
+            for result in self._sorted[start : min(stop, start + _CROWD)]:
+                for match in readings(mention, result):
+                    if match.factor == factor and low <= match.value <= high:
+                        yield match
+
+    def agreeing(self, mention: Mention) -> list[Match]:
+        return list(self.between(mention, *mention.number.bounds))
+
+
+@dataclass(frozen=True)
+class Scene:
+    near: tuple[Pool, ...]  # the cells in view, nearest first
+    adjacent: tuple[Pool, ...]  # those that the block stands directly under or over
+    literals: frozenset[float]
+    passage: int  # how many code blocks stand before it
+    blind: bool  # a cell beside it has results that are not known
+    figure: bool  # it stands by a figure, which may show numbers of its own
+
+    def is_adjacent(self, result: Result) -> bool:
+        return any(pool.code == result.code for pool in self.adjacent)
+
+    def is_near(self, result: Result) -> bool:
+        return any(pool.code == result.code for pool in self.near)
+
+
+class Stage:
+    """The results of one run of a lesson."""
+
+    def __init__(self, lesson: Lesson, run: Run) -> None:
+        self.lesson, self.run = lesson, run
+        self.codes = lesson.codes
+        self.pools: dict[int, Pool] = {}
+        for index, cell in sorted(run.cells.items()):
+            code, lines = self.codes[index].source, list(printed_lines(cell.emissions))
+            if lines and not self.failed(index):
+                pool = Pool(results_in(index, with_sources(code, lines), model_in(code)))
+                if pool.results:
+                    self.pools[index] = pool
+        self.order = list(self.codes)
+        self._with_results = list(self.pools)
+        self._scenes: dict[int, Scene] = {}
+
+    @cached_property
+    def everything(self) -> Pool:
+        return Pool(result for pool in self.pools.values() for result in pool.results)
+
+    @cached_property
+    def data(self) -> dict[int, Pool]:
+        """The lists of numbers that are written in each cell."""
+        return {index: Pool(data_in(index, code.source)) for index, code in self.codes.items()}
+
+    @cached_property
+    def all_data(self) -> Pool:
+        return Pool(result for pool in self.data.values() for result in pool.results)
+
+    @cached_property
+    def first_failure(self) -> int | None:
+        """The first code block that failed when it was not meant to."""
+        return next((i for i, c in self.codes.items() if self.failed(i) and not c.may_raise), None)
+
+    def failed(self, index: int) -> bool:
+        cell = self.run.cells.get(index)
+        if cell is None:
+            return bool(self.run.stopped) and not self.codes[index].skip
+        return bool(cell.failure) or any(part.kind == "error" for part in cell.emissions)
+
+    def scene(self, block: int) -> Scene:
+        if block not in self._scenes:
+            self._scenes[block] = self._scene(block)
+        return self._scenes[block]
+
+    def _scene(self, block: int) -> Scene:
+        passage = bisect_left(self.order, block)
+        at = bisect_left(self._with_results, block)
+        earlier = self._with_results[max(0, at - _CELLS_BACK) : at][::-1]
+        above = self._beside(block, -1, _PARAGRAPHS_AFTER)
+        below = self._beside(block, 1, _PARAGRAPHS_BEFORE)
+        adjacent = [index for index in (*above[-1:], *below[-1:]) if index in self.pools]
+        near = dict.fromkeys([*adjacent, *earlier, *self._with_results[at : at + 1]])
+        around = self.order[max(0, passage - _LITERAL_CELLS) : passage + _LITERAL_CELLS // 2]
+        return Scene(
+            near=tuple(self.pools[index] for index in near),
+            adjacent=tuple(self.pools[index] for index in adjacent),
+            literals=frozenset().union(*(self._literals[index] for index in around)),
+            passage=passage,
+            blind=any(map(self._unknown, [*above, *below, *self.order[passage - 1 : passage]])),
+            figure=any(map(self._draws, above)),
+        )
+
+    @cached_property
+    def _literals(self) -> dict[int, frozenset[float]]:
+        return {index: literals_in(code.source) for index, code in self.codes.items()}
+
+    def _beside(self, block: int, step: int, paragraphs: int) -> Sequence[int]:
+        """The code blocks in one direction, up to the first that has results."""
+        found: list[int] = []
+        blocks = self.lesson.blocks
+        for index in range(block + step, block + 12 * step, step):
+            other = blocks[index] if 0 <= index < len(blocks) else None
+            if isinstance(other, Code):
+                found.append(index)
+            elif isinstance(other, Prose | Table):
+                paragraphs -= 1
+            heading = isinstance(other, Prose) and other.heading
+            if other is None or index in self.pools or heading or not paragraphs:
+                break
+        return found
+
+    def _unknown(self, index: int) -> bool:
+        if index in self.run.cells or self.failed(index):
+            return self.failed(index)
+        following = self.lesson.blocks[index + 1 : index + 2]
+        return "print" in self.codes[index].source or any(isinstance(b, Output) for b in following)
+
+    def _draws(self, index: int) -> bool:
+        cell = self.run.cells.get(index)
+        kinds = (kind for part in (cell.emissions if cell else ()) for kind in part.rich)
+        return any(kind.startswith("image/") for kind in kinds)

@@ -1,0 +1,169 @@
+"""Decide which texts of a cell to compare: streams, results, tracebacks and rich forms."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from lessoncheck.model.lesson import Code, Emission, Output
+from lessoncheck.model.run import CellRun
+from lessoncheck.rules.outputs.compare_text import Comparison, Manner, compare_text
+from lessoncheck.rules.outputs.frames import is_placeholder, rich_form, visible_text
+from lessoncheck.rules.outputs.token_alignment import Leniency
+from lessoncheck.source.clock import find_timings
+from lessoncheck.text.noise import (
+    TIMESTAMPS,
+    blank,
+    blanks,
+    without_durations,
+    without_noise,
+    without_warnings,
+)
+
+_PRINTS_VERSIONS = re.compile(r"(?<![a-z])version|watermark", re.IGNORECASE)
+_WORST_FIRST = ("wrong", "suspect", "holds", "unchecked")
+_TRACEBACK_STARTS = re.compile(
+    r"^(?:-{20,}\n)?[\w. ]{0,200}Traceback \(most recent call last\)|^ *(?:File \"|Cell In ?\[)",
+    re.MULTILINE,
+)
+# What Python adds for a person at a prompt, and where a syntax error says it was.
+_NOT_THE_MESSAGE = r"\. Did you (?:mean|forget).*\?$| \([^()\n]{1,80}, line [0-9]+\)$"
+
+
+def manners_of(codes: Mapping[int, Code]) -> dict[int, Manner]:
+    timings = find_timings(codes)
+    uses_sklearn = any("sklearn" in code.source for code in codes.values())
+    return {
+        index: Manner(
+            Leniency("NUMBER" in code.options, "NORMALIZE_WHITESPACE" in code.options),
+            timings.of_cell(index),
+            prints_versions=bool(_PRINTS_VERSIONS.search(code.source)),
+            uses_sklearn=uses_sklearn,
+        )
+        for index, code in codes.items()
+    }
+
+
+def compare_cell(
+    code: Code, output: Output, cell: CellRun, manner: Manner, unsteady: CellRun | None = None
+) -> Comparison:
+    """`unsteady` is another run of a cell whose numbers vary with the clock."""
+    shown = output.text if output.stored is None else text_of(output.stored)
+    emissions = cell.emissions
+    if cell.failure:
+        bare = "IGNORE_EXCEPTION_DETAIL" in code.options
+        shown = _without_frames(shown, cell.failure.name, bare=bare)
+        emissions = tuple(_as_shown(part, bare=bare) for part in emissions)
+    observed = text_of(emissions)
+    again = text_of(unsteady.emissions) if unsteady else None
+    if unsteady:  # two runs agree on the date, so a timestamp has to go as a whole
+        manner = replace(manner, timings=(*manner.timings, TIMESTAMPS))
+    if output.stored is not None:
+        plain = compare_text(shown, observed, manner, again)
+        if plain.verdict in ("wrong", "suspect") or unsteady:
+            return plain
+        rich = _compare_rich(output.stored, emissions, manner, plain)
+        return min([plain, *rich], key=lambda found: _WORST_FIRST.index(found.verdict))
+
+    stderr = "".join(part.text for part in emissions if part.kind == "stderr")
+    quiet = without_warnings(shown, observed, stderr)
+    attempts = [compare_text(quiet, observed, manner, again)]
+    if attempts[0].verdict == "wrong":
+        # A page may show what a script would print: no echo of the last value, no expected error.
+        printed = text_of(part for part in emissions if part.kind == "stdout")
+        if printed.strip() and printed != observed and not code.session:
+            attempts.append(compare_text(quiet, printed, manner, again))
+        if cell.failure:  # doctest has no way to show what was printed before a traceback
+            errors = text_of(part for part in emissions if part.kind == "error")
+            attempts.append(compare_text(quiet, errors, manner))
+        if stderr:
+            attempts.append(compare_text(shown, text_of(emissions, stderr=True), manner))
+    return min(attempts, key=_distance)
+
+
+def _distance(comparison: Comparison) -> int:
+    if comparison.verdict != "wrong":
+        return 0
+    return 1 if comparison.numbers_only else 2
+
+
+def shows_failure(output: Output, name: str) -> bool:
+    """Whether the lesson shows its code raising an exception of this class."""
+    if output.stored is not None:
+        errors = [part.text for part in output.stored if part.kind == "error"]
+        return any(_last_line(name).match(text) for text in errors)
+    return bool(_last_line(name).search(output.text))
+
+
+def same_results(one: CellRun, other: CellRun, manner: Manner) -> bool:
+    """Whether two runs of a cell put out the same values, noise and drift aside."""
+    if one.emissions == other.emissions:
+        return True
+    first, second = text_of(one.emissions), text_of(other.emissions)
+    plain = compare_text(first, second, manner)
+    rich = _compare_rich(one.emissions, other.emissions, manner, plain)
+    return all(c.verdict != "wrong" for c in (plain, compare_text(second, first, manner), *rich))
+
+
+def differ_in_durations(one: CellRun, other: CellRun) -> bool:
+    first, second = (without_durations(without_noise(text_of(c.emissions))) for c in (one, other))
+    return first.split() == second.split()
+
+
+def text_of(emissions: Iterable[Emission], *, stderr: bool = False) -> str:
+    """What a reader would see, however the streams were cut into chunks."""
+    pieces: list[str] = []
+    for part in emissions:
+        if part.kind == "stdout" or (part.kind == "stderr" and stderr):
+            pieces.append(part.text)
+        elif part.kind != "stderr":
+            starts_line = not pieces or pieces[-1].endswith("\n")
+            pieces.append(("" if starts_line else "\n") + part.text + "\n")
+    return "".join(pieces).removesuffix("\n")
+
+
+def _compare_rich(
+    stored: Sequence[Emission], emissions: Sequence[Emission], manner: Manner, plain: Comparison
+) -> list[Comparison]:
+    """Compare the tables and displayed markup, which a reader sees in place of the plain text."""
+    old, new = (
+        [part for part in parts if rich_form(part) is not None] for parts in (stored, emissions)
+    )
+    if len(old) != len(new):
+        return []  # one side was saved without its HTML
+    comparisons = []
+    for before, now in zip(old, new, strict=True):
+        shown, observed = rich_form(before) or "", rich_form(now) or ""
+        has_timings = "_time" in before.text and bool(plain.reason)
+        if (shown != observed or is_placeholder(before)) and not has_timings:
+            comparisons.append(compare_text(visible_text(shown), visible_text(observed), manner))
+    return comparisons
+
+
+def _last_line(name: str) -> re.Pattern[str]:
+    short = re.escape(name.rpartition(".")[2])
+    return re.compile(rf"^ *((?:\w+\.)*){short}(?=:| *$)", re.MULTILINE)
+
+
+def _without_frames(shown: str, name: str, *, bare: bool) -> str:
+    """Leave of a shown traceback only the exception's name and message."""
+    lines = list(_last_line(name).finditer(shown))
+    if not lines:
+        return shown
+    last = lines[-1]
+    header = _TRACEBACK_STARTS.search(shown, 0, last.start())
+    start = header.start() if header else last.start()
+    message = shown[last.end() :]
+    if bare or not message.strip(": \n"):
+        message = blanks(message, " ")
+    return (
+        shown[:start]
+        + blanks(shown[start : last.end(1)], " ")
+        + shown[last.end(1) : last.end()]
+        + blank(message, _NOT_THE_MESSAGE, " ")
+    )
+
+
+def _as_shown(part: Emission, *, bare: bool) -> Emission:
+    if part.kind != "error":
+        return part
+    return replace(part, text=_without_frames(part.text, part.text.partition(":")[0], bare=bare))

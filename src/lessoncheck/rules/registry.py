@@ -1,0 +1,18 @@
+"""Every rule. This list drives the pipeline, `explain`, `ignore` and the manual's page of rules."""
+
+from lessoncheck.model.rule import Rule
+from lessoncheck.rules import claims, exceptions, reproducibility, unreadable
+from lessoncheck.rules.numbers import number_rules
+from lessoncheck.rules.outputs import shown_outputs
+
+RULES: dict[str, Rule] = {
+    rule.name: rule
+    for rule in (
+        unreadable.RULE,
+        exceptions.RULE,
+        reproducibility.RULE,
+        shown_outputs.RULE,
+        *number_rules.RULES,
+        claims.RULE,
+    )
+}

@@ -1,0 +1,1 @@
+"""Watch what a lesson does as it runs, without changing it."""

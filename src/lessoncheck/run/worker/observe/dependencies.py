@@ -1,0 +1,260 @@
+"""Note everything outside its own code that a lesson's process depends on or changes."""
+
+import functools
+import importlib.machinery
+import importlib.util
+import inspect
+import os
+import re
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from lessoncheck.run.cache import fingerprints
+from lessoncheck.run.journal import Event
+from lessoncheck.run.worker.observe.listeners import listen_for_file_checks, listen_for_variables
+from lessoncheck.run.worker.observe.untraceable import (
+    INSTALLED,
+    SITES,
+    STANDARD,
+    is_hardware_probe,
+    is_inspecting_libraries,
+    is_passing_look,
+    is_standard,
+    opaque_module,
+)
+
+_SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
+
+_CHANGES = {  # audit events, with the positions of the paths that they change
+    "os.remove": (0,),
+    "os.rmdir": (0,),
+    "os.truncate": (0,),
+    "os.chmod": (0,),
+    "os.rename": (0, 1),
+    "os.link": (1,),
+    "os.symlink": (1,),
+}
+_NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
+_PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "startfile")
+
+
+class Watcher:
+    """Installed before any library loads, so that a fork inherits the notes on their loading."""
+
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = str(scratch)
+        self.busy = threading.local()  # the watcher's own reading is not the lesson's
+        self.well_known = (self.scratch, *STANDARD, *INSTALLED)
+        self.forget()
+        self._note_installation()
+        self._install()
+
+    def forget(self) -> None:
+        self.files: dict[str, str] = {}  # as they were when first seen
+        self.listings: dict[str, str] = {}
+        self.written: set[str] = set()
+        self.appended: set[str] = set()
+        self.installed: set[str] = set()
+        self.variables: set[str] = set()
+        self.searches: dict[
+            str, tuple[fingerprints.Modules, set[str]]
+        ] = {}  # what is there, and sought
+        self.modules: set[str] = set()  # loaded, and not yet traced to their files
+        self.opaque: str | None = None  # why the run depends on more than can be noted
+
+    def _note_installation(self) -> None:
+        self.modules.update(sys.modules)
+        for folder in SITES:
+            self.listings[folder] = fingerprints.listing_state(folder)
+            names = fingerprints.entries(folder)
+            self.installed.update(str(Path(folder, n)) for n in names if n.endswith(".pth"))
+
+    def summary(self) -> Event:
+        self.trace_modules()
+        with self.quietly():
+            return {
+                "files": self.files,
+                "written": {path: fingerprints.file_state(path) for path in self.written},
+                "appended": sorted(self.appended),
+                "listings": self.listings,
+                "installed": list(self.installed),
+                "variables": sorted(self.variables),
+                "searches": {
+                    folder: [sorted(names), fingerprints.importable(listing, names)]
+                    for folder, (listing, names) in self.searches.items()
+                },
+                "opaque": self.opaque,
+            }
+
+    def trace_modules(self) -> None:
+        names, self.modules = self.modules, set()
+        for name in names:
+            module = sys.modules.get(name)
+            # Asked in the usual way, a lazy module would load itself.
+            spec = (
+                object.__getattribute__(module, "__dict__").get("__spec__")
+                if issubclass(type(module), ModuleType)
+                else None
+            )
+            if isinstance(spec, importlib.machinery.ModuleSpec) and spec.has_location:
+                origin = str(spec.origin)
+                self.opaque = self.opaque or opaque_module(name, origin)
+                if not is_standard(origin) and origin not in self.files:
+                    self.installed.add(origin)
+
+    def fork(self) -> int:
+        """A fork of our own, which does not count as the lesson's starting a process."""
+        # Python warns of BLAS threads, which have a handler for forks.
+        with self.quietly(), warnings.catch_warnings(action="ignore"):
+            return os.fork()
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        before, self.busy.now = getattr(self.busy, "now", False), True
+        try:
+            yield
+        finally:
+            self.busy.now = before
+
+    def _outside(self, path: Any) -> str | None:
+        """The absolute path, unless it is a descriptor, our own, or a view of the hardware."""
+        if getattr(self.busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
+            return None
+        name = os.fsdecode(path)
+        if not name.startswith(self.well_known):
+            try:
+                name = str(Path(name).absolute())
+            except OSError:  # the working folder has been removed
+                return None
+        is_ours = name.startswith(self.scratch) or any(
+            part in name for part in fingerprints.BY_PRODUCTS
+        )
+        return None if is_ours or _SYSTEM.match(name) else name
+
+    def read(self, path: Any) -> None:
+        name = self._outside(path)
+        if name is None or name in self.files or name in self.written:
+            return
+        if name.startswith(INSTALLED):
+            self.installed.add(name)
+        elif name in self.appended:
+            self.files[name] = "growing"  # the next run would find more in it
+        elif not name.startswith(STANDARD):
+            with self.quietly():
+                self.files[name] = fingerprints.file_state(name)
+
+    def search(self, folder: str, modules: set[str]) -> list[str]:
+        """Note an import's search of a folder, and give what it finds there."""
+        name = folder if folder in self.searches else self._outside(folder)
+        if name is None or (name + os.sep).startswith(self.well_known):
+            return []
+        if name not in self.searches:
+            with self.quietly():
+                self.searches[name] = fingerprints.modules_in(name), set()
+        listing, names = self.searches[name]
+        names |= modules
+        found = fingerprints.importable(listing, modules)
+        for entry in found:
+            self.read(Path(name, entry))
+            self.read(Path(name, entry, "__init__.py"))
+        return found
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: Any = None) -> None:
+        """The import system asks this first. It finds nothing, and only takes notes."""
+        self.modules.add(name)
+        folders = [at for at in path or sys.path if not f"{at}{os.sep}".startswith(self.well_known)]
+        found = [self.search(folder, {name.rpartition(".")[2]}) for folder in folders]
+        # Bytecode is matched to its source by size and whole seconds, so it can hide a quick edit.
+        sys.dont_write_bytecode = any(found) or bool(sys.flags.dont_write_bytecode)
+
+    def _examined(self, path: Any) -> None:
+        name = self._outside(path)
+        if name and (name.startswith(self.well_known) or not is_passing_look()):
+            self.read(name)
+
+    def _opened(self, path: Any, mode: str | None, flags: int) -> None:
+        if isinstance(path, str) and path.endswith(".pyc"):
+            if not path.startswith(self.well_known):  # those are traced from their modules
+                with suppress(ValueError):
+                    path = importlib.util.source_from_cache(path)
+                self.read(path)
+            return
+        writes = flags & (os.O_WRONLY | os.O_RDWR)
+        if not writes or (flags & os.O_RDWR and not flags & os.O_TRUNC) or flags & os.O_EXCL:
+            self.read(path)
+        if writes and (name := self._outside(path)):
+            (self.appended if flags & os.O_APPEND else self.written).add(name)
+
+    def _listed(self, path: Any) -> None:
+        name = self._outside("." if path is None else path)
+        if name is None or name in self.listings or name.startswith(STANDARD + INSTALLED):
+            return
+        caller = inspect.currentframe().f_back.f_back  # type: ignore[union-attr]
+        if "importlib" not in caller.f_code.co_filename:  # type: ignore[union-attr]
+            with self.quietly():
+                self.listings[name] = fingerprints.listing_state(name)
+
+    def _changed(self, positions: tuple[int, ...], *arguments: Any) -> None:
+        for position in positions:
+            if name := self._outside(arguments[position]):
+                self.written.add(name)
+
+    def _making_folder(self, path: Any, *arguments: Any) -> None:
+        if name := self._outside(path):
+            with self.quietly():
+                exists = Path(name).exists()
+            # Libraries make sure of their folders at every start, which changes nothing.
+            if exists:
+                self.read(name)
+            else:
+                self.written.add(name)
+
+    def _connected(self, database: Any) -> None:
+        if str(database).startswith("file:"):
+            self.opaque = "it opens a database by URI"
+        self.read(database)
+
+    def _launched(self, program: Any, *arguments: Any) -> None:
+        if not is_hardware_probe(program):
+            self.opaque = "it starts a process"
+
+    def _forked(self, *arguments: Any) -> None:
+        if not getattr(self.busy, "now", False):
+            self.opaque = "it starts a process"
+
+    def _linked(self, library: Any) -> None:
+        if library and not is_inspecting_libraries():
+            self.opaque = f"{library} is compiled, and may read files unseen"
+
+    def _networked(self, *arguments: Any) -> None:
+        self.opaque = "it uses the network"
+
+    def _install(self) -> None:
+        handlers: dict[str, Callable[..., None]] = {
+            "open": self._opened,
+            "os.listdir": self._listed,
+            "os.scandir": self._listed,
+            "os.mkdir": self._making_folder,
+            "sqlite3.connect": self._connected,
+            "ctypes.dlopen": self._linked,
+            "subprocess.Popen": self._launched,
+            **{event: functools.partial(self._changed, at) for event, at in _CHANGES.items()},
+            **{f"socket.{event}": self._networked for event in _NETWORK},
+            **{f"os.{event}": self._forked for event in _PROCESSES},
+            "os.posix_spawn": self._launched,
+        }
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in handlers:
+                handlers[event](*arguments)
+
+        sys.addaudithook(audit)
+        sys.meta_path.insert(0, self)
+        listen_for_file_checks(self._examined)
+        listen_for_variables(lambda name: self.variables.add(name))

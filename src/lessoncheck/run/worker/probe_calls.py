@@ -1,0 +1,163 @@
+"""Call probes inside a lesson's process without letting them change anything in it."""
+
+import copy
+import functools
+import importlib
+import io
+import json
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+from random import getstate, setstate  # bound now: the lesson's own calls to these are watched
+from typing import Any, NoReturn
+
+from lessoncheck.run import journal, limits
+from lessoncheck.run.job import Call
+from lessoncheck.run.journal import Event
+from lessoncheck.run.processes import FORK_IS_SAFE
+from lessoncheck.run.worker.observe.dependencies import Watcher
+from lessoncheck.run.worker.read_only import only_reads
+from lessoncheck.run.worker.shell import ZMQInteractiveShell
+from lessoncheck.run.worker.tracebacks import describe
+
+# These keep native threads, which a fork loses while keeping their locks.
+_UNFORKABLE = ("jax", "polars", "tensorflow", "torch")
+
+
+def answer(
+    call: Call, shell: ZMQInteractiveShell, watcher: Watcher, folder: Path, *, seconds: float
+) -> None:
+    """Record the probe's answer, or why it has none."""
+    module, _, name = call["function"].partition(":")
+
+    def evaluate() -> Event:
+        try:
+            function = getattr(importlib.import_module(module), name)
+            return {"value": json.loads(json.dumps(function(shell.user_ns, call["argument"])))}
+        except BaseException as error:
+            return {"failure": describe(error, shell.sources, in_cell=False)}
+
+    def respond(outcome: Event) -> None:
+        journal.record(folder, "answer", id=call["id"], **outcome)
+
+    with _silenced(shell):
+        _load(module)
+        if call["expression"] and only_reads(call["expression"], shell.user_ns):
+            respond(evaluate())
+        elif not _can_fork():
+            with _on_copies(shell.user_ns):
+                respond(evaluate())
+        else:
+
+            def in_child() -> None:
+                watcher.forget()
+                outcome = evaluate()
+                journal.record(folder, "inputs", **watcher.summary())
+                respond(outcome)
+
+            stop = _in_fork(in_child, watcher, seconds)
+            # If the fork has answered, its answer comes first in the journal and stands.
+            respond({"failure": {"name": stop.name, "message": stop.message, "frames": []}})
+
+
+def _load(module: str) -> None:
+    """Once in the lesson's process, not in every fork. A failure is reported by the call."""
+    if module not in sys.modules:
+        state = getstate()  # some libraries draw as they load
+        with suppress(Exception):
+            importlib.import_module(module)
+        setstate(state)
+
+
+@contextmanager
+def _silenced(shell: ZMQInteractiveShell) -> Iterator[None]:
+    report, shell.report = shell.report, lambda *args, **kwargs: None
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            yield
+    finally:
+        shell.report = report
+
+
+def _can_fork() -> bool:
+    # A progress bar leaves behind a monitor thread that only sleeps.
+    threads = [t for t in threading.enumerate() if not type(t).__module__.startswith("tqdm")]
+    return FORK_IS_SAFE and len(threads) == 1 and not any(m in sys.modules for m in _UNFORKABLE)
+
+
+def _in_fork(work: Callable[[], None], watcher: Watcher, seconds: float) -> limits.Stop:
+    positions = _file_positions()
+    state = getstate()
+    has_threads = len(list(Path("/proc/self/task").iterdir())) > 1
+    pools = _thread_pools(len(sys.modules)) if has_threads else None
+    child = watcher.fork()
+    if child == 0:
+        setstate(state)  # Python reseeds it in a fork
+        _work_and_exit(work, seconds, pools)
+    status = 0
+    with suppress(ChildProcessError):  # the lesson has SIGCHLD ignored
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    for descriptor, position in positions.items():
+        os.lseek(descriptor, position, os.SEEK_SET)
+    if status == -signal.SIGALRM:
+        return limits.Stop("Timeout", f"it timed out, with no answer after {seconds:.2g} s.")
+    return limits.crashed(status)
+
+
+def _work_and_exit(work: Callable[[], None], seconds: float, pools: Any) -> NoReturn:
+    try:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        for descriptor in journal.STREAMS.values():
+            os.dup2(nowhere, descriptor)
+        if pools:
+            # A fork that wakes its parent's OpenMP team waits for it for ever.
+            pools.limit(limits=1, user_api="openmp")
+        work()
+    finally:
+        os._exit(0)
+
+
+@functools.lru_cache(maxsize=1)
+def _thread_pools(modules_loaded: int) -> Any:
+    """Finding them is slow, and they change only with an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _file_positions() -> dict[int, int]:
+    """A fork shares these with its parent, so a probe that reads a file would move them."""
+    positions = {}
+    for entry in Path("/proc/self/fd").iterdir():
+        with suppress(OSError):
+            if (descriptor := int(entry.name)) > 2:
+                positions[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
+    return positions
+
+
+@contextmanager
+def _on_copies(namespace: dict[str, Any]) -> Iterator[None]:
+    """The next best thing to a fork. Values that cannot be copied, such as modules, are shared."""
+    originals = dict(namespace)
+    copies: dict[int, Any] = {}
+    for name, value in originals.items():
+        if not name.startswith("_") and name not in ("In", "Out", "get_ipython", "exit", "quit"):
+            with suppress(Exception):
+                namespace[name] = copy.deepcopy(value, copies)
+    python_state = getstate()
+    numpy_random = sys.modules.get("numpy.random")
+    numpy_state = numpy_random.get_state(legacy=False) if numpy_random else None
+    try:
+        yield
+    finally:
+        namespace.clear()
+        namespace.update(originals)
+        setstate(python_state)
+        if numpy_random:
+            numpy_random.set_state(numpy_state)

@@ -1,0 +1,1 @@
+"""One reading of a lesson's code, without running it."""

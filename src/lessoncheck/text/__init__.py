@@ -1,0 +1,1 @@
+"""One reading of prose and outputs, for every rule and for claims."""
