@@ -147,6 +147,15 @@ def outline(path: Path) -> None:
 
 
 @main.command()
+@click.argument("rule", required=False)
+def explain(rule: str | None) -> None:
+    """Say what a rule finds and why it matters; with no name, list the rules."""
+    from lessoncheck.explain import explanation
+
+    say(explanation(rule))
+
+
+@main.command()
 @_running
 def lock(paths: Sequence[Path], **given: Any) -> None:
     """Remember which result each prose number restates, in lessoncheck.lock."""

@@ -16,3 +16,4 @@ class Settings:
     memory: int | None = None  # MiB
     seed: int = 0
     strict: bool = False
+    ignore: frozenset[str] = frozenset()  # names of rules

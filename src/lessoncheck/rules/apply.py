@@ -9,6 +9,7 @@ from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import Probe
 from lessoncheck.model.settings import Settings
+from lessoncheck.rules.ignoring import with_ignored
 from lessoncheck.rules.registry import RULES
 
 
@@ -28,7 +29,7 @@ def apply_rules(case: Case) -> list[Finding]:
     findings = _without_overruled(findings)
     if any(RULES[it.rule].stops_fix and it.fails(strict=True) for it in findings):
         findings = [replace(finding, edits=()) for finding in findings]
-    return sorted(findings, key=_reading_order)
+    return sorted(with_ignored(findings, case), key=_reading_order)
 
 
 def _without_overruled(findings: list[Finding]) -> list[Finding]:
