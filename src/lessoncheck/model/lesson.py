@@ -109,6 +109,7 @@ class Lesson:
     blocks: tuple[Block, ...]
     digest: str = ""  # SHA-256 of the file's bytes when it was read
     timeout: float | None = None  # seconds, where the file asks for its own limit
+    markers: tuple[Located, ...] = ()  # `lessoncheck: ...` comments that stand between blocks
 
     @property
     def name(self) -> str:

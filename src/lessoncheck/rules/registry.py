@@ -16,3 +16,7 @@ RULES: dict[str, Rule] = {
         claims.RULE,
     )
 }
+
+
+def no_such_rule(name: str) -> str:
+    return f"There is no rule '{name}'. The rules are: {', '.join(RULES)}."
