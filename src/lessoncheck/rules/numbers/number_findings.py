@@ -1,6 +1,6 @@
 """Turn the verdicts on a lesson's numbers into findings, and into ties for the lock."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from lessoncheck.model.finding import Finding, Kind, Reads, Replacement
@@ -15,7 +15,7 @@ from lessoncheck.rules.numbers.pin_verdicts import judge_pin
 from lessoncheck.rules.numbers.results_in_view import Stage
 from lessoncheck.rules.numbers.stale import judge
 from lessoncheck.source.names import names_in
-from lessoncheck.stores.lock import Lock
+from lessoncheck.stores.lock import Lock, Tie
 from lessoncheck.text.markup import is_text, visible
 from lessoncheck.text.numbers import Number
 
@@ -30,10 +30,14 @@ def pin_probes(lesson: Lesson) -> tuple[Probe, ...]:
 
 def prose_findings(lesson: Lesson, run: Run, lock: Lock | None) -> list[Finding]:
     """One finding for each number that could be a result, from the best evidence on it."""
-    stage = Stage(lesson, run)
-    judged = judge(mentions_in(lesson), stage, lock.ties_of(lesson) if lock else ()).judged
+    return findings_against(lesson, Stage(lesson, run), lock.ties_of(lesson) if lock else ())
+
+
+def findings_against(lesson: Lesson, stage: Stage, ties: Sequence[Tie] = ()) -> list[Finding]:
+    """The same, from results that are already read: several wordings can share them."""
+    judged = judge(mentions_in(lesson), stage, ties).judged
     mentions = {_key(mention): mention for mention in judged}
-    findings = dict(_unpinned(stage, judged))
+    findings = dict(_unpinned(lesson, stage, judged))
     pins = pins_in(lesson)
     for at, (pin, origin) in enumerate(zip(pins, _origins(stage, pins), strict=True)):
         key = pin.block, pin.number.start if pin.number else -1 - at
@@ -55,9 +59,10 @@ def _key(mention: Mention) -> Key:
     return mention.block, mention.number.start
 
 
-def _unpinned(stage: Stage, judged: Mapping[Mention, Judgement]) -> Iterator[tuple[Key, Finding]]:
+def _unpinned(
+    lesson: Lesson, stage: Stage, judged: Mapping[Mention, Judgement]
+) -> Iterator[tuple[Key, Finding]]:
     """The findings on equations and on mentions. Of two on one number, the later stands."""
-    lesson = stage.lesson
     sums: dict[Key, Judgement | None] = {}  # an operand has no verdict of its own
     for index, block in enumerate(lesson.blocks):
         for equation in equations_in(visible(block.text)) if is_text(block) else ():

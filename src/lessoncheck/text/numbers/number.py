@@ -69,6 +69,11 @@ class Number:
         """The size of the last significant digit, in the unit of `meant`."""
         return float(Decimal(1).scaleb(self.last_place - 2 * self.percent))
 
+    @property
+    def measured(self) -> bool:
+        """Whether this is a decimal or a percent, as most results are and most counts are not."""
+        return self.percent or bool(self.style and (self.style.decimals or self.style.power))
+
     @cached_property
     def is_none(self) -> bool:
         """Whether this is a bare 0, which says "none" and not "less than a half"."""
