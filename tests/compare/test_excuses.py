@@ -13,8 +13,9 @@ def test_a_run_time_is_noise_unless_the_lesson_computes_it(project):
     codes = {
         "computed.md": f"seconds = 5 * 2.5\n{shows}",
         "timed.md": f"import time\nseconds = round(time.time() - time.time())\n{shows}",
-        "library.md": "exec(\"print('training time: 0.1 s')\")",
+        "library.md": "from helper import fit\nfit(verbose=True)",
     }
+    project.write("helper.py", "def fit(verbose):\n    print('training time: 0.1 s')")
     for name, code in codes.items():
         project.page((code, "training time: 13.5 s"), name=name)
     assert output_verdicts(project) == {

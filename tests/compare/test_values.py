@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from lessoncheck.rules.outputs.compare_text import Manner, compare_text
 from lessoncheck.text.closeness import closeness, restated
-from lessoncheck.text.noise import without_noise
+from lessoncheck.text.noise import RUN_TIMES, TOOL_TIMINGS, without_noise
 
 WRAPPED = """\
    height  weight  \\
@@ -34,7 +34,9 @@ OLD_ESTIMATOR = "Ridge(alpha={}, copy_X=True, fit_intercept=True,\n      max_ite
 
 
 def verdict(shown, observed):
-    return compare_text(shown, observed, Manner(uses_sklearn=True)).verdict
+    return compare_text(
+        shown, observed, Manner(timings=(*TOOL_TIMINGS, RUN_TIMES), uses_sklearn=True)
+    ).verdict
 
 
 @pytest.mark.parametrize(

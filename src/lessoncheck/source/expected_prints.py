@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lessoncheck.source.names import parse_cell
+from lessoncheck.source.prints import Part, is_print, parts_of
 
 _PRINTERS = {"print", "pprint", "display", "help", "info", "print_summary"}
 # As a cell's last line these act; what they return is not shown.
@@ -13,7 +14,6 @@ _SILENT = re.compile(
     r"show|seed|append|extend|close|save\w*|use|filterwarnings|tight_layout|to_csv"
 )
 _VALUE = "\0"  # stands for a printed value; no lesson can hold this character
-_FIELD = re.compile(r"\{[^{}]*+\}|%[-+#0-9.]*+[a-z]")
 _WORD = re.compile(r"[^\W\d_]++")
 _MAX_TEMPLATES = 200  # each line of a page is tried against all of a cell's templates
 
@@ -121,14 +121,15 @@ def _printed_by(statement: ast.AST, functions: dict[str, Printing]) -> Printing:
             continue
         if _called(node) in functions:
             result.include(functions[_called(node)])
-        elif _called(node) == "print":
-            result.include(_printed_lines(" ".join(map(_wording, node.args))))
+        elif is_print(node):
+            result.include(_printed_lines(parts_of(node)))
         elif _called(node) in _PRINTERS or any(key.arg == "verbose" for key in node.keywords):
             result.include(Printing(prints=True, unworded=True, spaced=True))
     return result
 
 
-def _printed_lines(wording: str) -> Printing:
+def _printed_lines(printed: list[Part]) -> Printing:
+    wording = "".join(part if isinstance(part, str) else _VALUE for part in printed)
     result = Printing(prints=True)
     for line in wording.split("\n"):
         parts = tuple(" ".join(part.split()) for part in line.split(_VALUE))
@@ -137,25 +138,3 @@ def _printed_lines(wording: str) -> Printing:
         result.unworded |= len(parts) > 1 and not any(parts)
         result.spaced |= not line.strip()
     return result
-
-
-def _wording(node: ast.AST, depth: int = 0) -> str:
-    if depth > 50:  # a sum of that many strings is generated, and would exhaust the stack
-        return _VALUE
-    match node:
-        case ast.Constant(value=str(text)):
-            return text
-        case ast.JoinedStr(values=values):
-            return "".join(_wording(value, depth + 1) for value in values)
-        case ast.FormattedValue(value=ast.Constant(value=str(text))):
-            return f"{text}{_VALUE}"  # the padding of a column's title
-        case (
-            ast.Call(func=ast.Attribute(value=ast.Constant(value=str(text)), attr="format"))
-            | ast.BinOp(left=ast.Constant(value=str(text)), op=ast.Mod())
-        ):
-            return _FIELD.sub(_VALUE, text)
-        case ast.BinOp(left=ast.Constant(value=str(text)), op=ast.Mult()):
-            return f"{text}{_VALUE}{text}"
-        case ast.BinOp(left=left, op=ast.Add(), right=right):
-            return _wording(left, depth + 1) + _wording(right, depth + 1)
-    return _VALUE

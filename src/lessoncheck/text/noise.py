@@ -1,10 +1,11 @@
 """Blank out what differs between two right runs, and nothing that stands beside it.
 
-Every rule keeps the text's length and lines, so that a position in the result is one in the lesson.
+Every pattern keeps the text's length and lines, so positions stay those of the lesson.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
+from itertools import takewhile
 
 from lessoncheck.text.escapes import ESCAPE
 
@@ -21,29 +22,43 @@ _DURATION_OR_INSTANT = re.compile(rf"{_SECONDS}|{_INSTANT}")
 _STRING = r"""(?:'(?:[^'\\\n]|\\.){0,999}'|"[^"\n]{0,999}")"""
 _SKLEARN_TIME = r"\b(?:mean_|std_)?(?:fit|score)_time\b"
 
-# Each rule is a clue that must be in the text, which spares most outputs most patterns, and a
-# pattern. Its groups are blanked or, if it has none, all of it.
-Rule = tuple[str, str]
+# A clue that must be in the text, which spares most outputs most patterns, and a regular
+# expression. Its groups are blanked or, if it has none, all of it.
+Pattern = tuple[str, str]
 
-# Words that a computer's run time goes with. "Took" and "time" alone also describe data.
-RUN_TIME_LABEL = (
+# Words that a library's run time goes with. They also describe data, so the code has to decide.
+RUN_TIMES: Pattern = (
+    "s",
     r"(?i:\belapsed(?: time)?|\brun ?time|\b(?:wall|cpu|fit|training|execution) time"
-    r"|\btotal time=|\b(?:fit|fitting|training|search) took"
-    r"|\btime taken|\b(?:done|finished|trained|fitted) in)[ :=]*+"
+    r"|\btotal(?: time)?=|\b(?:fit|fitting|training|search) took"
+    rf"|\btime taken|\b(?:done|finished|trained|fitted) in)[ :=]*+({_SECONDS})",
 )
-RUN_TIMES: Rule = ("s", rf"{RUN_TIME_LABEL}({_SECONDS})")
+SKLEARN_TIMES = ("_time", rf"{_SKLEARN_TIME}'?:? *(?:array\()?(\[[-+0-9.e,\s]*\]|{_AMOUNT})")
+# Run times in the forms of %time, %timeit, joblib, scikit-learn and statsmodels.
+TOOL_TIMINGS: tuple[Pattern, ...] = (
+    ("CPU times: ", r"^CPU times: user .*"),
+    ("Wall time: ", r"^Wall time: (?:[0-9.]+ ?(?:[nuµμm]?s|min|h)\b ?)+"),
+    (" per loop", rf"^{_SECONDS} (?:±|\+-) {_SECONDS} per loop \(mean .{{0,80}} each\)"),
+    (" per loop", rf"^[0-9]+ loops?, best of [0-9]+: {_SECONDS} per loop"),
+    ("slowest run", r"^The slowest run took .*"),
+    ("[Parallel(", r"^\[Parallel\(n_jobs=.*"),
+    SKLEARN_TIMES,
+    ("Date:", r"^ *Date: +(\w{3}, [0-9]{2} \w{3} [0-9]{4})(?=  .*\n *Time: )"),
+    ("Date:", rf"^ *Date: .*  .*\n *Time: +({_TIME_OF_DAY})  "),
+)
 
 # What a terminal obeys and does not show: colours, and text that is written over.
-_CONTROLS: tuple[Rule, ...] = (
+_CONTROLS: tuple[Pattern, ...] = (
     ("\x1b", ESCAPE.pattern),
     ("\r", r"^[^\n]*\r(?=[^\r\n])|\r"),
     ("\b", r"\x08+"),
 )
 
 # Other spellings of the same value.
-_SPELLINGS: tuple[Rule, ...] = (
+_SPELLINGS: tuple[Pattern, ...] = (
     ("<BLANKLINE>", r"<BLANKLINE>"),
     ("Out", r"^Out ?\[[0-9]*\]:"),
+    ("riting ", r"\A(Overwriting|Writing) (?=\S+\s*\Z)"),  # %%writefile, on a first or a later run
     ("np.", r"\b(np\.(?:u?int|float|complex|longdouble)[0-9]*\()[^()\n]{1,80}(\))"),
     ("np.", rf"\b(np\.(?:str|bytes)_\()b?{_STRING}(\))"),
     ("np.void", r"\b(np\.void\()\([^\n]{0,999}?\)(, dtype=\[[^\n]{0,999}?\]\))"),
@@ -56,7 +71,7 @@ _SPELLINGS: tuple[Rule, ...] = (
     ("dtype=object)", r"(array\()\[(?:'[^'\n]*'|nan|[,\s]){1,9999}\](,\s+dtype=object\))"),
 )
 
-_NOISE: tuple[Rule, ...] = (
+_NOISE: tuple[Pattern, ...] = (
     # Figures, and the objects that drawing one returns.
     ("<Figure", FIGURE),
     ("<", r"<(?:matplotlib|mpl_toolkits|seaborn|graphviz|PIL)\.[^<>\n]{0,300}>"),
@@ -76,22 +91,16 @@ _NOISE: tuple[Rule, ...] = (
     ("it [", r"^(?:[^\n|]{0,80}: )?[0-9]+it \[[0-9:]+,[^\n\]]*\]"),
     ("Progress(", r"^\w*Box\(children=\(.*Progress\(.*"),
     ("/step", r"^ *[0-9]+/[0-9]+ ++(?:\[[=>.]+\]|━+)?[- ]*+(?:[0-9]+s[- ]++)?[0-9]+[mu]?s/step"),
-    # Run times, in the forms of %time, %timeit, joblib, scikit-learn and statsmodels.
-    ("CPU times: ", r"^CPU times: .*"),
-    ("Wall time: ", r"^Wall time: (?:[0-9.]+ ?(?:[nuµμm]?s|min|h)\b ?)+"),
-    (" per loop", rf"^{_SECONDS} (?:±|\+-) {_SECONDS} per loop \(mean .{{0,80}} each\)"),
-    (" per loop", rf"^[0-9]+ loops?, best of [0-9]+: {_SECONDS} per loop"),
-    ("slowest run", r"^The slowest run took .*"),
-    ("[Parallel(", r"^\[Parallel\(n_jobs=.*"),
-    ("_time", rf"{_SKLEARN_TIME}'?:? *(?:array\()?(\[[-+0-9.e,\s]*\]|{_AMOUNT})"),
-    ("Date:", r"^ *Date: +(\w{3}, [0-9]{2} \w{3} [0-9]{4})(?=  .*\n *Time: )"),
-    ("Date:", rf"^ *Date: .*\n *Time: +({_TIME_OF_DAY})"),
     # The lines of `DataFrame.info` that follow the version of pandas and not the data.
     ("memory usage: ", r"^dtypes: .*\nmemory usage: .*"),
 )
 
-_WARNING = re.compile(r"^\S.{0,500}?:[0-9]+: \w*Warning: |^\w+Warning: ")
+_WARNING = re.compile(r"(?P<place>\S.{0,500}?:[0-9]+: )\w*Warning: |\w+Warning: ")
 _WARNING_SOURCE = re.compile(r"  \S.*[(=].*|  (?:import|from|return) .*")
+# A number that ends a line, or stands among a few words. In advice it is part of a long sentence.
+_RESULT = re.compile(
+    rf"{_AMOUNT}[%\]\s]*$|^\s*(?:\S+\s+){{0,4}}[-\[(]*{_AMOUNT}\S*(?:\s+\S+){{0,3}}$"
+)
 _LONGEST_WARNING = 20  # lines; scikit-learn's advice on convergence has 11
 _ONLY_CONTAINERS = re.compile(rf"(?:[\s\[\](),{NOISE}]|array|dtype=object)*")
 _STRING_DTYPE = re.compile(
@@ -119,15 +128,20 @@ def respelled(text: str) -> str:
     return text
 
 
-def without_noise(text: str, timings: Iterable[Rule] = ()) -> str:
-    """`timings` are further rules, for the clock readings that this lesson's code prints."""
+def without_noise(text: str, timings: Collection[Pattern] = TOOL_TIMINGS) -> str:
+    """`timings` are the clock readings to expect, which `find_timings` reads from the code."""
     text = respelled(text)
-    if "_time" in text:
+    if "_time" in text and SKLEARN_TIMES in timings:
         text = _without_time_columns(text)
     for clue, pattern in (*_NOISE, *timings):
         if clue in text:
             text = blank(text, pattern, NOISE)
     return _without_empty_containers(text) if NOISE in text else text
+
+
+def essence(text: str, timings: Collection[Pattern] = TOOL_TIMINGS) -> str:
+    """What two right runs have in common: the text without its noise and its padding."""
+    return " ".join(without_noise(text, timings).replace(NOISE, " ").split())
 
 
 def as_displayed(text: str) -> str:
@@ -156,29 +170,35 @@ def without_durations(text: str) -> str:
     return _DURATION_OR_INSTANT.sub(NOISE, text)
 
 
-def without_warnings(shown: str, printed: str, stderr: str) -> str:
+def without_warnings(shown: str, printed: str, stderr: str, code: str) -> str:
     """A page shows both streams as one. Blank the lines that belong to the error stream."""
     if not stderr and "Warning: " not in shown:
         return shown
-    kept = {_NUMBER.sub("0", " ".join(line.split())) for line in printed.split("\n")} - {""}
-    from_stderr = {line.strip() for line in stderr.split("\n")}
+    on_stdout = set(map(_wording, printed.split("\n"))) - {""}
+    on_stderr = {line.strip() for line in stderr.split("\n")}
     lines = shown.split("\n")
-    is_printed = [_NUMBER.sub("0", " ".join(line.split())) in kept for line in lines]
+
+    def is_result(line: str) -> bool:
+        is_quoted = line.strip() in on_stderr or line.strip() in code
+        return _wording(line) in on_stdout or (not is_quoted and bool(_RESULT.search(line)))
+
     warning_ends = -1
     for index, line in enumerate(lines):
-        if is_printed[index]:
+        if _wording(line) in on_stdout:
             continue
-        if _WARNING.match(line):
-            warning_ends = index
-            for later in range(index + 1, min(index + _LONGEST_WARNING, len(lines))):
-                if is_printed[later]:
-                    break
-                if _WARNING_SOURCE.fullmatch(lines[later]):
-                    warning_ends = later
-                    break
-        if index <= warning_ends or line.strip() in from_stderr:
+        if warning := _WARNING.match(line):
+            # Only a warning that gives its place goes on, and it ends by quoting the code there.
+            rest = lines[index + 1 : index + _LONGEST_WARNING] if warning["place"] else []
+            rest = list(takewhile(lambda later: not is_result(later), rest))
+            ends = (n for n, later in enumerate(rest, 1) if _WARNING_SOURCE.fullmatch(later))
+            warning_ends = index + next(ends, 0)
+        if index <= warning_ends or line.strip() in on_stderr:
             lines[index] = blanks(line)
     return "\n".join(lines)
+
+
+def _wording(line: str) -> str:
+    return _NUMBER.sub("0", " ".join(line.split()))
 
 
 def has_substance(quiet: str) -> bool:

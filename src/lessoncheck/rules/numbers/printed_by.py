@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from lessoncheck.rules.numbers.results import Result
 from lessoncheck.source.names import parse_cell
+from lessoncheck.source.prints import is_print, slots_of
 from lessoncheck.text.words import words_of
 
 _LITERAL = re.compile(r"(?<![\w.])(?:[0-9]{1,30}\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
@@ -31,19 +32,19 @@ def with_sources(code: str, lines: Sequence[tuple[str, str]]) -> list[tuple[str,
     rows = code.encode(errors="replace").split(b"\n")
 
     def written(nodes: Sequence[ast.expr]) -> list[str]:
-        return [_written(rows, part) for node in nodes for part in _parts(node)]
+        return [_written(rows, part) for node in nodes for part in _values(node)]
 
     values = [statement.value for statement in body if isinstance(statement, ast.Expr)]
-    calls = [call for call in values if isinstance(call, ast.Call) and _is_print(call)]
+    calls = [call for call in values if is_print(call)]
     last = values[-1:] if body and isinstance(body[-1], ast.Expr) else []
     shown = written([node for node in last if node not in calls])
     count = sum(kind == "stdout" for kind, _ in lines)
     if len(calls) != code.count("print("):  # some are in a loop or a function
         printed: list[list[str]] = []
     elif len(calls) == count:
-        printed = [written(call.args) for call in calls]
+        printed = [written([call]) for call in calls]
     else:
-        printed = [written(calls[0].args)] * count if len(calls) == 1 else []
+        printed = [written(calls)] * count if len(calls) == 1 else []
     each = iter(printed)
     if "print(" not in code:  # a page does not say whether its output was printed or displayed
         return [(line, [] if kind == "drawn" else shown) for kind, line in lines]
@@ -53,26 +54,13 @@ def with_sources(code: str, lines: Sequence[tuple[str, str]]) -> list[tuple[str,
     ]
 
 
-def _is_print(call: ast.Call) -> bool:
-    return isinstance(call.func, ast.Name) and call.func.id == "print"
-
-
-def _parts(node: ast.expr) -> Iterator[ast.expr]:
-    """The expressions whose values a printed expression shows."""
-    match node:
-        case ast.Tuple(elts=parts) | ast.JoinedStr(values=parts):
-            for part in parts:
-                yield from _parts(part)
-        case ast.FormattedValue(value=value):
-            yield value
-        case ast.BinOp(left=ast.Constant(value=str()), right=value):
-            yield from _parts(value)
-        case ast.Call(func=ast.Attribute(value=ast.Constant(), attr="format"), args=parts):
-            yield from parts
-        case ast.Constant():
-            pass
-        case _:
-            yield node
+def _values(node: ast.expr) -> Iterator[ast.expr]:
+    """The expressions whose values a print call or a displayed expression shows."""
+    for slot in slots_of(node):
+        if isinstance(slot.value, ast.Tuple):
+            yield from (value for item in slot.value.elts for value in _values(item))
+        else:
+            yield slot.value
 
 
 def _written(rows: list[bytes], node: ast.expr) -> str:

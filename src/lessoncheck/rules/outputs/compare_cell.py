@@ -65,7 +65,7 @@ def compare_cell(
         return min([plain, *rich], key=lambda found: _WORST_FIRST.index(found.verdict))
 
     stderr = "".join(part.text for part in emissions if part.kind == "stderr")
-    quiet = without_warnings(shown, observed, stderr)
+    quiet = without_warnings(shown, observed, stderr, code.source)
     attempts = [compare_text(quiet, observed, manner, again)]
     if attempts[0].verdict == "wrong":
         # A page may show what a script would print: no echo of the last value, no expected error.

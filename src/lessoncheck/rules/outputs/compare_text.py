@@ -15,8 +15,8 @@ from lessoncheck.rules.outputs.versions import lists_defaults, reconciled
 from lessoncheck.text.noise import (
     FIGURE,
     NOISE,
-    RUN_TIMES,
-    Rule,
+    TOOL_TIMINGS,
+    Pattern,
     blank,
     has_substance,
     respelled,
@@ -31,7 +31,7 @@ class Manner:
     """What the lesson says about how an output should be read."""
 
     leniency: Leniency = field(default_factory=Leniency)
-    timings: tuple[Rule, ...] = (RUN_TIMES,)  # for the clock readings that its code prints
+    timings: tuple[Pattern, ...] = TOOL_TIMINGS  # for the clock readings that its code prints
     prints_versions: bool = False
     uses_sklearn: bool = False
     more_before: bool = False  # where an output is shown in several blocks

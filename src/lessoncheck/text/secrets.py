@@ -1,0 +1,57 @@
+"""What must not leave this machine: the secrets in its environment, and its paths."""
+
+import html
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from lessoncheck.model.lesson import Lesson
+
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|PASS\b|_PWD|CRED|AUTH(?!OR)|COOKIE|DSN", re.I)
+_LOOKS_SECRET = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[\w+=-]{20,}|\w+://\S*@\S+")
+_URL_PASSWORD = re.compile(r"://[^\s/:@]*:([^\s/@]+)@")
+# The keys of well-known services, which a lesson may have loaded from a file.
+_SERVICE_KEY = r"\b(?:sk-|hf_|gh[pousr]_|github_pat_|xox[abp]-|AKIA|AIza)(?=[\w-]*\d)[\w-]{16,}"
+_HOMES = r"/home|/Users|[A-Za-z]:\\+Users"
+_SHORTEST = 4  # characters; a shorter value is a switch such as 1 or "on"
+_TELLING = 8  # characters from either end of a secret that give too much of it away
+
+
+def masker(lesson: Lesson) -> Callable[[str], str]:
+    """A function that writes `<secret>` and `<path>` over them. A text that it changes has some.
+
+    A variable that the lesson names counts as a secret; a path that its code spells out is public.
+    """
+    code = "\n".join(block.source for block in lesson.codes.values())
+    secrets = sorted(set(_secret_patterns(code)), key=len, reverse=True)
+    secret = re.compile("|".join([*secrets, _SERVICE_KEY]))
+    here = (lesson.path.absolute().parent, Path.cwd(), Path.home())
+    folders = {
+        re.escape(form).replace(r"\\", r"\\+")  # a repr doubles each backslash
+        for folder in (*here, sys.prefix, sys.base_prefix, tempfile.gettempdir())
+        for form in (str(folder), os.path.realpath(folder))
+        if Path(form).name
+    }
+    starts = "|".join([*sorted(folders, key=len, reverse=True), _HOMES])
+    path = re.compile(rf"""(?<![\w.<-])(?:{starts})(?![\w-])[^\s'"<>:,)\]]*""")
+    return lambda text: secret.sub(
+        "<secret>", path.sub(lambda found: found[0] if found[0] in code else "<path>", text)
+    )
+
+
+def _secret_patterns(code: str) -> Iterator[str]:
+    quoted = set(re.findall(r"""(?:['"]|\$\{?|%env )(\w+)""", code))
+    for name, value in os.environ.items():
+        is_secret = bool(_SECRET_NAME.search(name) or _LOOKS_SECRET.fullmatch(value))
+        is_switch = len(value) < _SHORTEST or value.lower() in ("true", "false", "none")
+        if is_switch or not (is_secret or name in quoted):
+            continue
+        for text in (value, *_URL_PASSWORD.findall(value)):
+            escaped = html.escape(text), quote(os.fsencode(text), safe=""), repr(text)[1:-1]
+            yield from map(re.escape, (text, *escaped))
+        if is_secret and len(value) >= 2 * _TELLING and not re.search(r"[/\\]", value[:_TELLING]):
+            yield rf"{re.escape(value[:_TELLING])}[\w-]*|{re.escape(value[-_TELLING:])}\b"

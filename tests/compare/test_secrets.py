@@ -1,0 +1,46 @@
+"""What counts as private to this machine, and what does not."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from lessoncheck.model.lesson import Code, Lesson
+from lessoncheck.text.secrets import masker
+
+CODE = 'os.environ["COURSE_USER"]\nopen("/home/student/rows.csv")'
+
+
+@pytest.fixture
+def mask(monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "tulip<7>-and-a-long-tail")
+    monkeypatch.setenv("DATABASE", "postgres://ann:swordfish@db/rows")
+    monkeypatch.setenv("COURSE_USER", "ann-42")
+    monkeypatch.setenv("TOKENIZERS_PARALLELISM", "false")
+    monkeypatch.setenv("COLOUR", "green")
+    return masker(Lesson(Path("a.md"), "markdown", (Code(text=CODE, line=1),)))
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("key: tulip<7>-and-a-long-tail.", "key: <secret>."),
+        ("<b>tulip&lt;7&gt;-and-a-long-tail</b>", "<b><secret></b>"),
+        ("starts with tulip<7>-a...", "starts with <secret>..."),
+        ("password swordfish", "password <secret>"),
+        ("hello ann-42", "hello <secret>"),
+        ("sk-" + "a1" * 12, "<secret>"),
+        (f"{sys.prefix}/lib/fit.py:3: UserWarning", "<path>:3: UserWarning"),
+        (f"PosixPath('{Path.cwd()}')", "PosixPath('<path>')"),
+        ("'C:\\\\Users\\\\ann\\\\x.csv'", "'<path>'"),
+    ],
+)
+def test_what_is_private_is_masked(mask, text, masked):
+    assert mask(text) == masked
+
+
+@pytest.mark.parametrize(
+    "text", ["false green 0.93", "/home/student/rows.csv", "https://example.org/home/a", "sk-learn"]
+)
+def test_what_is_public_stays(mask, text):
+    assert mask(text) == text
