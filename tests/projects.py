@@ -1,11 +1,24 @@
 """A folder of lessons, and the command run in it."""
 
 import json
+import resource
+from contextlib import contextmanager
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from lessoncheck.cli import main
+
+
+@contextmanager
+def full_disk():
+    """No file can grow beyond a few bytes."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 class Project:

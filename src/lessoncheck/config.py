@@ -1,19 +1,23 @@
 """Decide which lessons to check, and how, from the command line and `[tool.lessoncheck]`."""
 
-import math
+import os
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lessoncheck.model.errors import UsageError
-from lessoncheck.model.finding import Review
+from lessoncheck.model.finding import Finding, Review
 from lessoncheck.model.settings import Settings
+from lessoncheck.options import FILE, OPTIONS, Options, spelled
 from lessoncheck.read.discover import find_lessons
+from lessoncheck.read.records import look_afresh, root_for
+from lessoncheck.rules.project import dead_glob
 
-Options = Mapping[str, Any]  # by the option's name, with underscores; None means "not given"
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Plan:
     jobs: int | None = None
     json: Path | None = None
     html: Path | None = None
+    faults: tuple[Finding, ...] = ()  # of the configuration
 
     @property
     def strictness(self) -> list[bool]:
@@ -38,65 +43,63 @@ class Plan:
 @dataclass(frozen=True)
 class _Config:
     root: Path
+    file: Path | None = None
     options: Options = field(default_factory=dict)
     by_glob: Mapping[str, Options] = field(default_factory=dict)
 
+    def matches(self, globs: Sequence[str], path: Path) -> bool:
+        if not globs:
+            return False
+        file, spec = path.parent.resolve() / path.name, _spec(tuple(globs), self.file)
+        return file.is_relative_to(self.root) and spec.match_file(file.relative_to(self.root))
 
-_Type = tuple[str, Callable[[Any], bool]]
-_PATH: _Type = ("a path in quotes", lambda v: type(v) is str and v != "" and "\0" not in v)
-_FLAG: _Type = ("true or false", lambda v: type(v) is bool)
-_COUNT: _Type = ("a whole number above 0", lambda v: type(v) is int and v > 0)
-_FOR_ONE_LESSON: dict[str, _Type] = {
-    "prelude": _PATH,
-    "claims": _PATH,
-    "cwd": _PATH,
-    "no_run": _FLAG,
-    "no_cache": _FLAG,
-    "strict": _FLAG,
-    "timeout": ("seconds above 0", lambda v: type(v) in (int, float) and 0 < v < math.inf),
-    "memory": _COUNT,
-    "seed": ("a whole number, 0 or more", lambda v: type(v) is int and v >= 0),
-}
-_FOR_ALL_LESSONS: dict[str, _Type] = {
-    **_FOR_ONE_LESSON,
-    "jobs": _COUNT,
-    "json": _PATH,
-    "html": _PATH,
-    "exclude": ("a list of globs", lambda v: type(v) is list and all(type(g) is str for g in v)),
-    "lessons": (
-        'tables named by a glob, such as [tool.lessoncheck.lessons."docs/*.md"]',
-        lambda v: type(v) is dict and all(type(table) is dict for table in v.values()),
-    ),
-}
-# What these name is run, or run in, so a lesson that is not run ignores them.
-_TRUSTED_PATHS = {"prelude": "file", "claims": "folder", "cwd": "folder"}
+    @cached_property
+    def dead_globs(self) -> list[str]:
+        """Those that match no file at all. A hidden or ignored one counts: it may be named."""
+        globs = [*self.by_glob, *self.options.get("exclude", ())]
+        dead = {glob: _spec((glob.removeprefix("!"),), self.file) for glob in globs}
+        folders = [self.root]
+        for folder in folders:  # breadth first, so that an environment is seldom walked
+            if not dead:
+                break
+            _, inner, files = next(os.walk(folder), ("", [], []))
+            above = folder.relative_to(self.root)
+            names = [f"{above / name}{'/' * (name in inner)}" for name in (*inner, *files)]
+            dead = {glob: it for glob, it in dead.items() if not any(it.match_files(names))}
+            folders += [folder / name for name in inner if not (folder / name).is_symlink()]
+        return list(dead)
+
+    def forbids_running(self, glob: str) -> bool:
+        return bool(self.by_glob.get(glob, {}).get("no_run"))
 
 
-def plan_check(paths: Sequence[Path], given: Options) -> Plan:
-    """The lessons at `paths` with their settings. What is `given` beats any configuration."""
-    given = {key: value for key, value in given.items() if value is not None and value is not False}
-    _validated(
-        {key: str(value) if isinstance(value, Path) else value for key, value in given.items()},
-        _FOR_ALL_LESSONS,
-        "the command line",
-    )
+def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False) -> Plan:
+    """The lessons at `paths` with their settings. What is `given` beats any configuration.
+
+    `recording` is for a command that may write a new lock or known file.
+    """
+    given = validated_given(given)
     for path in paths:
-        if not path.exists() and not path.is_symlink():
+        if not os.path.lexists(path):
             raise UsageError(f"{path} does not exist. Name a lesson, or a folder of lessons.")
+    look_afresh()
+    unconfigured = _Config(Path.cwd())
 
     @cache
     def nearest(folder: Path) -> _Config | None:
         return _load(folder) or (nearest(folder.parent) if folder.parent != folder else None)
 
-    def config_of(path: Path) -> _Config:
-        return nearest(path.parent.resolve()) or nearest(Path.cwd()) or _Config(Path.cwd())
-
     named = set(paths)
-    lessons = {}
+    lessons, configs = {}, {}
     for path in find_lessons(list(paths)):
-        config = config_of(path)
-        if path in named or not _matches(config.options.get("exclude", ()), path, config):
-            lessons[path] = _settings(path, config, given)
+        config = nearest(path.parent.resolve()) or nearest(Path.cwd()) or unconfigured
+        if path in named or not config.matches(config.options.get("exclude", ()), path):
+            usual = config.root
+            if recording and not config.file and not path.parent.resolve().is_relative_to(usual):
+                # Here they would be found from no other working directory.
+                usual = next((it for it in path.parents if it in named), path.parent).resolve()
+            root = root_for(path, config.root, usual, configured=bool(config.file))
+            lessons[path], configs[config.root] = _settings(path, config, given, root), config
     if not lessons:
         raise UsageError(
             f"No lesson was found in {', '.join(map(str, paths))}. Hidden, ignored and excluded "
@@ -104,13 +107,27 @@ def plan_check(paths: Sequence[Path], given: Options) -> Plan:
         )
     if "claims" in given:
         _require_claims(lessons, given["claims"])
-    config = config_of(next(iter(lessons)))
+    first = next(iter(configs.values()))
     return Plan(
         lessons,
-        jobs=given.get("jobs", config.options.get("jobs")),
-        json=_destination("json", config, given),
-        html=_destination("html", config, given),
+        jobs=given.get("jobs", first.options.get("jobs")),
+        json=_destination("json", first, given),
+        html=_destination("html", first, given),
+        faults=tuple(
+            dead_glob(config.file, glob, forbids_running=config.forbids_running(glob))
+            for config in configs.values()
+            for glob in config.dead_globs
+            if config.file
+        ),
     )
+
+
+def validated_given(given: Options) -> Options:
+    """The options that were really given."""
+    given = {key: value for key, value in given.items() if value is not None and value is not False}
+    as_toml = {key: str(it) if isinstance(it, Path) else it for key, it in given.items()}
+    _validated(as_toml, "the command line")
+    return given
 
 
 def _require_claims(lessons: Mapping[Path, Settings], folder: Path) -> None:
@@ -136,72 +153,61 @@ def _load(folder: Path) -> _Config | None:
         return None
     if not isinstance(tools["lessoncheck"], dict):
         raise UsageError(f"In {file}, tool.lessoncheck must be a table: [tool.lessoncheck]")
-    options = _validated(tools["lessoncheck"], _FOR_ALL_LESSONS, f"[tool.lessoncheck] of {file}")
+    options = _validated(tools["lessoncheck"], f"[tool.lessoncheck] of {file}")
     by_glob = {
-        glob: _validated(table, _FOR_ONE_LESSON, f'[tool.lessoncheck.lessons."{glob}"] of {file}')
+        glob: _validated(table, f'[tool.lessoncheck.lessons."{glob}"] of {file}', by_glob=True)
         for glob, table in options.get("lessons", {}).items()
     }
-    return _Config(folder, options, by_glob)
+    return _Config(folder, file, options, by_glob)
 
 
-def _validated(table: Options, types: Mapping[str, _Type], where: str) -> Options:
+def _validated(table: Options, where: str, *, by_glob: bool = False) -> Options:
+    allowed = {name: it.value for name, it in OPTIONS.items() if it.by_glob or not by_glob}
     options = {}
     for key, value in table.items():
         name = key.replace("-", "_")
-        if name not in types:
-            keys = ", ".join(sorted(types)).replace("_", "-")
+        if name not in allowed:
+            keys = spelled(", ".join(sorted(allowed)))
             raise UsageError(f"Unknown key '{key}' in {where}. The keys are: {keys}.")
-        wanted, accepts = types[name]
-        if not accepts(value):
-            raise UsageError(f"'{key}' in {where} must be {wanted}, not {value!r}.")
+        if not allowed[name].accepts(value):
+            raise UsageError(f"'{key}' in {where} must be {allowed[name].wanted}, not {value!r}.")
         options[name] = value
+    for rule in options.get("ignore", ()):
+        from lessoncheck.rules.registry import RULES, no_such_rule
+
+        if rule not in RULES:
+            raise UsageError(f"'ignore' in {where}: {no_such_rule(rule)}")
     return options
 
 
-def _matches(globs: Sequence[str], path: Path, config: _Config) -> bool:
-    if not globs:
-        return False
+@cache
+def _spec(globs: tuple[str, ...], file: Path | None) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
     try:
-        spec = GitIgnoreSpec.from_lines(
-            glob.removeprefix(".") if glob.startswith("./") else glob for glob in globs
-        )
+        return GitIgnoreSpec.from_lines(glob[1:] if glob[:2] == "./" else glob for glob in globs)
     except ValueError as error:
-        raise UsageError(
-            f"A glob in {config.root / 'pyproject.toml'} is invalid: {error}"
-        ) from error
-    file = path.parent.resolve() / path.name
-    return file.is_relative_to(config.root) and spec.match_file(file.relative_to(config.root))
+        raise UsageError(f"A glob in {file} is invalid: {error}") from error
 
 
-def _settings(path: Path, config: _Config, given: Options) -> Settings:
-    options = dict(config.options)
-    for glob, overrides in config.by_glob.items():
-        if _matches([glob], path, config):
-            options.update(overrides)
-    options.update(given)
-    run = not options.get("no_run")
-    trusted = {}
-    for key, kind in _TRUSTED_PATHS.items():
-        if key in given:
-            trusted[key] = Path(given[key]).resolve()
-        elif key in options and run:
-            trusted[key] = (config.root / options[key]).resolve()
-        else:
-            continue
-        if not (trusted[key].is_file() if kind == "file" else trusted[key].is_dir()):
-            raise UsageError(f"'{key}' must name a {kind}, and there is none at {trusted[key]}.")
-    return Settings(
-        root=config.root,
-        run=run,
-        cache=not options.get("no_cache"),
-        timeout=options.get("timeout"),
-        memory=options.get("memory"),
-        seed=options.get("seed", 0),
-        strict=options.get("strict", False),
-        **trusted,
-    )
+def _settings(path: Path, config: _Config, given: Options, root: Path) -> Settings:
+    own = [table for glob, table in config.by_glob.items() if config.matches([glob], path)]
+    tables = [config.options, *own, given]
+    options: dict[str, Any] = {key: value for table in tables for key, value in table.items()}
+    options |= {
+        "root": root,
+        "ignore": frozenset(rule for table in tables for rule in table.get("ignore", ())),
+        "cache": not options.get("no_cache"),
+        "run": not (options.get("no_run") or any(map(config.forbids_running, config.dead_globs))),
+    }
+    for key in [key for key in OPTIONS if OPTIONS[key].names_code and key in options]:
+        named = options.pop(key)
+        if key in given or options["run"]:
+            found = options[key] = Path("" if key in given else config.root, named).resolve()
+            kind = "file" if OPTIONS[key].value is FILE else "folder"
+            if not (found.is_file() if kind == "file" else found.is_dir()):
+                raise UsageError(f"'{key}' must name a {kind}, and there is none at {found}.")
+    return Settings(**{it.name: options[it.name] for it in fields(Settings) if it.name in options})
 
 
 def _destination(key: str, config: _Config, given: Options) -> Path | None:
@@ -214,7 +220,7 @@ def _destination(key: str, config: _Config, given: Options) -> Path | None:
     if not path.is_relative_to(config.root) or (key == "json" and path.suffix != ".json"):
         wanted = "a .json file" if key == "json" else "a folder"
         raise UsageError(
-            f"'{key}' in {config.root / 'pyproject.toml'} must name {wanted} inside that project. "
+            f"'{key}' in {config.file} must name {wanted} inside that project. "
             f"Use --{key} to write elsewhere."
         )
     return path

@@ -8,24 +8,46 @@ from typing import Any
 import pytest
 from click import unstyle
 
-from lessoncheck.config import Options, plan_check
+from lessoncheck.config import plan_check
+from lessoncheck.course import project_reviews
 from lessoncheck.model.errors import UsageError
-from lessoncheck.model.finding import Review
-from lessoncheck.pytest_plugin import REVIEWS, conclude
+from lessoncheck.model.excerpt import line_finder
+from lessoncheck.model.finding import Finding, Review
+from lessoncheck.model.lesson import Lesson
+from lessoncheck.options import Options
 from lessoncheck.report.console import one_line, printable
-from lessoncheck.report.terminal import heading, tally
-from lessoncheck.stores.lock import LockError
+from lessoncheck.report.terminal import compared_nothing, describe, heading, summary
+
+
+def conclude(
+    findings: Sequence[Finding], *, strict: bool = False, lesson: Lesson | None = None
+) -> None:
+    """End a test as its findings demand: fail, xfail on known faults, skip if all unchecked."""
+    __tracebackhide__ = True
+    line_of = line_finder(lesson)
+    if failing := [finding for finding in findings if finding.fails(strict=strict)]:
+        texts = [describe(finding, line_of(finding)) for finding in failing]
+        pytest.fail(unstyle("\n\n".join(texts)), pytrace=False)
+    if known := [finding for finding in findings if finding.known]:
+        pytest.xfail(unstyle(heading(known[0])))
+    if all(finding.verdict == "unchecked" for finding in findings):
+        pytest.skip(unstyle(heading(findings[0])) if findings else "nothing to check")
 
 
 class Lessons:
     """The part of the plugin that exists only under `--lessons`."""
 
-    def __init__(self, config: pytest.Config, paths: Sequence[Path], given: Options) -> None:
+    def __init__(
+        self, config: pytest.Config, paths: Sequence[Path], given: Options, recorded: list[Review]
+    ) -> None:
         try:
             self.plan = plan_check(paths, given)
+            self.project = {Path(review.name): review for review in project_reviews(self.plan)}
         except UsageError as error:
             raise pytest.UsageError(printable(str(error))) from error
+        self.recorded = recorded  # for the reports; under xdist, it gathers those of all workers
         self.reviews: dict[Path, Review] = {}
+        self.strict, self.failing = any(self.plan.strictness), False
         config.option.lessons_json, config.option.lessons_html = self.plan.json, self.plan.html
         if config.args_source != pytest.Config.ArgsSource.ARGS:
             config.args = []  # other tests run only when they are named too
@@ -36,37 +58,51 @@ class Lessons:
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
         report = yield
         if isinstance(collector, pytest.Session):
-            for path in self.plan.lessons:
+            for path in (*self.plan.lessons, *self.project):
                 name = one_line(Path(os.path.relpath(path, collector.config.rootpath)).as_posix())
                 file = LessonFile.from_parent(collector, path=path.absolute(), nodeid=name)
                 file.lessons, file.named = self, path
                 report.result.append(file)
         return report
 
-    def pytest_terminal_summary(self, terminalreporter: Any, config: pytest.Config) -> None:
-        if reviews := config.stash[REVIEWS]:
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """No one test can tell that all of them together compared nothing."""
+        lessons = [review for review in self.recorded if Path(review.name) not in self.project]
+        if self.strict and lessons and compared_nothing(lessons) and not _is_worker(session):
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+        self.failing = session.exitstatus != pytest.ExitCode.OK
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if lessons := [review for review in self.recorded if Path(review.name) not in self.project]:
             terminalreporter.section("lessoncheck")
-            for finding in (finding for review in reviews for finding in review.findings):
+            for finding in (finding for review in self.recorded for finding in review.findings):
                 if finding.fails(strict=True):
                     terminalreporter.line(unstyle(heading(finding)))
-            terminalreporter.line(tally(reviews))
+            project = list(self.project.values())
+            terminalreporter.line(unstyle(summary(lessons, project, failing=self.failing)))
 
     def review(self, path: Path, session: pytest.Session) -> Review:
         """Check all the selected lessons at the first call, or under xdist this one alone."""
         from lessoncheck.pipeline import check_lessons
 
+        if path in self.project:
+            self.recorded.append(self.project[path])
+            return self.project[path]
         if path not in self.reviews:
-            is_worker = hasattr(session.config, "workerinput")
             selected = (item.parent.named for item in session.items if isinstance(item, LessonItem))
-            paths = [path] if is_worker else list(selected)
-            lessons = {path: self.plan.lessons[path] for path in paths}
+            paths = [path] if _is_worker(session) else selected
+            lessons = {path: self.plan.lessons[path] for path in paths if path not in self.project}
             try:
-                reviews = check_lessons(lessons, jobs=1 if is_worker else self.plan.jobs)
-            except (UsageError, LockError) as error:
+                reviews = check_lessons(lessons, jobs=1 if _is_worker(session) else self.plan.jobs)
+            except UsageError as error:
                 raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
-            self.reviews.update(zip(paths, reviews, strict=True))
-            session.config.stash[REVIEWS] += reviews
+            self.reviews.update(zip(lessons, reviews, strict=True))
+            self.recorded += reviews
         return self.reviews[path]
+
+
+def _is_worker(session: pytest.Session) -> bool:
+    return hasattr(session.config, "workerinput")
 
 
 class LessonFile(pytest.File):
@@ -82,12 +118,9 @@ class LessonItem(pytest.Item):
 
     def runtest(self) -> None:
         lessons, path = self.parent.lessons, self.parent.named
-        review = lessons.review(path, self.session)
-        ran = bool(review.run and review.run.executed and review.run.cells)
-        # That its code runs is worth a pass, even where the lesson shows nothing to compare.
-        if not ran or any(finding.verdict != "unchecked" for finding in review.findings):
-            strict = lessons.plan.lessons[path].strict
-            conclude(review.findings, strict=strict, lesson=review.lesson)
+        review, settings = lessons.review(path, self.session), lessons.plan.lessons.get(path)
+        strict = settings.strict if settings else lessons.strict
+        conclude(review.findings, strict=strict, lesson=review.lesson)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.parent.nodeid

@@ -10,6 +10,7 @@ import pytest
 from lessoncheck import pipeline
 from lessoncheck.model.finding import Finding, Review
 from lessoncheck.rules.numbers import number_rules
+from projects import full_disk
 
 RIGHT, WRONG = "So (7 - 4)² = 9 here.", "So (7 - 4)² = 8 here."
 MEAN = 'print(f"mean error: {sum([0.5, 0.75, 1.252]) / 3:.3f}")'  # 0.834
@@ -24,7 +25,7 @@ def test_the_whole_report_on_a_stale_output(project):
     result = project.run("check", "lesson.md", "--json", "out/findings.json")
     assert result.exit_code == 1
     assert result.output == (
-        "lesson.md:8: wrong: The output shows 0.839 where the code gives 0.834.\n"
+        "lesson.md:8: wrong: The output shows 0.839 where the code gives 0.834. [output]\n"
         "    | mean error: 0.839\n"
         "    stated:     0.839\n"
         "    observed:   0.834\n"
@@ -113,10 +114,36 @@ def test_a_bad_option_is_bad_usage(project, options):
     assert project.run("check", "lesson.md", *options).exit_code == 2
 
 
-def test_a_report_is_never_written_over_a_lesson(project):
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.md", RIGHT), ("data.json", '{"my": 1}'), ("table.json", '{"schema": 1, "data": []}')],
+)
+def test_findings_are_written_over_no_other_file(project, name, text):
     project.page(RIGHT)
-    assert project.run("check", ".", "--json", "lesson.md").exit_code == 2
-    assert project.read("lesson.md") == RIGHT + "\n"
+    project.write(name, text)
+    assert project.run("check", "lesson.md", "--json", name).exit_code == 2
+    assert project.read(name) == text
+
+
+def test_a_full_disk_keeps_the_old_findings(project):
+    project.page(RIGHT)
+    project.check()
+    before = project.read("findings.json")
+    with full_disk():
+        result = project.run("check", ".", "--json", "findings.json")
+    assert (result.exit_code, project.read("findings.json")) == (2, before)
+    assert project.check()[0] == 0
+
+
+@pytest.mark.parametrize("parts", [(), ("Only words.",), (("print(1)", "2"),)])
+def test_a_check_that_compared_nothing_says_so_and_fails_when_strict(project, parts):
+    project.page(*parts)
+    lax, strict = (project.run("check", ".", "--no-run", *flag) for flag in ([], ["--strict"]))
+    assert (lax.exit_code, strict.exit_code) == (0, 1)
+    assert lax.output.startswith("Nothing was compared. 1 lesson: ")
+    assert strict.output.startswith("Failed. Nothing was compared. ")
+    project.page(RIGHT, name="other.md")
+    assert project.run("check", ".", "--no-run", "--strict").output.startswith("Passed. ")
 
 
 def test_an_unreadable_file_fails_alone(project):
@@ -293,6 +320,12 @@ def test_audit_writes_its_reports_and_fails_as_its_findings_do(
     assert "a.ties" in project.read("out.json")
     assert "a.old" in project.read("errata.md")
     assert (project.folder / "reports/index.html").exists()
+    assert project.run("audit", "--errata", "errata.md", *options).exit_code == status
+    project.write("errata.md", mine := "# Errata\n\nMy own list.")
+    assert (project.run("audit", "--errata", "errata.md").exit_code, project.read("errata.md")) == (
+        2,
+        mine,
+    )
 
 
 def test_a_report_does_not_replace_a_foreign_page(project):

@@ -67,6 +67,8 @@ def test_a_file_saved_with_a_bom_is_read(project):
         ("strict = 'yes'", "strict"),
         ("memory = 1.5", "memory"),
         ("exclude = 'drafts'", "exclude"),
+        ("ignore = ['outptu']", "no rule 'outptu'"),
+        ("ignore = 'output'", "ignore"),
         ("lessons = ['a.md']", "lessons"),
         ("prelude = 'gone.py'", "prelude"),
         ("json = '../out.json'", "json"),
@@ -82,3 +84,41 @@ def test_a_bad_key_is_named(project, text, named):
     with pytest.raises(UsageError, match=named):
         plan_check([Path()], {})
     assert project.run("check", ".").exit_code == 2
+
+
+def test_ignored_rules_add_up(project):
+    project.page("So (7 - 4)² = 8 here.", name="a.md")
+    project.page("So (7 - 4)² = 8 here.", name="b.md")
+    configure(
+        project, "ignore = ['pin']\n[tool.lessoncheck.lessons.'a.md']\nignore = ['arithmetic']"
+    )
+    ignored = [settings.ignore for settings in plan_check([Path()], {}).lessons.values()]
+    assert ignored == [{"pin", "arithmetic"}, {"pin"}]
+    assert [f["verdict"] for f in project.check()[1]] == ["unchecked", "wrong"]
+
+
+@pytest.mark.parametrize("text", ["exclude = ['gone/']", "lessons.'gone/*'.timeout = 5"])
+def test_a_glob_that_matches_nothing_is_suspect(project, text):
+    project.page("So (7 - 4)² = 9 here.")
+    configure(project, text)
+    result = project.run("check", ".")
+    assert result.exit_code == 0
+    assert 'pyproject.toml: suspect: The glob "gone/' in result.output
+    assert project.run("check", ".", "--strict").exit_code == 1
+
+
+def test_a_glob_may_match_what_is_not_being_checked(project):
+    for name in ("a.md", "slow/b.md", ".drafts/c.md", "_build/d.md"):
+        project.page("So (7 - 4)² = 9 here.", name=name)
+    configure(
+        project, "exclude = ['_build/', '.drafts/*', '!a.md']\nlessons.'./slow/**'.no-run = true"
+    )
+    assert project.check("a.md", "--strict")[0] == 0
+
+
+def test_nothing_runs_while_a_no_run_glob_matches_nothing(project):
+    project.page(("open('touched', 'w').close()",), name="a.md")
+    configure(project, "lessons.'{a,b}.md'.no-run = true")
+    status, findings = project.check("a.md")
+    assert (status, findings[-1]["rule"], findings[-1]["verdict"]) == (1, "dead-glob", "error")
+    assert not Path("touched").exists()

@@ -7,7 +7,7 @@ COUNTED = "```python\nopen('{0}.log', 'a').write('x')\nprint(1)\n```\n\n```outpu
 RECORDING = """
 import pytest
 from lessoncheck.model.finding import Finding, Review
-from lessoncheck.pytest_plugin import conclude
+from lessoncheck.pytest_lessons import conclude
 
 @pytest.mark.parametrize("line", range(1, 5))
 def test_claim(record_review, line):
@@ -68,6 +68,24 @@ def test_without_the_option_the_engine_is_not_loaded(pytester):
 
         def test_modules():
             ours = {name for name in sys.modules if name.startswith("lessoncheck")}
-            assert ours == {"lessoncheck", "lessoncheck.pytest_plugin"}
+            assert ours == {"lessoncheck", "lessoncheck.options", "lessoncheck.pytest_plugin"}
     """)
     pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("workers", ["-n0", "-n1"])
+def test_a_session_that_compared_nothing_says_so_and_fails_when_strict(pytester, workers):
+    pytester.makefile(".md", a="No numbers.")
+    result = pytester.runpytest_subprocess("--lessons=.", "--lessons-strict", workers)
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
+    result.stdout.fnmatch_lines(["Failed. Nothing was compared. 1 lesson: *"])
+
+
+def test_one_comparison_is_enough_and_a_dead_glob_is_a_test_of_its_own(pytester):
+    pytester.makefile(".md", a="No numbers.", b=WRONG.replace("8", "9"))
+    assert pytester.runpytest("--lessons=a.md").ret == pytest.ExitCode.OK
+    assert pytester.runpytest("--lessons=.", "--lessons-strict").ret == pytest.ExitCode.OK
+    pytester.makepyprojecttoml("[tool.lessoncheck]\nexclude = ['gone']")
+    result = pytester.runpytest("--lessons=.", "--lessons-strict")
+    result.assert_outcomes(passed=1, skipped=1, failed=1)
+    result.stdout.fnmatch_lines(["FAILED pyproject.toml*"])

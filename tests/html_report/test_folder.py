@@ -6,6 +6,7 @@ from html_report.building import finding, parsed, record_history, review
 from lessoncheck.model.finding import Review
 from lessoncheck.model.lesson import Code, Place, Prose
 from lessoncheck.report.html import ReportRefusedError, write_report
+from projects import full_disk
 
 PEARS, PLUMS = Review("pears.md", (finding(),)), Review("plums.md", ())
 
@@ -86,3 +87,19 @@ def test_no_link_is_dead(tmp_path, history, recorded):
             file, _, anchor = link.get("href").partition("#")
             target = pages[(page.parent / file).resolve() if file else page]
             assert not anchor or len(target.findall(f".//*[@id='{anchor}']")) == 1
+
+
+def test_a_full_disk_keeps_the_old_pages_and_blocks_no_later_report(tmp_path):
+    write_report([PEARS], tmp_path)
+    before = files_in(tmp_path)
+    with pytest.raises(ReportRefusedError), full_disk():
+        write_report([PLUMS, PEARS], tmp_path)
+    assert files_in(tmp_path) == before
+    assert "plums" in write_report([PLUMS, PEARS], tmp_path).read_text("utf-8")
+
+
+@pytest.mark.parametrize("size", [0, 25])
+def test_a_page_that_was_cut_short_is_replaced(tmp_path, size):
+    index = write_report([PEARS], tmp_path)
+    index.write_bytes(index.read_bytes()[:size])
+    assert "plums" in write_report([PLUMS], tmp_path).read_text("utf-8")

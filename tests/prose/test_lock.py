@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from lessoncheck.model.errors import UsageError
 from lessoncheck.read import read_lesson
 from lessoncheck.rules.numbers.number_findings import prose_findings, relock
-from lessoncheck.stores.lock import LOCK_NAME, Lock, LockError, load_lock, save_lock
+from lessoncheck.stores.lock import LOCK_NAME, Lock, load_lock, save_lock
 from prose.harness import cell, execute, said, write
 
 VERSION_1 = Path(__file__).parent / "lock_version_1"
@@ -42,7 +43,7 @@ def test_the_file_is_the_same_in_whatever_order_lessons_are_locked(tmp_path):
 
 def test_a_link_to_nothing_is_not_followed(tmp_path):
     (tmp_path / LOCK_NAME).symlink_to(tmp_path / "elsewhere")
-    with pytest.raises(LockError, match="cannot be read"):
+    with pytest.raises(UsageError, match="cannot be read"):
         save_lock(Lock(tmp_path / LOCK_NAME))
     assert not (tmp_path / "elsewhere").exists()
 
@@ -70,8 +71,8 @@ def test_a_lesson_is_known_from_any_working_directory(tmp_path, monkeypatch):
 def test_a_file_that_cannot_be_read_is_named_and_kept(tmp_path, text, cause):
     path = tmp_path / LOCK_NAME
     path.write_text(text)
-    with pytest.raises(LockError, match=cause):
+    with pytest.raises(UsageError, match=cause):
         load_lock(tmp_path)
-    with pytest.raises(LockError, match=cause):
+    with pytest.raises(UsageError, match=cause):
         save_lock(Lock(path))
     assert path.read_text() == text

@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -91,3 +92,20 @@ def test_a_lesson_in_a_wrong_encoding_is_found_so_that_it_is_reported(encoding):
 
 def test_all_five_lessons_are_found(five_lessons):
     assert len(find_lessons([five_lessons])) == 5
+
+
+def test_no_rule_ignores_a_file_that_git_tracks():
+    make(
+        {
+            ".gitignore": "*.ipynb\nold/",
+            "a.ipynb": "",
+            "b.ipynb": "",
+            "old/c.md": "",
+            "old/d.md": "",
+        }
+    )
+    subprocess.run(["git", "init", "-q"], check=True)
+    subprocess.run(["git", "add", "-f", "a.ipynb", "old/c.md"], check=True)
+    subprocess.run(["git", "config", "core.fsmonitor", "touch monitored"], check=True)
+    assert found(".") == ["a.ipynb", "old/c.md"]
+    assert not Path("monitored").exists()

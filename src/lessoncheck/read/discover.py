@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,16 +56,31 @@ def _walk(folder: Path, rules: Rules, visited: set[str]) -> Iterator[Path]:
         yield folder  # reading it will say why, where leaving it out would say nothing
         return
     rules += _rules_in(Path(real), ".gitignore")
+    tracked = cache(_tracked_in)
     for entry in entries:
         path = folder / entry.name
         is_folder = os.path.isdir(path)  # noqa: PTH112 (unlike Path.is_dir, it never raises)
-        if entry.name.startswith(".") or _is_ignored(f"{real}/{entry.name}", is_folder, rules):
+        if entry.name.startswith(".") or (is_folder and _is_generated(path)):
+            continue
+        if _is_ignored(f"{real}/{entry.name}", is_folder, rules) and path.name not in tracked(real):
             continue
         if is_folder:
-            if not _is_generated(path):
-                yield from _walk(path, rules, visited)
+            yield from _walk(path, rules, visited)
         elif _is_lesson(path):
             yield path
+
+
+def _tracked_in(folder: str) -> set[str]:
+    """The entries of a folder that Git tracks, or tracks something in. No rule ignores those."""
+    import subprocess
+
+    # A repository could name any program as its monitor, and it may not be trusted to run.
+    command = ["git", "-c", "core.fsmonitor=", "ls-files", "-z"]
+    try:
+        listed = subprocess.run(command, cwd=folder, capture_output=True, check=False).stdout
+    except OSError:
+        return set()
+    return {name.partition("/")[0] for name in os.fsdecode(listed).split("\0")}
 
 
 def _is_generated(folder: Path) -> bool:

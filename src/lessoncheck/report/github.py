@@ -16,7 +16,7 @@ def annotation(finding: Finding, *, fails: bool) -> str:
         "file": _from_workspace(finding.lesson),
         # The lines of a notebook's cell are not lines of its file.
         "line": None if finding.cell else finding.line,
-        "title": f"lessoncheck: {finding.verdict}",
+        "title": f"lessoncheck: {finding.verdict} [{finding.rule}]",
     }
     parts = (
         finding.cell and f"Cell {finding.cell}, line {finding.line or 1}",

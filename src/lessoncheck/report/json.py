@@ -2,23 +2,21 @@
 
 import json
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from lessoncheck.model.finding import Finding, Review
 
 SCHEMA = 1
+OPENING = f'{{"schema": {SCHEMA}, "findings": ['
 _FIELDS = (
     "lesson", "cell", "line", "column", "rule", "kind", "claim", "verdict", "known", "stated",
     "observed", "message", "basis", "statement", "condition", "suggestion", "detail", "snippet",
 )  # fmt: skip
 
 
-def write_json(reviews: Iterable[Review], path: Path) -> None:
+def as_json(reviews: Iterable[Review]) -> str:
     findings = [_record(finding) for review in reviews for finding in review.findings]
-    text = json.dumps({"schema": SCHEMA, "findings": findings}, indent=2)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text + "\n", encoding="utf-8")
+    return json.dumps({"schema": SCHEMA, "findings": findings}, indent=2) + "\n"
 
 
 def _record(finding: Finding) -> dict[str, Any]:

@@ -4,51 +4,50 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from lessoncheck.config import Options, Plan
+from lessoncheck.config import Plan
 from lessoncheck.model.finding import Review
+from lessoncheck.options import ON_COMMAND_LINE, Options, spelled
+from lessoncheck.read.records import current_known
 from lessoncheck.report.console import in_actions, one_line, say
 from lessoncheck.report.github import annotation
-from lessoncheck.report.terminal import count, describe_all, summary
-from lessoncheck.stores.known import load_known, stale_entries
-
-# A follow-up command needs these in order to see the same findings.
-_CARRIED_OVER = ("prelude", "claims", "no_run", "timeout", "memory")
+from lessoncheck.report.terminal import compared_nothing, count, describe_all, summary
+from lessoncheck.stores.known import stale_entries
 
 
 def show_findings(
-    reviews: Sequence[Review], strictness: Sequence[bool], *, verbose: bool = False
+    reviews: Sequence[Review],
+    strictness: Sequence[bool],
+    project: Sequence[Review] = (),
+    *,
+    verbose: bool = False,
 ) -> bool:
-    """Print the findings and their summary, and return whether any of them fails."""
-    for review, strict in zip(reviews, strictness, strict=True):
+    """Print the findings on lessons and on their project, and return whether the check fails."""
+    judged = [*zip(reviews, strictness, strict=True), *((it, any(strictness)) for it in project)]
+    failed = any(strictness) and compared_nothing(reviews)
+    for review, strict in judged:
         for text in describe_all(review, strict=strict, verbose=verbose):
             say(text)
-    faults = [
-        (finding, finding.fails(strict=strict))
-        for review, strict in zip(reviews, strictness, strict=True)
-        for finding in review.findings
-        if finding.fails(strict=True)
-    ]
-    if in_actions():
-        for finding, fails in faults:
-            say(annotation(finding, fails=fails))
-    failed = any(fails for _, fails in faults)
-    say(summary(reviews, failing=failed))
+        for finding in review.findings:
+            failed |= finding.fails(strict=strict)
+            if in_actions() and finding.fails(strict=True):
+                say(annotation(finding, fails=finding.fails(strict=strict)))
+    say(summary(reviews, project, failing=failed))
     return failed
 
 
 def show_next_steps(
     plan: Plan, reviews: Sequence[Review], paths: Sequence[Path], given: Options
 ) -> None:
-    options = [
-        f"--{name.replace('_', '-')}" + ("" if given[name] is True else f"={given[name]}")
-        for name in _CARRIED_OVER
-        if given[name]
+    options = [  # a follow-up command needs these in order to see the same findings
+        f"--{spelled(name)}" + ("" if given[name] is True else f"={given[name]}")
+        for name, option in ON_COMMAND_LINE.items()
+        if option.use == "running" and given[name]
     ]
     arguments = one_line(shlex.join([*map(str, paths), *options]))
     stale = [
         entry
         for root, group in plan.by_root(reviews).items()
-        for entry in stale_entries(group, load_known(root))
+        for entry in stale_entries(group, current_known(root))
     ]
     for name, fault in stale:
         what = fault.line or fault.claim or fault.observed

@@ -28,11 +28,11 @@ def location(finding: Finding) -> str:
 
 def heading(finding: Finding) -> str:
     verdict = finding.verdict + (" (known)" if finding.known else "")
-    claim = f" [{one_line(finding.claim)}]" if finding.claim else ""
+    source = finding.rule + (f": {one_line(finding.claim)}" if finding.claim else "")
     return (
         f"{style(location(finding), bold=True)}: "
         f"{style(verdict, fg=_COLOURS.get(finding.verdict))}: "
-        f"{_shortened(one_line(finding.message), limit=3 * _WIDTH)}{claim}"
+        f"{_shortened(one_line(finding.message), limit=3 * _WIDTH)} [{source}]"
     )
 
 
@@ -40,11 +40,14 @@ def describe(finding: Finding, line: str = "") -> str:
     """Where the finding is, what was stated and observed, and what to do about it."""
     rows = [f"    | {_shortened(one_line(line.strip()), finding.stated)}"] if line.strip() else []
     is_fault = finding.verdict in _COLOURS
-    detail = finding.detail or ""
-    repeats = finding.kind == "output" and detail.count("\n") < 2  # a diff of one line
+    detail, observed = finding.detail or "", finding.observed or ""
+    # A diff of one line says no more than the two values.
+    repeats = detail.count("\n") < 2 and detail.startswith(("-", "+")) and observed in detail
     fields = {
         "stated": finding.stated if is_fault and not (rows and _is_sentence(finding)) else None,
-        "observed": None if finding.kind == "code" else finding.observed,
+        "observed": observed
+        if finding.stated or not finding.message.startswith(observed)
+        else None,
         "suggestion": finding.suggestion,
         "detail": _abridged(detail) if is_fault and not repeats else None,
         "reproduce": (finding.snippet or _rerun(finding)) if is_fault else None,
@@ -80,13 +83,20 @@ def correction(finding: Finding) -> str:
     return f"{location(finding)}: fixed {finding.kind}: {_shortened(one_line(change))}"
 
 
-def summary(reviews: Sequence[Review], *, failing: bool) -> str:
-    outcome = style("Failed", fg="red") if failing else style("Passed", fg="green")
-    return f"{outcome}. {tally(reviews)}"
+def compared_nothing(reviews: Sequence[Review]) -> bool:
+    return all(it.verdict == "unchecked" for review in reviews for it in review.findings)
 
 
-def tally(reviews: Sequence[Review]) -> str:
-    findings = [finding for review in reviews for finding in review.findings]
+def summary(reviews: Sequence[Review], project: Sequence[Review], *, failing: bool) -> str:
+    """The outcome, and the count of each verdict."""
+    outcome = [style("Failed", fg="red")] if failing else []
+    if compared_nothing(reviews):
+        outcome.append(style("Nothing was compared", fg="yellow"))
+    return ". ".join([*(outcome or [style("Passed", fg="green")]), _tally(reviews, project)])
+
+
+def _tally(reviews: Sequence[Review], project: Sequence[Review]) -> str:
+    findings = [finding for review in (*reviews, *project) for finding in review.findings]
     totals = Counter(finding.verdict for finding in findings)
     known = Counter(finding.verdict for finding in findings if finding.known)
     counts = [
@@ -110,12 +120,12 @@ def outline(lesson: Lesson) -> str:
 
 
 def _is_sentence(finding: Finding) -> bool:
-    return finding.kind == "claim" and len((finding.stated or "").split()) >= _WORDS_OF_A_SENTENCE
+    return bool(finding.statement) and len((finding.stated or "").split()) >= _WORDS_OF_A_SENTENCE
 
 
 def _values(finding: Finding) -> str:
-    """A claim's message is its paraphrase. The other kinds have their values in the message."""
-    if finding.kind != "claim":
+    """A message that paraphrases a statement lacks the values, which any other has."""
+    if not finding.statement:
         return ""
     values = {"stated": not _is_sentence(finding) and finding.stated, "observed": finding.observed}
     return "".join(

@@ -1,21 +1,17 @@
 """Faults that an author has acknowledged, so that only new ones fail."""
 
-import json
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from lessoncheck.model.errors import UsageError
 from lessoncheck.model.excerpt import line_finder
 from lessoncheck.model.finding import Finding, Review
-from lessoncheck.stores.atomic import replace_json
+from lessoncheck.stores.ledger import Ledger, load_entries, save_entries
 
 KNOWN_NAME = "lessoncheck.known"
-_VERSION = 1
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{6,}")
 
 
@@ -28,113 +24,82 @@ class Fault(NamedTuple):
     stated: str
     observed: str
     line: str
-
-
-@dataclass(frozen=True)
-class Known:
-    root: Path
-    faults: Mapping[str, tuple[Fault, ...]]  # by the lesson's path from the root
+    further: str  # a digest of its other differences; an entry without one covers none
+    rule: str  # an entry without one is for any rule
 
     @property
-    def path(self) -> Path:
-        return self.root / KNOWN_NAME
+    def trace(self) -> tuple[str, str]:
+        return self.line, ""
+
+
+Known = Ledger[Fault]
 
 
 def load_known(root: Path) -> Known:
-    path = root / KNOWN_NAME
-    if not os.path.lexists(path):  # a dangling link is refused, as saving would follow it
-        return Known(root, {})
-    try:
-        data = json.loads(path.read_text(encoding="utf-8-sig"))
-        if data["version"] != _VERSION:
-            raise UsageError(f"{path} has version {data['version']}. Upgrade lessoncheck.")
-        faults = {
-            name: tuple(
-                Fault(*(str(entry.get(key, "")) for key in Fault._fields)) for entry in entries
-            )
-            for name, entries in data["lessons"].items()
-        }
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise UsageError(
-            f"{path} cannot be read ({type(error).__name__}: {error}). Restore it, or delete it "
-            "and run `lessoncheck acknowledge` again."
-        ) from error
-    return Known(root, faults)
+    def fault(entry: Mapping[str, object]) -> Fault:
+        return Fault(*(str(entry.get(key, "")) for key in Fault._fields))
+
+    return Known(root / KNOWN_NAME, load_entries(root / KNOWN_NAME, fault, "acknowledge"))
 
 
 def save_known(known: Known) -> None:
-    lessons = {
-        name: [
-            {key: value for key, value in fault._asdict().items() if value}
-            for fault in sorted(faults)
-        ]
-        for name, faults in sorted(known.faults.items())
-        if faults
-    }
-    try:
-        replace_json(known.path, {"version": _VERSION, "lessons": lessons})
-    except OSError as error:
-        raise UsageError(f"{known.path} cannot be written: {error.strerror}.") from error
+    save_entries(known, lambda fault: {key: it for key, it in fault._asdict().items() if it})
 
 
 def acknowledged(reviews: Iterable[Review], known: Known) -> Known:
     """The faults of these reviews in place of their lessons' entries; deleted lessons go too."""
-    faults = {name: old for name, old in known.faults.items() if (known.root / name).exists()}
+    lessons = {**known.lessons, **dict.fromkeys(known.gone(), ())}
     for review in reviews:
-        name, found = _name(review, known), Counter(_faults(review, known).values())
+        found = list(_faults(review, known).values())
         if review.run and not review.run.executed:  # it could not see the faults of the code
-            found |= Counter(faults.get(name, ()))
-        faults[name] = tuple(found.elements())
-    return Known(known.root, faults)
+            found += _covered(review, known)[1]
+        lessons[known.name_of(Path(review.name))] = tuple(sorted(found))
+    return Known(known.path, lessons)
 
 
 def with_known(review: Review, known: Known) -> Review:
-    """Mark the acknowledged findings. One entry covers one finding, so a copy of a fault fails."""
-    unused = Counter(known.faults.get(_name(review, known), ()))
-    if not unused:
-        return review
-    findings = list(review.findings)
-    for index, fault in _faults(review, known).items():
-        if unused[fault]:
-            unused[fault] -= 1
-            findings[index] = replace(findings[index], known=True)
-    return replace(review, findings=tuple(findings))
+    """The review with its acknowledged findings marked."""
+    covered, _ = _covered(review, known)
+    marked = (
+        replace(it, known=True) if at in covered else it for at, it in enumerate(review.findings)
+    )
+    return replace(review, findings=tuple(marked))
 
 
 def stale_entries(reviews: Iterable[Review], known: Known) -> list[tuple[str, Fault]]:
     """The entries whose lesson is gone, or was run and no longer has that fault."""
-    stale = [
-        (name, fault)
-        for name, faults in known.faults.items()
-        if not (known.root / name).exists()
-        for fault in faults
-    ]
+    stale = [(name, fault) for name in known.gone() for fault in known.lessons[name]]
     for review in reviews:
-        name = _name(review, known)
-        if name in known.faults and review.run and review.run.executed:
-            unused = Counter(known.faults[name]) - Counter(_faults(review, known).values())
-            stale += [(name, fault) for fault in unused.elements()]
+        if review.run and review.run.executed:
+            stale += [(known.name_of(Path(review.name)), it) for it in _covered(review, known)[1]]
     return stale
 
 
-def _name(review: Review, known: Known) -> str:
-    path = Path(review.name)
-    return Path(os.path.relpath(path.parent.resolve() / path.name, known.root)).as_posix()
+def _covered(review: Review, known: Known) -> tuple[set[int], list[Fault]]:
+    """Which findings have an entry, and the entries left. Each covers one, so a copy fails."""
+    unused = Counter(known.lessons.get(known.name_of(Path(review.name))) if known.lessons else ())
+    covered = set()
+    for index, fault in _faults(review, known).items() if unused else ():
+        entry = fault if unused[fault] else fault._replace(rule="")
+        if unused[entry]:
+            unused[entry] -= 1
+            covered.add(index)
+    return covered, list(unused.elements())
 
 
 def _faults(review: Review, known: Known) -> dict[int, Fault]:
-    line_of = line_finder(review.lesson)
+    line_of, root = line_finder(review.lesson), str(known.path.parent)
 
     def portable(text: str | None) -> str:
-        return " ".join(_ADDRESS.sub("0x", (text or "").replace(str(known.root), ".")).split())
+        return " ".join(_ADDRESS.sub("0x", (text or "").replace(root, ".")).split())
 
     def fault(finding: Finding) -> Fault:
-        observed = finding.observed
-        if finding.kind == "file":
+        observed = (
+            None if (finding.verdict, finding.rule) == ("suspect", "output") else finding.observed
+        )
+        if not (finding.line or finding.claim):  # nothing else tells it from the next
             observed = finding.message.replace(review.name, "")
-        elif finding.verdict == "suspect" and finding.kind == "output":
-            observed = None  # drift differs from one machine to the next
-        texts = (finding.claim, finding.stated, observed, line_of(finding))
+        texts = (finding.claim, finding.stated, observed, line_of(finding), "", finding.rule)
         return Fault(finding.verdict, finding.kind, *map(portable, texts))
 
     return {

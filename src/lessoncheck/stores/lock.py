@@ -1,21 +1,14 @@
 """`lessoncheck.lock`: which result each number in the prose restates."""
 
-import json
-import os
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from lessoncheck.model.lesson import Lesson
-from lessoncheck.stores.atomic import replace_json
+from lessoncheck.stores.ledger import Ledger, load_entries, save_entries
 
 LOCK_NAME = "lessoncheck.lock"
-VERSION = 1
-
-
-class LockError(Exception):
-    """The lock cannot be read or written. The message names the cause and the next step."""
 
 
 @dataclass(frozen=True, order=True, kw_only=True)
@@ -37,44 +30,22 @@ class Tie:
     factor: float  # from the result as printed to the number as meant: 0.01 for "83.4" as 83.4%
     unique: bool  # false if the number could as well have restated another result
 
+    @property
+    def trace(self) -> tuple[str, str]:
+        return self.stated, self.sentence
 
-@dataclass(frozen=True)
-class Lock:
-    path: Path
-    lessons: Mapping[str, tuple[Tie, ...]] = field(default_factory=dict)
 
+class Lock(Ledger[Tie]):
     def ties_of(self, lesson: Lesson) -> tuple[Tie, ...]:
-        return self.lessons.get(self._key(lesson), ()) if self.lessons else ()
+        return self.lessons.get(self.name_of(lesson.path), ()) if self.lessons else ()
 
     def with_ties(self, lesson: Lesson, ties: Iterable[Tie]) -> "Lock":
-        lessons = {**self.lessons, self._key(lesson): tuple(sorted(ties))}
-        return Lock(self.path, {name: ties for name, ties in lessons.items() if ties})
-
-    def _key(self, lesson: Lesson) -> str:
-        return Path(os.path.relpath(lesson.path.resolve(), self.path.parent.resolve())).as_posix()
+        return Lock(self.path, {**self.lessons, self.name_of(lesson.path): tuple(sorted(ties))})
 
 
 def load_lock(folder: Path) -> Lock:
-    """The lock in `folder`, which is empty if there is none yet."""
-    path = folder / LOCK_NAME
-    if not os.path.lexists(path):  # a link to nothing is no absent lock: saving would follow it
-        return Lock(path)
-    try:
-        data = json.loads(path.read_bytes())
-        if data["version"] > VERSION:
-            raise LockError(
-                f"{path} has format {data['version']}, and this lessoncheck reads up to "
-                f"{VERSION}. Upgrade lessoncheck."
-            )
-        lessons = {name: tuple(map(_tie, ties)) for name, ties in data["lessons"].items()}
-    except OSError as error:
-        raise LockError(f"{path} cannot be read: {error.strerror}.") from error
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-        raise LockError(
-            f"{path} is damaged ({type(error).__name__}: {error}). Restore it from version "
-            "control, or delete it and run `lessoncheck lock`."
-        ) from error
-    return Lock(path, lessons)
+    """The lock in `folder` as it was written, which is empty if there is none yet."""
+    return Lock(folder / LOCK_NAME, load_entries(folder / LOCK_NAME, _tie, "lock"))
 
 
 def _tie(entry: dict[str, Any]) -> Tie:
@@ -89,8 +60,4 @@ def _tie(entry: dict[str, Any]) -> Tie:
 
 def save_lock(lock: Lock) -> None:
     load_lock(lock.path.parent)  # refuses to replace a file that this release cannot read
-    lessons = {name: list(map(asdict, lock.lessons[name])) for name in sorted(lock.lessons)}
-    try:
-        replace_json(lock.path, {"version": VERSION, "lessons": lessons})
-    except OSError as error:
-        raise LockError(f"{lock.path} cannot be written: {error.strerror}.") from error
+    save_entries(lock, asdict)

@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
+from lessoncheck.model.errors import UsageError
+from lessoncheck.stores.atomic import replace_file
+
 INDEX = "index.html"
 PERFORMANCE = "performance.html"
 LESSONS = "pages"
 
 
-class ReportRefusedError(Exception):
+class ReportRefusedError(UsageError):
     """The report cannot be written where it was asked for. The message names the file."""
 
 
@@ -37,18 +40,14 @@ def write_pages(folder: Path, pages: Mapping[str, Callable[[], str]]) -> None:
         _refuse_other_files(folder, pages)
         (folder / LESSONS).mkdir(parents=True, exist_ok=True)
         for name, render in pages.items():
-            content = _signature(name) + render().encode()
-            (folder / name).unlink(missing_ok=True)  # a hard link to the old page keeps it
-            with (folder / name).open("xb") as file:
-                file.write(content)
+            replace_file(folder / name, _signature(name) + render().encode())
         earlier = [f"{LESSONS}/{path.name}" for path in (folder / LESSONS).glob("*.html")]
         for name in [*earlier, PERFORMANCE]:
             if name not in pages and _is_ours(folder, name):
                 (folder / name).unlink()
     except OSError as error:
         raise ReportRefusedError(
-            f"Cannot write the report to {error.filename or folder}: {error.strerror}. "
-            "Choose another folder."
+            f"Cannot write the report to {folder}: {error.strerror}. Choose another folder."
         ) from error
 
 
@@ -76,4 +75,4 @@ def _is_ours(folder: Path, name: str) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
     with path.open("rb") as file:
-        return file.read(len(signature)) == signature
+        return signature.startswith(file.read(len(signature)))  # or it was cut short

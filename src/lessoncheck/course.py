@@ -1,0 +1,56 @@
+"""Carry out a plan: check its lessons and their project, and record what was found."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from lessoncheck.config import Plan
+from lessoncheck.model.finding import Review
+from lessoncheck.read.records import current_known, current_lock
+from lessoncheck.report.terminal import count
+from lessoncheck.rules.project import orphaned_ties
+from lessoncheck.stores.known import acknowledged, save_known
+from lessoncheck.stores.lock import Lock, save_lock
+
+
+def check_plan(plan: Plan, **how: Any) -> list[Review]:
+    """One review for each lesson, in order. `how` is for `check_lessons`."""
+    from lessoncheck.run.schedule import head_start
+
+    with head_start(plan.lessons.values()):
+        from lessoncheck.pipeline import check_lessons  # while IPython starts elsewhere
+
+        return check_lessons(plan.lessons, jobs=plan.jobs, **how)
+
+
+def project_reviews(plan: Plan) -> list[Review]:
+    """One review for each of the project's own files that is at fault."""
+    roots = dict.fromkeys(settings.root for settings in plan.lessons.values())
+    findings = [*plan.faults, *(it for root in roots for it in orphaned_ties(root))]
+    ignored = frozenset.intersection(*(settings.ignore for settings in plan.lessons.values()))
+    by_file = groupby((it for it in findings if it.rule not in ignored), lambda it: it.lesson)
+    return [Review(name, tuple(group)) for name, group in by_file]
+
+
+def review_all(plan: Plan) -> list[Review]:
+    return [*check_plan(plan), *project_reviews(plan)]
+
+
+def lock_plan(plan: Plan, reviews: Sequence[Review]) -> Iterator[str]:
+    """Bring the locks up to date, and say what was done."""
+    from lessoncheck.fixing import lock_lessons
+
+    for root, group in plan.by_root(reviews).items():
+        path, ties = lock_lessons(group, root)
+        lock = current_lock(root)
+        if gone := lock.gone():
+            save_lock(Lock(lock.path, {**lock.lessons, **dict.fromkeys(gone, ())}))
+        yield from (f"Forgot the numbers of {name}, which is gone." for name in gone)
+        yield f"Locked {count(ties, 'number')} in {path}"
+
+
+def acknowledge_plan(plan: Plan, reviews: Sequence[Review]) -> Iterator[str]:
+    for root, group in plan.by_root(reviews).items():
+        known = acknowledged(group, current_known(root))
+        save_known(known)
+        yield f"{count(sum(map(len, known.lessons.values())), 'known fault')} in {known.path}"
