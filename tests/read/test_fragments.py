@@ -84,8 +84,7 @@ def test_a_declared_cell_runs_whatever_it_holds():
 def test_an_install_does_not_take_the_rest_of_its_cell_with_it():
     cell = code_cell("import os\n!pip install tqdm\nprint(1)", stream("Collecting tqdm\n1\n"))
     lesson = read("a.ipynb", notebook(cell))
-    assert running(lesson) == ["import os", "print(1)"]
-    assert skipped(lesson) == {"!pip install tqdm": "installs packages"}
+    assert running(lesson) == ["import os\npass\nprint(1)"]
     assert lesson.blocks[lesson.blocks[-1].code].ignore_output
 
 

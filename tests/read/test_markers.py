@@ -68,7 +68,8 @@ def test_nbreg_paths_ignore_only_the_outputs_that_they_name():
 def test_nbmake_code_runs_after_its_cell():
     nbmake = {"mock": {"epochs": 2, "name": "a"}, "post_cell_execute": ["y = epochs"]}
     lesson = read("a.ipynb", notebook(code_cell("epochs = 99", nbmake=nbmake)))
-    assert running(lesson) == ["epochs = 99", "epochs = 2\nname = 'a'\ny = epochs"]
+    assert running(lesson) == ["epochs = 99", "epochs = 2\nname = 'a'", "y = epochs"]
+    assert [code.mocks for code in of(Code, lesson)] == [False, True, False]
 
 
 @pytest.mark.parametrize(

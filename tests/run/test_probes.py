@@ -66,7 +66,7 @@ def test_a_probe_can_refit_a_model_that_uses_openmp(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("expression", "harmless"),
+    ("expression", "spared"),
     [
         ("round(100 * scores[0] / total, 1)", True),
         ("array.mean() - array[1:].max(0) ** 2", True),
@@ -81,7 +81,7 @@ def test_a_probe_can_refit_a_model_that_uses_openmp(tmp_path, monkeypatch):
         ("exit()", False),
     ],
 )
-def test_only_plain_reading_is_spared_a_fork(expression, harmless):
+def test_only_plain_reading_is_spared_a_fork(expression, spared):
     import collections
 
     import numpy as np
@@ -94,4 +94,24 @@ def test_only_plain_reading_is_spared_a_fork(expression, harmless):
         "stream": iter([1]),
         "counts": collections.defaultdict(int),
     }
-    assert only_reads(expression, namespace) == harmless
+    assert only_reads(expression, namespace) == spared
+
+
+def test_a_probe_can_use_a_model_that_remembers_its_thread_count(tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    fit = (
+        "import numpy as np\nfrom sklearn.cluster import KMeans\n"
+        "X = np.arange(2000.0).reshape(-1, 1)\nmodel = KMeans(1).fit(X)"
+    )
+    score = "round(model.score(X))"
+    run, answers = probed(tmp_path, [fit, score], [(1, score), (2, score)], timeout=40)
+    assert answers == [int(texts(run)[1])] * 2
+
+
+@pytest.mark.parametrize("hang", ["while True: pass", "time.sleep(99)"])
+def test_a_probe_that_hangs_without_a_fork_is_its_own_error(hang, tmp_path):
+    stubborn = "    except BaseException:\n        time.sleep(99)"
+    slow = f"import time\ndef slow():\n    try:\n        {hang}\n{stubborn}"
+    run, answers = probed(tmp_path, [slow + THREAD, "1"], [(1, "slow()"), (2, "[2]")], timeout=3)
+    assert (answers[0].name, answers[1]) == ("Timeout", [2])
+    assert (texts(run)[1], run.stopped) == ("1", None)

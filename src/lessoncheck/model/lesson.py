@@ -70,6 +70,7 @@ class Code(Located):
     options: frozenset[str] = frozenset()  # doctest flags, such as "IGNORE_EXCEPTION_DETAIL"
     fresh_namespace: bool = False  # earlier names are cleared first
     stands_for: str | None = None  # code that the text only refers to, as an include does
+    mocks: bool = False  # it binds names to values for a test, which no reader has
 
     @property
     def source(self) -> str:

@@ -21,4 +21,4 @@ def lesson_from(path: Path, data: bytes) -> Lesson:
     draft = Draft(path, included={Path(os.path.realpath(path))})
     format_ = read_into(draft, decode(data))
     digest = hashlib.sha256(data).hexdigest()
-    return Lesson(path, format_, tuple(draft.blocks), digest, draft.timeout)
+    return Lesson(path, format_, tuple(draft.blocks), digest, draft.timeout, tuple(draft.markers))

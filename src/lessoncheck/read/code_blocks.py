@@ -2,19 +2,19 @@
 
 import ast
 import re
-from collections.abc import Iterator
-from itertools import groupby
 
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.fragments import INSTALL_REASON, is_install
+from lessoncheck.read.fragments import INSTALL_REASON
 from lessoncheck.read.lines import Line, Lines, joined, trimmed
 from lessoncheck.read.markers import Marks, comment_marks, language_marks
 from lessoncheck.read.pasted.code_in_text import scan
 from lessoncheck.read.pasted.line_shapes import is_literal
+from lessoncheck.source.installs import is_install, opens_with_install
 from lessoncheck.source.names import parse_cell
 
 _OUTPUT_COMMENT = re.compile(r"\s*#(?:>| ?=>| ?(?:output|out|prints):)[ \t]?", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*#>? ?")
+_OTHER_LANGUAGE = re.compile(r"%%(?!capture|time|prun)")
 
 
 def add_cell(draft: Draft, lines: Lines, marks: Marks, language: str = "python") -> None:
@@ -25,24 +25,28 @@ def add_cell(draft: Draft, lines: Lines, marks: Marks, language: str = "python")
         draft.add_code(lines, language_marks(language), language)
         return
     marks = draft.take_marks() | marks | comment_marks(joined(lines))
-    last = None
-    # An install is set apart, so that the imports beside it still run.
-    for installs, group in groupby(zip(_installs(lines), lines, strict=True), lambda pair: pair[0]):
-        if part := trimmed([line for _, line in group]):
-            index = draft.add_code(part, marks | Marks(skip=INSTALL_REASON) if installs else marks)
-            last = last if installs and last is not None else index
-            marks = marks | Marks(fresh_namespace=False)
-    draft.awaiting_output = last
+    draft.awaiting_output = draft.add_code(lines, marks | _install_marks(lines))
 
 
-def _installs(lines: Lines) -> Iterator[bool]:
-    """For each line, whether it is part of a command that installs packages."""
+def _install_marks(lines: Lines) -> Marks:
+    """Leave out the lines that only install. Any other install is stopped as it starts."""
+    if _OTHER_LANGUAGE.match(lines[0].text):
+        return Marks()
+    kept = []
     quote, continued = "", False
     for line in lines:
-        installs = continued or (not quote and is_install(line.text))
-        yield installs
-        continued = installs and line.text.endswith("\\")
-        _, quote = scan(line.text, quote)
+        text = line.text.lstrip(" \t")
+        if continued or (not quote and (is_install(text) or opens_with_install(text))):
+            kept.append("" if continued else line.text.removesuffix(text) + "pass")
+            continued = text.endswith("\\")
+        else:
+            kept.append(line.text)
+            _, quote = scan(text, quote)
+    if kept == [line.text for line in lines]:
+        return Marks()
+    if all(text.strip() in ("", "pass") or text.startswith(("#", "%%")) for text in kept):
+        return Marks(skip=INSTALL_REASON)
+    return Marks(stands_for="\n".join(kept))
 
 
 def add_commented_cell(draft: Draft, lines: Lines, marks: Marks) -> None:

@@ -3,10 +3,11 @@
 import re
 import sys
 
+from lessoncheck.model.lesson import Located
 from lessoncheck.read.asides import missing_module
 from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import Lines, dedented
+from lessoncheck.read.lines import Lines, dedented, joined, position
 from lessoncheck.read.listings import language_of
 from lessoncheck.read.markers import Marks, tag_marks
 
@@ -22,7 +23,9 @@ def obey(draft: Draft, comment: Lines, *, end: str = "") -> bool:
     written = written.removesuffix(end).rstrip("- \t") if end else written
     said = " ".join(written.lower().split())
     skip = Marks(skip=f"marked {written}")
-    if hidden := re.fullmatch(r"invisible-code-block::? ?(\S*)", said):
+    if joined(comment).lstrip().startswith("lessoncheck:"):
+        draft.markers.append(Located(**position(comment, draft.cell)))
+    elif hidden := re.fullmatch(r"invisible-code-block::? ?(\S*)", said):
         _add_invisible(draft, comment[1:], language_of(hidden[1] or "python"), end)
     elif _SKIP_NEXT.fullmatch(said):
         draft.upcoming |= skip

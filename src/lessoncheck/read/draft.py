@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from lessoncheck.model.errors import UnreadableLessonError
-from lessoncheck.model.lesson import Block, Code, Output, Prose, Table
+from lessoncheck.model.lesson import Block, Code, Located, Output, Prose, Table
 from lessoncheck.read.lines import Line, Lines, position, trimmed
 from lessoncheck.read.markers import Marks
 from lessoncheck.source.expected_prints import Printing
@@ -21,6 +21,7 @@ MAX_NESTING = 40  # real lessons reach about 5; each level reads its lines once 
 class Draft:
     path: Path
     blocks: list[Block] = field(default_factory=list)
+    markers: list[Located] = field(default_factory=list)
     timeout: float | None = None
     cell: int | None = None  # the notebook cell being read
     language: str = "python"  # of cells that name none

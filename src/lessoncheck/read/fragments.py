@@ -5,18 +5,13 @@ import re
 import warnings
 
 from lessoncheck.read.pasted.code_in_text import scan, without_strings
+from lessoncheck.source.installs import is_install, opens_with_install
 from lessoncheck.source.names import names_in, parse_cell
 
 INSTALL_REASON = "installs packages"
 
-_INSTALLER = (
-    r"(?:sudo +)?(?:(?:python[\d.]*|py|\{sys\.executable\}) +-m +)?"
-    r"(?:pip[3x]?|uv(?: +pip)?|conda|mamba|micromamba|poetry|apt(?:-get)?|brew|npm)"
-    r"(?: +-[\w-]+)* +(?:install|uninstall|add|update|upgrade|sync)\b"
-)
-_INSTALL = re.compile(rf"[!%]? ?{_INSTALLER}")
 _COMMAND = re.compile(
-    rf"\$ ++[\w.~/]|(?:PS )?[A-Z]:\\[^>]*+>|{_INSTALLER}"
+    r"\$ ++[\w.~/]|(?:PS )?[A-Z]:\\[^>]*+>"
     r"|(?:python[\d.]*|pip3?|uv|conda|jupyter|git|cd|ls|mkdir|curl|wget|pytest|docker|quarto"
     r"|source|export|sudo|streamlit|cat|make|lessoncheck) ++(?![=:(]|[-+*/%]=?\s|\d)[-\w.~/\"'$]"
     r"|[a-z][\w-]++(?: \w[\w./-]*+)*+ --[a-z]|\(Pdb\) |ipdb> "
@@ -31,15 +26,11 @@ _CONTINUATION = re.compile(r"\s*(?:(?:elif|else|except|finally)\b|\.[^\W\d])")
 _USES_ELLIPSIS = re.compile(r"\b(?:overload|Field|Query)\b")
 
 
-def is_install(line: str) -> bool:
-    return bool(_INSTALL.match(line))
-
-
 def is_command(text: str) -> bool:
     """Whether a listing opens with a shell command."""
     lines = (line.strip() for line in text.split("\n"))
     first = next((line for line in lines if line and not line.startswith("#")), "")
-    return bool(_COMMAND.match(first))
+    return bool(_COMMAND.match(first)) or opens_with_install(first)
 
 
 def fragment_reason(source: str) -> str | None:

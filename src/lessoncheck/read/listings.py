@@ -13,6 +13,7 @@ from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.pasted.code_in_text import is_program
 from lessoncheck.read.sessions import add_session, is_session
 from lessoncheck.source.expected_prints import Printing, printing_of
+from lessoncheck.text.markup import visible
 from lessoncheck.text.sentences import sentence_spans
 
 _PYTHON = re.compile(r"i?py(?:thon)?[\d.]*|pycon|doctest|python-(?:repl|console)|pyodide.*")
@@ -30,7 +31,6 @@ _SAYS_ROUGHLY = re.compile(
 )
 _FILE_LISTING = re.compile(r"[├└]─|^[|`+]-- \S|^[d-][rwx-]{9}|\A[\w.-]++/$", re.MULTILINE)
 _NEVER_CODE = re.compile(r"(?:array|tensor)\(\[|<class |<\w[\w.]++ (?:object )?at 0x")
-_UNSEEN = re.compile(r"<!--.{0,2000}?-->|<[^<>]*+>|!\[[^]]*+\]\([^)]*+\)", re.DOTALL)
 _MAX_WORDS_BETWEEN = 40  # a sentence or two; after more, the text has moved on from the code
 
 
@@ -131,7 +131,7 @@ def _said_since(draft: Draft, code: int) -> str | None:
             return None
         if block.heading and not line_shapes.is_output_label(block.text):
             return None
-        words += _UNSEEN.sub("", block.text).split() if block.role != "image" else ()
+        words += visible(block.text).split() if block.role != "image" else ()
     return " ".join(words)
 
 

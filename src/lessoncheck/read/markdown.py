@@ -16,6 +16,7 @@ from lessoncheck.read.metadata import after_front_matter
 from lessoncheck.read.paragraphs import add_paragraphs, html_table_end
 from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.sessions import session_end
+from lessoncheck.source.names import parse_cell
 
 _ENGINES = r"(?:python|pyodide(?:-python)?|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
 _CELL = re.compile(r"^[ \t>]*+[`~:]{3,}+ ?\{(?:code-cell|python)[\s,}]", re.I | re.M)
@@ -87,7 +88,9 @@ def _past_html_table(lines: Lines, start: int, fenced: dict[int, Fenced]) -> int
 
 def _is_inline(line: Line) -> bool:
     """A pin or a percent sign that wrapping has moved to the start of a line."""
-    return bool(re.match(r"\s*+(?:<!--\s*+=|% (?!skip:|invisible-|clear-))", line.text))
+    return bool(
+        re.match(r"\s*+(?:<!--\s*+=|% (?!skip:|invisible-|clear-|lessoncheck:))", line.text)
+    )
 
 
 def _add_block(
@@ -120,8 +123,10 @@ def _add_block(
     elif kind == "percent":
         end = _run_end(lines, index, "%")
         comment = [_unprefixed(line) for line in lines[index:end]]
-        while comment and obey(draft, comment) and "invisible" not in comment[0].text.lower():
-            comment = comment[1:]
+        for at, first in enumerate(comment):
+            has_code = "invisible" in first.text.lower()
+            if not obey(draft, comment[at:] if has_code else [first]) or has_code:
+                break
     elif kind == "jsx":
         obey(draft, [line.drop(opening.end())], end="*/}")
     elif kind == "include":
@@ -163,8 +168,20 @@ def _add_fenced(draft: Draft, lines: Lines, fenced: Fenced) -> int:
         end += 1
     if info and info.text.lstrip().startswith("{{"):  # how Quarto shows a cell without running it
         label = Label(label.language, marks=Marks(skip="an illustration of a cell"))
-    add_listing(draft, body, label)
+    swallowed = _swallowed_fence(lines[end - 1], body, label) if info else len(body)
+    add_listing(draft, body[:swallowed], label)
+    if body[swallowed:]:
+        read_markdown(body[swallowed:], draft)
     return end
+
+
+def _swallowed_fence(closing: Line, body: Lines, label: Label) -> int:
+    """Where a block of Python opens inside a fence that its author forgot to close."""
+    quotes_markdown = label.language.lower() in ("markdown", "md", "myst", "mdx", "qmd", "rmd")
+    marks = re.fullmatch(r"\s*+(`{3,}+|~{3,}+)\s*+", closing.text)
+    opening = re.compile(rf"{marks[1] if marks else '```'}[`~]*+ ?\{{?\.?(?:i?py|code-cell)", re.I)
+    found = next((at for at in range(1, len(body)) if opening.match(body[at].text)), None)
+    return len(body) if found is None or quotes_markdown or parse_cell(joined(body)) else found
 
 
 def _add_directive(draft: Draft, name: str, argument: Line, body: Lines) -> None:

@@ -16,6 +16,7 @@ class Marks(TypedDict, total=False):
     options: frozenset[str]
     fresh_namespace: bool
     stands_for: str
+    mocks: bool
 
 
 _SKIPPING = {"nbval-skip", "skip-execution", "skip", "notest", "no-execute", "verbatim"}

@@ -10,8 +10,7 @@ from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.model.lesson import Emission, Output
 from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.fragments import is_install
-from lessoncheck.read.lines import Lines, split_lines, trimmed
+from lessoncheck.read.lines import Lines, joined, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing
 from lessoncheck.read.markdown import read_markdown
 from lessoncheck.read.markers import Marks, tag_marks
@@ -21,9 +20,11 @@ from lessoncheck.read.sessions import is_session
 _REPAIR = "open and save it in Jupyter, or restore it from version control"
 # pytest-notebook's paths that cover the text of a cell's outputs, and not only an image or a count.
 _OUTPUT_PATH = r"/outputs(?:/[\d*]+(?:/text|/data(?:/text/plain)?)?)?/?"
+_MENTIONS_INSTALL = re.compile(r"install|\b(?:pip|uv|conda|mamba|apt)\b")
 _INSTALLER_OUTPUT = re.compile(
     r"Requirement already|Collecting |Successfully installed|restart the kernel|\[notice\]|━━"
     r"|Reading package lists|Solving environment|(?:Installed|Audited|Resolved) \d+ package"
+    r"|Running pip as|pip's dependency resolver|Looking in indexes|Successfully uninstalled"
 )
 
 
@@ -79,11 +80,11 @@ def _add_code(draft: Draft, cell: dict[str, Any], lines: Lines, marks: Marks) ->
     if is_session(lines) and not stored:
         add_listing(draft, lines, Label(draft.language, cell=True, marks=marks))
         return
-    installs = any(is_install(line.text) for line in lines)
+    installs = _MENTIONS_INSTALL.search(joined(lines))
     if installs and any(_INSTALLER_OUTPUT.search(part.text) for part in stored):
         marks["ignore_output"] = "it includes the output of a package install"
     add_cell(draft, lines, marks, draft.language)
-    code = len(draft.blocks) - 1 if draft.awaiting_output is None else draft.awaiting_output
+    code = len(draft.blocks) - 1
     if stored or cell.get("execution_count") is not None:
         shown = "\n".join(part.text.removesuffix("\n") for part in stored if part.text)
         draft.blocks.append(Output(text=shown, line=1, cell=draft.cell, code=code, stored=stored))
@@ -92,11 +93,12 @@ def _add_code(draft: Draft, cell: dict[str, Any], lines: Lines, marks: Marks) ->
 
 def _add_nbmake_code(draft: Draft, nbmake: dict[str, Any], lines: Lines, code: int) -> None:
     """nbmake runs these after the cell, which is where they are located."""
-    extra = [f"{name} = {value!r}" for name, value in section(nbmake, "mock").items()]
-    extra += nbmake.get("post_cell_execute") or ()
-    if extra and draft.code_at(code).skip is None:
-        last = trimmed(lines)[-1]
-        draft.add_code([last.drop(len(last.text))], Marks(hidden=True, stands_for="\n".join(extra)))
+    mocks = [f"{name} = {value!r}" for name, value in section(nbmake, "mock").items()]
+    last = trimmed(lines)[-1]
+    for extra in (mocks, nbmake.get("post_cell_execute")):
+        if extra and draft.code_at(code).skip is None:
+            marks = Marks(hidden=True, stands_for="\n".join(extra), mocks=extra is mocks)
+            draft.add_code([last.drop(len(last.text))], marks)
 
 
 def _ignoring(metadata: dict[str, Any], cell_path: str) -> Marks:

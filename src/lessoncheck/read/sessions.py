@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason, is_install
+from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, paragraph_end, trimmed
 from lessoncheck.read.markers import Marks, comment_marks, tag_marks
 from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.pasted.code_in_text import is_program, scan, without_strings
+from lessoncheck.source.installs import is_install
 
 _PROMPT = re.compile(r"[ \t]*+(?:>>>|In ?\[[\d ]*+\]:)(?:[ \t\xa0]|$)")
 _MORE = re.compile(r"[ \t]*+\.\.\.(?:[ \t\xa0]|$)")

@@ -20,7 +20,7 @@ class Recording:
     def is_transparent(self) -> bool:
         """Whether all that it read and wrote is known."""
         complete = any(part.get("final") for part in self.inputs)
-        return complete and not any(part["opaque"] for part in self.inputs)
+        return complete and not any(part["untraceable"] for part in self.inputs)
 
     @property
     def cacheable(self) -> bool:

@@ -27,14 +27,11 @@ from lessoncheck.stores.atomic import replace_file
 MOST_BYTES = 512 * MIB
 MOST_DAYS = 30  # since an entry was last used
 
-_LAYOUT = 1
+_LAYOUT = 2
 # Python and compiled libraries read these without going through `os.environ`.
 _READ_UNSEEN = re.compile(
     r"PYTHON|TZ$|LANG|LC_|LD_|DYLD_|G?OMP_|KMP_|MKL_|OPENBLAS_|BLIS_|VECLIB_|NPY_|NUMEXPR_"
 )
-_READS_DATE = re.compile(r"today|now\b|(?:local|gm|strf|c)time\(")
-_READS_FILE_TIMES = re.compile(r"(?:st_|get)[mc]time")
-_SCANS_FOLDERS = re.compile("scandir")  # its entries give sizes and times unseen
 
 
 @dataclass(frozen=True)
@@ -107,12 +104,6 @@ class Cache:
     def _seal(self, recording: Recording, job: Job) -> str:
         """The state of what the lesson's process only named: packages and variables."""
         stamped = recording.names("installed")
-        if _mentions(job, _READS_FILE_TIMES):
-            stamped |= recording.read
-        if _mentions(job, _SCANS_FOLDERS):
-            stamped |= {
-                str(Path(at, n)) for at in recording.listed for n in fingerprints.entries(at)
-            }
         variables = sorted(recording.names("variables"))
         return digest(
             [*map(self.stamp, sorted(stamped)), *map(fingerprints.variable_state, variables)]
@@ -148,15 +139,8 @@ def _key(job: Job) -> str:
         )
         for at in filter(None, unseen.get("PYTHONPATH", "").split(os.pathsep))
     ]  # with the name and version of each package that is installed there
-    date = time.strftime("%F") if _mentions(job, _READS_DATE) else None
     # Probes change nothing, so a run serves any request whose probes it has answered.
-    return digest(
-        [_LAYOUT, {**job, "calls": None}, sys.version, cores(), unseen, search_path, date]
-    )
-
-
-def _mentions(job: Job, pattern: re.Pattern[str]) -> bool:
-    return any(pattern.search(cell["source"]) for cell in job["cells"])
+    return digest([_LAYOUT, {**job, "calls": None}, sys.version, cores(), unseen, search_path])
 
 
 def _answers_all(recording: Recording, job: Job) -> bool:

@@ -12,18 +12,26 @@ Modules = dict[str, list[str]]  # the entries of a folder that an import of each
 
 CACHE_FOLDER = ".lessoncheck_cache"
 BY_PRODUCTS = ("__pycache__", CACHE_FOLDER)  # folders that a check itself makes and fills
+PIPE = "pipe"
 
 _LARGEST_HASHED = 2**25  # bytes; a larger file is known by its size, inode and times
 
 # Bound now: a lesson's process replaces these with versions that take notes.
-_stat, _listdir = os.stat, os.listdir
+_stat, _listdir, _readlink = os.stat, os.listdir, os.readlink
 
 
 def file_state(path: str) -> str:
     try:
+        return f"{_content_state(path)} by a link to {_readlink(path)}"
+    except (OSError, ValueError):
+        return _content_state(path)
+
+
+def _content_state(path: str) -> str:
+    try:
         status = _stat(path)
         if not stat.S_ISREG(status.st_mode):
-            return "folder" if stat.S_ISDIR(status.st_mode) else "special"
+            return PIPE if stat.S_ISFIFO(status.st_mode) else f"{status.st_mode:o}"
         if status.st_size > _LARGEST_HASHED:
             return stamp(path)
         with Path(path).open("rb") as file:

@@ -23,9 +23,9 @@ _COSTS = {
 _ONLY_WHEN_OPENING = ("seaborn", "statsmodels", "numpy.", "pandas.")
 _IMPLIED = {"seaborn": ("pandas", "matplotlib", "matplotlib.pyplot"), "statsmodels": ("scipy",)}
 # Often imported among those, and loading them changes nothing for what follows.
-_BYSTANDERS = sys.stdlib_module_names | {"IPython", "joblib", "mpl_toolkits", "PIL", "tqdm"}
+_WITHOUT_EFFECT = sys.stdlib_module_names | {"IPython", "joblib", "mpl_toolkits", "PIL", "tqdm"}
 # After a bare `import urllib`, whether `urllib.request` works depends on what else is loaded.
-_REVEALING = frozenset(
+_SHOW_SUBMODULES = frozenset(
     {"concurrent", "email", "html", "http", "importlib", "logging", "multiprocessing", "unittest"}
     | {"urllib", "xml", "ctypes", "sklearn", "scipy", "matplotlib", "statsmodels"}
 )
@@ -42,14 +42,14 @@ _AFFECTS_IMPORTS = re.compile(
 
 class Imports(NamedTuple):
     modules: frozenset[str]
-    oblivious: bool  # the lesson cannot tell whether more of scikit-learn is loaded
+    blind_to_modules: bool  # the lesson cannot tell whether more of scikit-learn is loaded
 
 
 def preloadable(sources: list[str]) -> Imports:
     whole = "\n".join(sources)
     if _COUNTS_THREADS.search(whole):
-        return Imports(frozenset(), oblivious=False)
-    oblivious = not _INSPECTS_MODULES.search(whole) and not any(map(_binds_package, sources))
+        return Imports(frozenset(), blind_to_modules=False)
+    blind_to_modules = not _INSPECTS_MODULES.search(whole) and not any(map(_binds_package, sources))
     modules: set[str] = set()
     opening = True
     for text, statement in _statements(sources):
@@ -58,12 +58,12 @@ def preloadable(sources: list[str]) -> Imports:
         names = ["matplotlib.pyplot"] if text.startswith("%matplotlib") else _imported(statement)
         opening = opening and bool(names)
         packages = {name.partition(".")[0] for name in names}
-        if not (opening or oblivious) or packages - _COSTS.keys() - _BYSTANDERS:
+        if not (opening or blind_to_modules) or packages - _COSTS.keys() - _WITHOUT_EFFECT:
             break  # an unknown module might do anything as it loads
         for name in names:
             if opening or not name.startswith(_ONLY_WHEN_OPENING):
                 modules.update(_steps(name))
-    return Imports(frozenset(modules), oblivious)
+    return Imports(frozenset(modules), blind_to_modules)
 
 
 def plans(imports: Mapping[int, Imports]) -> dict[int, frozenset[str]]:
@@ -76,7 +76,7 @@ def plans(imports: Mapping[int, Imports]) -> dict[int, frozenset[str]]:
     shared = {m for m, count in demand.items() if count > 1 and re.fullmatch(r"sklearn\.\w+", m)}
     return {
         index: each.modules | shared
-        if each.oblivious and "sklearn" in each.modules
+        if each.blind_to_modules and "sklearn" in each.modules
         else each.modules
         for index, each in imports.items()
     }
@@ -144,6 +144,6 @@ def _binds_package(source: str) -> bool:
             bound = alias.name if alias.asname else alias.name.partition(".")[0]
             package = bound.partition(".")[0]
             known = package in _COSTS or package in sys.stdlib_module_names
-            if bound in _REVEALING or not known:
+            if bound in _SHOW_SUBMODULES or not known:
                 return True
     return False

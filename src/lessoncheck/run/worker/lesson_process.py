@@ -16,6 +16,8 @@ from lessoncheck.run import journal, limits
 from lessoncheck.run.job import Call, Cell, Job
 from lessoncheck.run.processes import adopt_orphans, let_idle_threads_sleep
 from lessoncheck.run.worker import probe_calls
+from lessoncheck.run.worker.children import spawn_as_script
+from lessoncheck.run.worker.installers import disarm_installers
 from lessoncheck.run.worker.observe.dependencies import Watcher
 from lessoncheck.run.worker.observe.randomness import Randomness
 from lessoncheck.run.worker.reporter import Reporter
@@ -30,6 +32,7 @@ class Worker:
         self.folder: Path | None = None
         atexit.register(self._leave)  # first, so that it runs after every other handler
         let_idle_threads_sleep()
+        disarm_installers(scratch)
         self.watcher = Watcher(scratch)
         self.shell = start_shell()
 
@@ -48,6 +51,7 @@ class Worker:
             # A kernel's cells run inside its event loop. Elsewhere `asyncio.run` is the custom.
             asyncio.new_event_loop().run_until_complete(self._run_cells())
         else:
+            spawn_as_script(self.shell.sources.cells, folder)
             _run_without_loop(self._run_cells())
 
     def _enter_folder(self) -> None:

@@ -1,11 +1,13 @@
 """Call probes inside a lesson's process without letting them change anything in it."""
 
+import _thread
 import copy
-import functools
+import ctypes
 import importlib
 import io
 import json
 import os
+import re
 import signal
 import sys
 import threading
@@ -26,6 +28,8 @@ from lessoncheck.run.worker.tracebacks import describe
 
 # These keep native threads, which a fork loses while keeping their locks.
 _UNFORKABLE = ("jax", "polars", "tensorflow", "torch")
+_SOFT_PAUSE = 1  # `omp_pause_soft`, which keeps the settings
+_INTERRUPT_INTERVAL = 0.1  # seconds
 
 
 def answer(
@@ -48,9 +52,9 @@ def answer(
         _load(module)
         if call["expression"] and only_reads(call["expression"], shell.user_ns):
             respond(evaluate())
-        elif not _can_fork():
+        elif not _ready_to_fork(watcher):
             with _on_copies(shell.user_ns):
-                respond(evaluate())
+                respond(_within(seconds, evaluate))
         else:
 
             def in_child() -> None:
@@ -59,9 +63,8 @@ def answer(
                 journal.record(folder, "inputs", **watcher.summary())
                 respond(outcome)
 
-            stop = _in_fork(in_child, watcher, seconds)
             # If the fork has answered, its answer comes first in the journal and stands.
-            respond({"failure": {"name": stop.name, "message": stop.message, "frames": []}})
+            respond(_in_fork(in_child, watcher, seconds))
 
 
 def _load(module: str) -> None:
@@ -83,52 +86,87 @@ def _silenced(shell: ZMQInteractiveShell) -> Iterator[None]:
         shell.report = report
 
 
-def _can_fork() -> bool:
+def _ready_to_fork(watcher: Watcher) -> bool:
     # A progress bar leaves behind a monitor thread that only sleeps.
     threads = [t for t in threading.enumerate() if not type(t).__module__.startswith("tqdm")]
-    return FORK_IS_SAFE and len(threads) == 1 and not any(m in sys.modules for m in _UNFORKABLE)
+    if not FORK_IS_SAFE or len(threads) > 1 or any(m in sys.modules for m in _UNFORKABLE):
+        return False
+    with watcher.quietly():
+        return len(list(Path("/proc/self/task").iterdir())) == 1 or _end_openmp_threads()
 
 
-def _in_fork(work: Callable[[], None], watcher: Watcher, seconds: float) -> limits.Stop:
+def _end_openmp_threads() -> bool:
+    """A fork would wait for them for ever. GNU OpenMP starts new ones when it next needs them."""
+    libraries = set(re.findall(r"/.*/libgomp.*", Path("/proc/self/maps").read_text()))
+    try:
+        return not any(ctypes.CDLL(at).omp_pause_resource_all(_SOFT_PAUSE) for at in libraries)
+    except (AttributeError, OSError):  # older than OpenMP 5
+        return False
+
+
+def _failure(stop: limits.Stop) -> Event:
+    return {"failure": {"name": stop.name, "message": stop.message, "frames": []}}
+
+
+def _timed_out(seconds: float) -> Event:
+    return _failure(limits.Stop("Timeout", f"it timed out, with no answer after {seconds:.2g} s."))
+
+
+def _within(seconds: float, evaluate: Callable[[], Event]) -> Event:
+    """Interrupt it as Ctrl-C would, which works on every system, until it gives up."""
+    done, late = threading.Event(), threading.Event()
+
+    def interrupt(*args: object) -> None:
+        if not done.is_set():
+            raise KeyboardInterrupt
+
+    def watch(thread: int) -> None:
+        while not done.wait(_INTERRUPT_INTERVAL if late.is_set() else seconds):
+            late.set()
+            if sys.platform == "win32":
+                _thread.interrupt_main()
+            else:
+                signal.pthread_kill(thread, signal.SIGINT)  # which also ends a sleep
+
+    handler = signal.signal(signal.SIGINT, interrupt)
+    watchdog = threading.Thread(target=watch, args=(threading.get_ident(),))
+    watchdog.start()
+    outcome = _timed_out(seconds)
+    while not done.is_set():
+        with suppress(KeyboardInterrupt):
+            outcome = outcome if late.is_set() else evaluate()
+            done.set()
+    watchdog.join()
+    signal.signal(signal.SIGINT, handler)
+    return _timed_out(seconds) if late.is_set() else outcome
+
+
+def _in_fork(work: Callable[[], None], watcher: Watcher, seconds: float) -> Event:
+    """How the fork ended, for when it has not answered."""
     positions = _file_positions()
     state = getstate()
-    has_threads = len(list(Path("/proc/self/task").iterdir())) > 1
-    pools = _thread_pools(len(sys.modules)) if has_threads else None
     child = watcher.fork()
     if child == 0:
         setstate(state)  # Python reseeds it in a fork
-        _work_and_exit(work, seconds, pools)
+        _work_and_exit(work, seconds)
     status = 0
     with suppress(ChildProcessError):  # the lesson has SIGCHLD ignored
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     for descriptor, position in positions.items():
         os.lseek(descriptor, position, os.SEEK_SET)
-    if status == -signal.SIGALRM:
-        return limits.Stop("Timeout", f"it timed out, with no answer after {seconds:.2g} s.")
-    return limits.crashed(status)
+    return _timed_out(seconds) if status == -signal.SIGALRM else _failure(limits.crashed(status))
 
 
-def _work_and_exit(work: Callable[[], None], seconds: float, pools: Any) -> NoReturn:
+def _work_and_exit(work: Callable[[], None], seconds: float) -> NoReturn:
     try:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         signal.setitimer(signal.ITIMER_REAL, seconds)
         nowhere = os.open(os.devnull, os.O_WRONLY)
         for descriptor in journal.STREAMS.values():
             os.dup2(nowhere, descriptor)
-        if pools:
-            # A fork that wakes its parent's OpenMP team waits for it for ever.
-            pools.limit(limits=1, user_api="openmp")
         work()
     finally:
         os._exit(0)
-
-
-@functools.lru_cache(maxsize=1)
-def _thread_pools(modules_loaded: int) -> Any:
-    """Finding them is slow, and they change only with an import."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
 
 
 def _file_positions() -> dict[int, int]:

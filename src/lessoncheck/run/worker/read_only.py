@@ -19,14 +19,14 @@ _MOST_ITEMS = 2_000  # beyond this, looking through a container costs about as m
 def only_reads(expression: str, namespace: dict[str, Any]) -> bool:
     match parse_cell(expression.strip()):
         case ast.Module(body=[ast.Expr(value=tree)]):
-            return all(_harmless(node, namespace) for node in ast.walk(tree))
+            return all(_is_plain_read(node, namespace) for node in ast.walk(tree))
     return False
 
 
-def _harmless(node: ast.AST, namespace: dict[str, Any]) -> bool:
+def _is_plain_read(node: ast.AST, namespace: dict[str, Any]) -> bool:
     match node:
         case ast.Name(id=name):
-            return _inert(namespace[name]) if name in namespace else name in _FUNCTIONS
+            return _is_plain_data(namespace[name]) if name in namespace else name in _FUNCTIONS
         case ast.Attribute(attr=name):
             return name in _ATTRIBUTES
         case ast.Call(func=ast.Attribute(), args=arguments):
@@ -39,7 +39,7 @@ def _harmless(node: ast.AST, namespace: dict[str, Any]) -> bool:
     return isinstance(node, _PLAIN_NODES)
 
 
-def _inert(value: Any) -> bool:
+def _is_plain_data(value: Any) -> bool:
     """Whether operators on it run no code but Python's and NumPy's own."""
     numpy = sys.modules.get("numpy")
     pending = [value]

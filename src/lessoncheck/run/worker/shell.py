@@ -5,9 +5,11 @@ import base64
 import builtins
 import getpass
 import importlib
+import inspect
 import json
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from types import CodeType
 from typing import Any, NoReturn
@@ -18,11 +20,14 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.process import system
 from traitlets.config import Config
 
+from lessoncheck.run.worker.children import listen_for_exits
 from lessoncheck.run.worker.figures import drawn_in
 from lessoncheck.run.worker.observe.randomness import Randomness
 from lessoncheck.run.worker.tracebacks import Sources, describe, line_as_written
+from lessoncheck.source.installs import by_bare_names
 
 _DRAWN = "application/vnd.lessoncheck.drawn+json"
 # A kernel has loaded these, so a lesson can get by with importing just their packages.
@@ -38,6 +43,12 @@ def _no_input(*args: Any, **kwargs: Any) -> NoReturn:
         "the lesson asks for input(), and nobody is there to type. "
         "Assign the value in the code, or mark the cell as skipped."
     )
+
+
+def _with_bare_installers(lines: list[str]) -> list[str]:
+    """A `%%bash` cell reaches the shell on its input, where `installers.py` cannot see it."""
+    is_script = lines and lines[0].startswith(("%%bash", "%%sh", "%%script"))
+    return list(map(by_bare_names, lines)) if is_script else lines
 
 
 def _as_text(value: Any) -> str:
@@ -98,6 +109,31 @@ class ZMQInteractiveShell(InteractiveShell):
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
         return super().enable_matplotlib("inline")  # there is no screen for any other backend
+
+    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {}  # for the history, which is off; IPython would look at every module's file
+
+    def system(self, cmd: str) -> None:
+        if cmd.rstrip().endswith("&"):
+            raise OSError("Background processes not supported.")  # a kernel's words
+        command = self.var_expand(cmd, depth=1)
+        self.user_ns["_exit_code"] = status = system(command)
+        if status:
+            self.fail_command(command, status)
+
+    def fail_command(self, command: Any, status: int) -> None:
+        """It is a fault only if the lesson shows another outcome, so the cell goes on."""
+        words = " ".join(map(str, command)) if isinstance(command, list | tuple) else command
+        message = f"`{words}` exited with status {status}"
+        places = (
+            self.sources.locate(frame.f_code.co_filename, line, frame.f_code.co_name)
+            for frame, line in traceback.walk_stack(inspect.currentframe())
+        )
+        if place := next(
+            filter(None, places), self.sources.cells and (len(self.sources.cells) - 1, 1)
+        ):
+            frames = [{"cell": place[0], "line": place[1], "function": "<module>"}]
+            self.report("command_failed", name="CommandError", message=message, frames=frames)
 
     def ask_exit(self) -> NoReturn:
         raise SystemExit
@@ -212,6 +248,8 @@ def start_shell() -> ZMQInteractiveShell:
     for magic in ("autosave", "clear", "less", "more", "man"):
         shell.register_magic_function(_ignore, magic_name=magic)
     shell.magics_manager.register_lazy("store", "IPython.extensions.storemagic")
+    shell.input_transformers_cleanup.append(_with_bare_installers)
+    listen_for_exits(shell.fail_command)
     builtins.input = getpass.getpass = _no_input
     for module in _LOADED_IN_A_KERNEL:
         importlib.import_module(module)

@@ -15,30 +15,41 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from lessoncheck.model.errors import ENGINE_FOLDER
 from lessoncheck.run.cache import fingerprints
 from lessoncheck.run.journal import Event
-from lessoncheck.run.worker.observe.listeners import listen_for_file_checks, listen_for_variables
+from lessoncheck.run.worker.observe.listeners import (
+    listen_before,
+    listen_for_file_checks,
+    listen_for_variables,
+)
 from lessoncheck.run.worker.observe.untraceable import (
     INSTALLED,
     SITES,
     STANDARD,
-    is_hardware_probe,
-    is_inspecting_libraries,
-    is_passing_look,
+    called_by_library,
+    calling_file,
+    ignores_the_file,
+    is_hardware_query,
     is_standard,
-    opaque_module,
+    lesson_gets_metadata,
+    untraceable_code,
+    untraceable_module,
 )
 
 _SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
+_CELL_FILES = ("<ipython-input", "<timed", "<magic-timeit")
 
-_CHANGES = {  # audit events, with the positions of the paths that they change
-    "os.remove": (0,),
-    "os.rmdir": (0,),
-    "os.truncate": (0,),
-    "os.chmod": (0,),
-    "os.rename": (0, 1),
-    "os.link": (1,),
-    "os.symlink": (1,),
+# Audit events that change a path. For each path: its position, that of the folder descriptor which
+# it is relative to, and whether the outcome depends on what was there before.
+_CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
+    "os.remove": [(0, 1, True)],
+    "os.rmdir": [(0, 1, True)],
+    "os.truncate": [(0, None, True)],
+    "os.chmod": [(0, 2, True)],
+    "os.rename": [(0, 2, True), (1, 3, False)],
+    "os.link": [(0, 2, True), (1, 3, True)],
+    "os.symlink": [(1, 2, True)],
 }
 _NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
 _PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "startfile")
@@ -60,13 +71,13 @@ class Watcher:
         self.listings: dict[str, str] = {}
         self.written: set[str] = set()
         self.appended: set[str] = set()
-        self.installed: set[str] = set()
+        self.installed: set[str] = set()  # and whatever else is known by its size and times
+        self.sources: list[str] = []  # of the lesson's cells and local modules
         self.variables: set[str] = set()
-        self.searches: dict[
-            str, tuple[fingerprints.Modules, set[str]]
-        ] = {}  # what is there, and sought
+        # For each folder, what is there and what was sought.
+        self.searches: dict[str, tuple[fingerprints.Modules, set[str]]] = {}
         self.modules: set[str] = set()  # loaded, and not yet traced to their files
-        self.opaque: str | None = None  # why the run depends on more than can be noted
+        self.untraceable: str | None = None  # why the run depends on more than can be noted
 
     def _note_installation(self) -> None:
         self.modules.update(sys.modules)
@@ -89,7 +100,7 @@ class Watcher:
                     folder: [sorted(names), fingerprints.importable(listing, names)]
                     for folder, (listing, names) in self.searches.items()
                 },
-                "opaque": self.opaque,
+                "untraceable": self.untraceable or untraceable_code(self.sources),
             }
 
     def trace_modules(self) -> None:
@@ -104,9 +115,14 @@ class Watcher:
             )
             if isinstance(spec, importlib.machinery.ModuleSpec) and spec.has_location:
                 origin = str(spec.origin)
-                self.opaque = self.opaque or opaque_module(name, origin)
+                self.untraceable = self.untraceable or untraceable_module(name, origin)
                 if not is_standard(origin) and origin not in self.files:
                     self.installed.add(origin)
+                if origin.endswith(".py") and not origin.startswith(
+                    (ENGINE_FOLDER, *self.well_known)
+                ):
+                    with self.quietly(), suppress(OSError):
+                        self.sources.append(Path(origin).read_text("utf-8", "replace"))
 
     def fork(self) -> int:
         """A fork of our own, which does not count as the lesson's starting a process."""
@@ -122,11 +138,13 @@ class Watcher:
         finally:
             self.busy.now = before
 
-    def _outside(self, path: Any) -> str | None:
-        """The absolute path, unless it is a descriptor, our own, or a view of the hardware."""
+    def _outside(self, path: Any, dir_fd: int | None = None) -> str | None:
+        """The absolute path, unless it is our own or a view of the hardware."""
         if getattr(self.busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
             return None
         name = os.fsdecode(path)
+        if dir_fd is not None and dir_fd >= 0:
+            name = str(Path(self._path_of(dir_fd), name))
         if not name.startswith(self.well_known):
             try:
                 name = str(Path(name).absolute())
@@ -136,6 +154,12 @@ class Watcher:
             part in name for part in fingerprints.BY_PRODUCTS
         )
         return None if is_ours or _SYSTEM.match(name) else name
+
+    def _path_of(self, descriptor: int) -> str:
+        with self.quietly(), suppress(OSError):
+            return str(Path(f"/proc/self/fd/{descriptor}").readlink())
+        self.untraceable = "it reaches files through a descriptor"
+        return self.scratch
 
     def read(self, path: Any) -> None:
         name = self._outside(path)
@@ -173,10 +197,24 @@ class Watcher:
         # Bytecode is matched to its source by size and whole seconds, so it can hide a quick edit.
         sys.dont_write_bytecode = any(found) or bool(sys.flags.dont_write_bytecode)
 
-    def _examined(self, path: Any) -> None:
-        name = self._outside(path)
-        if name and (name.startswith(self.well_known) or not is_passing_look()):
+    def _examined(self, path: Any, dir_fd: int | None) -> None:
+        if isinstance(path, int) and lesson_gets_metadata():
+            path = self._path_of(path)
+        name = self._outside(path, dir_fd)
+        if name is None or name.startswith(self.well_known):
             self.read(name)
+        elif not ignores_the_file() or self._is_link(name):
+            self.read(name)
+            if lesson_gets_metadata():
+                self.installed.add(name)
+
+    def _is_link(self, name: str) -> bool:
+        with self.quietly(), suppress(OSError, ValueError):
+            return Path(name).is_symlink()
+        return False
+
+    def _opening(self, *arguments: Any, dir_fd: int | None = None, **options: Any) -> None:
+        self.busy.dir_fd = dir_fd  # the audit event of `os.open` leaves it out
 
     def _opened(self, path: Any, mode: str | None, flags: int) -> None:
         if isinstance(path, str) and path.endswith(".pyc"):
@@ -186,60 +224,82 @@ class Watcher:
                 self.read(path)
             return
         writes = flags & (os.O_WRONLY | os.O_RDWR)
-        if not writes or (flags & os.O_RDWR and not flags & os.O_TRUNC) or flags & os.O_EXCL:
-            self.read(path)
-        if writes and (name := self._outside(path)):
+        name = self._outside(path, None if mode else getattr(self.busy, "dir_fd", None))
+        if name is None:
+            is_system = _SYSTEM.match(str(path)) and not getattr(self.busy, "now", False)
+            if is_system and not writes and not called_by_library():
+                self.untraceable = f"it reads {path}"
+            return
+        replaces = flags & os.O_TRUNC or (flags & os.O_APPEND and flags & os.O_WRONLY)
+        if not writes or not replaces or flags & os.O_EXCL:
+            self.read(name)
+        if self.files.get(name) == fingerprints.PIPE:
+            self.untraceable = f"{name} is a pipe"
+        if writes:
+            self.read(Path(name).parent)
             (self.appended if flags & os.O_APPEND else self.written).add(name)
 
-    def _listed(self, path: Any) -> None:
-        name = self._outside("." if path is None else path)
-        if name is None or name in self.listings or name.startswith(STANDARD + INSTALLED):
+    def _listed(self, path: Any, *, with_metadata: bool = False) -> None:
+        name = self._outside(self._path_of(path) if isinstance(path, int) else path or ".")
+        if name is None or name.startswith(STANDARD + INSTALLED):
             return
         caller = inspect.currentframe().f_back.f_back  # type: ignore[union-attr]
         if "importlib" not in caller.f_code.co_filename:  # type: ignore[union-attr]
+            self.read(name)
             with self.quietly():
-                self.listings[name] = fingerprints.listing_state(name)
+                if name not in self.listings:
+                    self.listings[name] = fingerprints.listing_state(name)
+                if with_metadata and lesson_gets_metadata():
+                    self.installed.update(str(Path(name, n)) for n in fingerprints.entries(name))
 
-    def _changed(self, positions: tuple[int, ...], *arguments: Any) -> None:
-        for position in positions:
-            if name := self._outside(arguments[position]):
+    def _changed(self, paths: list[tuple[int, int | None, bool]], *arguments: Any) -> None:
+        for position, folder, depends_on_it in paths:
+            if name := self._outside(arguments[position], folder and arguments[folder]):
+                self.read(name if depends_on_it else None)
                 self.written.add(name)
 
-    def _making_folder(self, path: Any, *arguments: Any) -> None:
-        if name := self._outside(path):
-            with self.quietly():
-                exists = Path(name).exists()
+    def _making_folder(self, path: Any, mode: int, dir_fd: int) -> None:
+        if name := self._outside(path, dir_fd):
+            self.read(name)  # a second `mkdir` would fail
             # Libraries make sure of their folders at every start, which changes nothing.
-            if exists:
-                self.read(name)
-            else:
+            if self.files.get(name) == "FileNotFoundError":
                 self.written.add(name)
 
     def _connected(self, database: Any) -> None:
-        if str(database).startswith("file:"):
-            self.opaque = "it opens a database by URI"
-        self.read(database)
+        name = os.fsdecode(database)
+        if name.startswith("file:"):
+            self.untraceable = "it opens a database by URI"
+        for suffix in ("", "-wal", "-journal") if name else ():
+            self.read(name + suffix)
+
+    def _compiled(self, source: Any, filename: Any) -> None:
+        is_named = isinstance(source, bytes) and isinstance(filename, str)
+        if is_named and (filename.startswith(_CELL_FILES) or filename in self.files):
+            self.sources.append(source.decode(errors="replace"))
 
     def _launched(self, program: Any, *arguments: Any) -> None:
-        if not is_hardware_probe(program):
-            self.opaque = "it starts a process"
+        if not is_hardware_query(program):
+            self.untraceable = "it starts a process"
 
     def _forked(self, *arguments: Any) -> None:
         if not getattr(self.busy, "now", False):
-            self.opaque = "it starts a process"
+            self.untraceable = "it starts a process"
 
     def _linked(self, library: Any) -> None:
-        if library and not is_inspecting_libraries():
-            self.opaque = f"{library} is compiled, and may read files unseen"
+        # threadpoolctl opens the libraries that are loaded already, to count their threads.
+        is_ours = getattr(self.busy, "now", False)
+        if library and not is_ours and "threadpoolctl" not in calling_file():
+            self.untraceable = f"{library} is compiled, and may read files unseen"
 
     def _networked(self, *arguments: Any) -> None:
-        self.opaque = "it uses the network"
+        self.untraceable = "it uses the network"
 
     def _install(self) -> None:
         handlers: dict[str, Callable[..., None]] = {
             "open": self._opened,
             "os.listdir": self._listed,
-            "os.scandir": self._listed,
+            "os.scandir": functools.partial(self._listed, with_metadata=True),
+            "compile": self._compiled,
             "os.mkdir": self._making_folder,
             "sqlite3.connect": self._connected,
             "ctypes.dlopen": self._linked,
@@ -256,5 +316,6 @@ class Watcher:
 
         sys.addaudithook(audit)
         sys.meta_path.insert(0, self)
+        listen_before(os, "open", self._opening)
         listen_for_file_checks(self._examined)
         listen_for_variables(lambda name: self.variables.add(name))

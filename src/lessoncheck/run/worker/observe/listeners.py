@@ -24,12 +24,11 @@ def listen_before(module: ModuleType, name: str, listener: Callable[..., None]) 
             supported.add(heard)
 
 
-def listen_for_file_checks(note: Callable[[Any], None]) -> None:
+def listen_for_file_checks(note: Callable[[Any, int | None], None]) -> None:
     def checked(path: Any = None, *args: Any, dir_fd: int | None = None, **kwargs: Any) -> None:
-        if dir_fd is None:
-            note(path)
+        note(path, dir_fd)
 
-    for name in ("stat", "lstat", "access"):
+    for name in ("stat", "lstat", "fstat", "access", "readlink"):
         listen_before(os, name, checked)
     if sys.platform == "win32":  # there they do not go through `os.stat`
         for name in ("exists", "isfile", "isdir"):
@@ -42,8 +41,8 @@ def listen_for_variables(note: Callable[[str], None]) -> None:
 
     class Heard(environment):  # type: ignore[misc]
         def __getitem__(self, name: str) -> Any:
-            if isinstance(name, str):
-                note(name)
+            if isinstance(name, str | bytes):
+                note(os.fsdecode(name))
             return super().__getitem__(name)
 
         def __iter__(self) -> Any:
@@ -51,4 +50,4 @@ def listen_for_variables(note: Callable[[str], None]) -> None:
             return super().__iter__()
 
     Heard.__name__ = environment.__name__
-    os.environ.__class__ = Heard
+    os.environ.__class__ = getattr(os, "environb", os.environ).__class__ = Heard
