@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,11 +11,11 @@ import click
 from lessoncheck import course
 from lessoncheck.config import Plan, plan_check, validated_given
 from lessoncheck.model.errors import UnreadableLessonError, UsageError
-from lessoncheck.model.finding import Finding, Review, file_error
+from lessoncheck.model.finding import Review, file_error
 from lessoncheck.options import FLAG, ON_COMMAND_LINE, spelled
 from lessoncheck.read import read_lesson
 from lessoncheck.report import terminal
-from lessoncheck.report.console import one_line, printable, printable_patch, progress_bar, say
+from lessoncheck.report.console import one_line, printable, progress_bar, say
 from lessoncheck.report.destinations import AUDIT_HISTORY, write_reports
 from lessoncheck.report.outcome import show_findings, show_next_steps, show_report
 
@@ -141,7 +140,7 @@ def explain(rule: str | None) -> None:
 def lock(paths: Sequence[Path], **given: Any) -> None:
     """Remember which result each prose number restates, in lessoncheck.lock."""
     plan = plan_check(paths, given, recording=True)
-    reviews = _check(plan, twice=True)
+    reviews = _check(plan)
     done = list(course.lock_plan(plan, reviews))
     failed = show_findings(reviews, plan.strictness, course.project_reviews(plan))
     say("\n".join(map(one_line, done)))
@@ -154,38 +153,13 @@ def lock(paths: Sequence[Path], **given: Any) -> None:
 @click.option("--diff", is_flag=True, help="Show the patch and change nothing.")
 def fix(paths: Sequence[Path], diff: bool, **given: Any) -> None:
     """Correct the outputs and numbers that have one certain right value."""
-    from lessoncheck.fixing import fix_lesson, needs_repeat, refresh_ties
+    from lessoncheck.fixing import fix_plan
 
     plan = plan_check(paths, given, recording=True)
-    reviews = dict(zip(plan.lessons, _check(plan), strict=True))
-    if unsure := {path: plan.lessons[path] for path in reviews if needs_repeat(reviews[path])}:
-        reviews.update(zip(unsure, _check(Plan(unsure, plan.jobs), twice=True), strict=True))
-    fixed = {}
-    for path, review in reviews.items():
-        outcome = fix_lesson(review, plan.lessons[path].root, write=not diff)
-        if isinstance(outcome, Finding):
-            reviews[path] = replace(review, findings=(outcome, *review.findings))
-        elif diff:
-            say(printable_patch(outcome), end=False)
-        elif outcome:
-            fixed[path] = plan.lessons[path]
-            say("\n".join(terminal.correction(f) for f in review.findings if f.edits))
-    if fixed:
-        # The verdict is that of the files as they now stand.
-        again = Plan(fixed, plan.jobs)
-        rechecked = _check(again)
-        reviews.update(zip(fixed, rechecked, strict=True))
-        for root, group in again.by_root(rechecked).items():
-            refresh_ties(group, root)
-    elif not diff:
-        say("Nothing was changed.")
+    reviews = fix_plan(plan, _check, diff=diff)
     # Under --diff the patch has the standard output to itself, so that it can be applied.
     with redirect_stdout(sys.stderr if diff else sys.stdout):
-        sys.exit(
-            int(
-                show_findings(list(reviews.values()), plan.strictness, course.project_reviews(plan))
-            )
-        )
+        sys.exit(int(show_findings(reviews, plan.strictness, course.project_reviews(plan))))
 
 
 @main.command()

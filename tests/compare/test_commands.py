@@ -257,12 +257,10 @@ def test_fix_takes_nothing_from_a_failed_or_irreproducible_run(project, trouble)
     assert (result.exit_code, project.read("lesson.md")) == (1, before)
 
 
-def test_fix_repeats_a_run_only_before_an_edit(project):
+def test_fix_runs_a_lesson_once_in_its_folder(project):
     cell = ("print('.', end='', file=open('runs', 'a'), flush=True)\nprint(1 / 4)", "0.25")
-    project.page(cell, "It is 0.25<!-- = 1 / 4 -->.")
-    assert (project.run("fix", "lesson.md").exit_code, project.read("runs")) == (0, ".")
     project.page(cell, "It is 0.35<!-- = 1 / 4 -->.")
-    assert (project.run("fix", "lesson.md").exit_code, project.read("runs")) == (0, "..")
+    assert (project.run("fix", "lesson.md").exit_code, project.read("runs")) == (0, ".")
     assert "It is 0.25<" in project.read("lesson.md")
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from click import style
 
 from lessoncheck.model.excerpt import line_finder
-from lessoncheck.model.finding import MOST_URGENT_FIRST, Finding, Replacement, Review
+from lessoncheck.model.finding import MOST_URGENT_FIRST, Finding, Review
 from lessoncheck.model.lesson import Block, Code, Lesson, Output, Prose
 from lessoncheck.report.console import one_line, printable
 
@@ -75,12 +75,6 @@ def describe_all(review: Review, *, strict: bool, verbose: bool) -> Iterator[str
             yield heading(finding)
         else:
             yield describe(finding, line_of(finding)) + "\n"
-
-
-def correction(finding: Finding) -> str:
-    swaps = [f"{edit.old} -> {edit.new}" for edit in finding.edits if isinstance(edit, Replacement)]
-    change = ", ".join(swaps) or "rewritten"
-    return f"{location(finding)}: fixed {finding.kind}: {_shortened(one_line(change))}"
 
 
 def compared_nothing(reviews: Sequence[Review]) -> bool:
