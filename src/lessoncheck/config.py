@@ -70,7 +70,8 @@ class _Config:
         return list(dead)
 
     def forbids_running(self, glob: str) -> bool:
-        return bool(self.by_glob.get(glob, {}).get("no_run"))
+        is_excused = "dead-glob" in self.options.get("ignore", ())
+        return bool(self.by_glob.get(glob, {}).get("no_run")) and not is_excused
 
 
 def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False) -> Plan:

@@ -1,6 +1,7 @@
 """Carry out a plan: check its lessons and their project, and record what was found."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -28,7 +29,8 @@ def project_reviews(plan: Plan) -> list[Review]:
     roots = dict.fromkeys(settings.root for settings in plan.lessons.values())
     findings = [*plan.faults, *(it for root in roots for it in orphaned_ties(root))]
     ignored = frozenset.intersection(*(settings.ignore for settings in plan.lessons.values()))
-    by_file = groupby((it for it in findings if it.rule not in ignored), lambda it: it.lesson)
+    findings = [replace(it, verdict="unchecked") if it.rule in ignored else it for it in findings]
+    by_file = groupby(findings, lambda it: it.lesson)
     return [Review(name, tuple(group)) for name, group in by_file]
 
 

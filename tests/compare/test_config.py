@@ -122,3 +122,5 @@ def test_nothing_runs_while_a_no_run_glob_matches_nothing(project):
     status, findings = project.check("a.md")
     assert (status, findings[-1]["rule"], findings[-1]["verdict"]) == (1, "dead-glob", "error")
     assert not Path("touched").exists()
+    configure(project, "ignore = ['dead-glob']\nlessons.'{a,b}.md'.no-run = true")
+    assert (project.check("a.md")[0], Path("touched").exists()) == (0, True)

@@ -47,6 +47,7 @@ def test_only_its_own_stale_pages_are_removed(tmp_path, history):
     (plums,) = tmp_path.glob("pages/plums*")
     shutil.copy(plums, tmp_path / "pages/kept.html")
     (tmp_path / "errata.md").write_text("mine")
+    (tmp_path / "empty.html").touch()
     before = files_in(tmp_path)
     write_report([PEARS], tmp_path)
     assert before.keys() - files_in(tmp_path).keys() == {plums, tmp_path / "performance.html"}

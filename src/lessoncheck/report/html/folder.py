@@ -41,10 +41,10 @@ def write_pages(folder: Path, pages: Mapping[str, Callable[[], str]]) -> None:
         (folder / LESSONS).mkdir(parents=True, exist_ok=True)
         for name, render in pages.items():
             replace_file(folder / name, _signature(name) + render().encode())
-        earlier = [f"{LESSONS}/{path.name}" for path in (folder / LESSONS).glob("*.html")]
-        for name in [*earlier, PERFORMANCE]:
+        for path in [*folder.glob("*.html"), *folder.glob(f"{LESSONS}/*.html")]:
+            name = path.relative_to(folder).as_posix()
             if name not in pages and _is_ours(folder, name):
-                (folder / name).unlink()
+                path.unlink()
     except OSError as error:
         raise ReportRefusedError(
             f"Cannot write the report to {folder}: {error.strerror}. Choose another folder."
@@ -56,7 +56,7 @@ def _refuse_other_files(folder: Path, names: Iterable[str]) -> None:
     blocked = [lessons] if lessons.is_symlink() or lessons.is_file() else []
     for name in names:
         path = folder / name
-        if (path.is_symlink() or path.exists()) and not _is_ours(folder, name):
+        if path.is_symlink() or (path.exists() and not _is_ours(folder, name, or_cut_short=True)):
             blocked.append(path)
     if blocked:
         raise ReportRefusedError(
@@ -70,9 +70,10 @@ def _signature(name: str) -> bytes:
     return f"<!doctype html><!-- {name}, made by lessoncheck -->".encode(errors="replace")
 
 
-def _is_ours(folder: Path, name: str) -> bool:
+def _is_ours(folder: Path, name: str, *, or_cut_short: bool = False) -> bool:
     path, signature = folder / name, _signature(name)
     if path.is_symlink() or not path.is_file():
         return False
     with path.open("rb") as file:
-        return signature.startswith(file.read(len(signature)))  # or it was cut short
+        start = file.read(len(signature))
+    return start == signature or (or_cut_short and signature.startswith(start))
