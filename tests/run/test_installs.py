@@ -56,7 +56,7 @@ def test_no_install_runs_and_the_rest_of_its_cell_does(project, monkeypatch):
     project.notebook(*cells.values())
     _, findings = project.check("lesson.ipynb")
     verdicts = {list(CELLS)[it["cell"] - 1]: it["verdict"] for it in findings}
-    assert verdicts == dict.fromkeys(CELLS, "holds")
+    assert verdicts == {name: "holds" if cell[1:] else "unchecked" for name, cell in cells.items()}
     assert project.read("called") == "pip list\n"
 
 
