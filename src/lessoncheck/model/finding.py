@@ -63,6 +63,8 @@ class Finding:
     known: bool = False
     stated: str | None = None  # as written
     observed: str | None = None
+    further: tuple[str, ...] = ()  # the differences beyond `stated` and `observed`, free of noise
+    unsteady: bool = False  # `observed` may differ on another machine, so it identifies no fault
     message: str
     basis: Basis | None = None  # the level of evidence that the verdict rests on
     statement: str | None = None  # a claim's paraphrase

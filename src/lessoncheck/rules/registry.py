@@ -1,7 +1,7 @@
 """Every rule. This list drives the pipeline, `explain`, `ignore` and the manual's page of rules."""
 
 from lessoncheck.model.rule import Rule
-from lessoncheck.rules import claims, exceptions, reproducibility, unreadable
+from lessoncheck.rules import claims, exceptions, project, reproducibility, unreadable
 from lessoncheck.rules.numbers import number_rules
 from lessoncheck.rules.outputs import shown_outputs
 
@@ -14,6 +14,7 @@ RULES: dict[str, Rule] = {
         shown_outputs.RULE,
         *number_rules.RULES,
         claims.RULE,
+        *project.RULES,
     )
 }
 
