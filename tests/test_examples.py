@@ -33,4 +33,6 @@ def test_the_planted_faults_are_found_and_the_certain_ones_fixed(tmp_path):
 
     fix = [sys.executable, "-m", "lessoncheck", "fix", ".", "--claims", "claims"]
     subprocess.run(fix, cwd=course, check=False)
-    assert faults(course) - {("wrong", "20")} == for_the_author
+    # Any number of a sum may be the mistaken one, so that is left to the author.
+    assert faults(course) == for_the_author | {("wrong", "20")}
+    assert "(151 - 146)² = 20 to" in (course / "line.ipynb").read_text("utf-8")

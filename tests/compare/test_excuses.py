@@ -62,7 +62,7 @@ def test_an_unreadable_file_is_reported_in_a_sentence(project, command):
     project.write("a.ipynb", "")
     first = project.run(command, "a.ipynb").output.split("\n")[0]
     assert first.startswith("a.ipynb: error: The notebook is empty;")
-    assert first.endswith(".")
+    assert first.endswith(". [unreadable]")
 
 
 def test_a_broken_function_is_one_error_however_often_it_is_called(project):
@@ -74,3 +74,65 @@ def test_blanks_that_are_left_to_the_reader_are_no_faults(project):
     project.write("a.md", "```pycon\n>>> 1 + 1\n?\n>>> k = ?\n>>> k\n3\n>>> 2 + 2\n5\n```\n")
     project.write("b.md", "```pycon\n>>> print(7)\n# Look at what it prints\n```\n")
     assert project.faults() == [(8, "output", "wrong")]
+
+
+def verdicts_of_pages(project, pages):
+    for name, cells in pages.items():
+        project.page(*cells, name=f"{name}.md")
+    return {name.removesuffix(".md"): it for name, it in output_verdicts(project).items()}
+
+
+def test_only_what_comes_from_the_clock_is_noise(project):
+    start = ("import time\nstart = time.time()",)
+    pages = {
+        "data": [("print(2, 'films, mean runtime:', 60, 's')", "2 films, mean runtime: 99 s")],
+        "label": [start, ("label = 'elapsed'\nprint(label, 60, 's')", "elapsed 99 s")],
+        "parameter": [start, ("def show(start):\n    print('row', start)\nshow(3)", "row 8")],
+        "loop": [start, ("[print('row', start) for start in [3]];", "row 8")],
+        "unpacked": [start, ("start, end = 3, 4\nprint('row', start)", "row 8")],
+        "same_word": [
+            (f"{start[0]}\nprint('took', time.time() - start)",),
+            ("print('the fall took', 2.5)", "the fall took 3.5"),
+        ],
+        "tool": [("print('Wall time:', 3, 's')", "Wall time: 8 s")],
+        "column": [("print({'fit_time': 3})", "{'fit_time': 8}")],
+    }
+    assert verdicts_of_pages(project, pages) == dict.fromkeys(pages, "wrong")
+
+
+def test_a_shown_warning_hides_no_result(project):
+    shown = {
+        "bare": "FutureWarning: old\ntest accuracy 0.97\n  f1 (macro) = 0.95",
+        "placed": "a.py:1: FutureWarning: old\ntest accuracy 0.97\n  fit(rows)",
+        "indented": "a.py:1: FutureWarning: old\n  f1(macro) = 0.95",
+        "advice": "a.py:1: UserWarning: old\nIn version 2.0 this call will fail for good.\n  f(1)",
+    }
+    pages = {name: [("print('rows', 150)", f"{text}\nrows 150")] for name, text in shown.items()}
+    assert verdicts_of_pages(project, pages) == dict.fromkeys(pages, "wrong") | {"advice": "holds"}
+
+
+def test_a_residual_may_differ_and_a_small_result_may_not(project):
+    pages = {
+        "sum": [("print(0.1 + 0.2 - 0.3)", "2.220446049250313e-16")],
+        "zero": [("import math\nprint(math.sin(math.pi))", "0.0")],
+        "square": [("print((0.1 + 0.2 - 0.3) ** 2)", "4.9e-32")],
+        "power": [("print(0.5 ** 52)", "1.1102230246251565e-16")],
+        "charge": [("charge = 1.6e-19",), ("print(2 * charge)", "4.8e-19")],
+        "p": [("p_value = 1 / 10**7 / 10**7\nprint(p_value)", "3e-15")],
+    }
+    expected = dict.fromkeys(pages, "wrong") | dict.fromkeys(["sum", "zero", "square"], "suspect")
+    assert verdicts_of_pages(project, pages) == expected
+
+
+def test_a_notebook_cell_that_stored_nothing_and_now_prints_is_suspect(project):
+    figure = {"output_type": "display_data", "metadata": {}, "data": {"text/plain": "<Figure (1)>"}}
+    project.notebook(("print(2)", "2\n"), ("print('failed')",), name="silent.ipynb")
+    project.notebook(("print('failed')", figure), name="figure.ipynb")
+    project.notebook(("print(2)", "2\n"), ("%time x = 1",), name="noise.ipynb")
+    project.notebook(("print(2)",), ("print(3)",), name="cleared.ipynb")
+    assert output_verdicts(project) == {
+        "silent.ipynb": "suspect",
+        "figure.ipynb": "suspect",
+        "noise.ipynb": "unchecked",
+        "cleared.ipynb": "unchecked",
+    }

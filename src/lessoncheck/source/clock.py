@@ -44,7 +44,9 @@ def find_timings(codes: Mapping[int, Code]) -> Timings:
         del patterns[noise.SKLEARN_TIMES]
     if _LIBRARY_MAY_TIME.search(source):
         patterns[noise.RUN_TIMES] = None
-    elif not (READS_CLOCK.search(source) or any(clue in source for clue, _ in patterns)):
+    elif not (
+        READS_CLOCK.search(source) or any(clue.strip(": ") in source for clue, _ in patterns)
+    ):
         return Timings(tuple(patterns))
     readings: set[str] = set()
     samples, last_in = [], set()

@@ -1,5 +1,7 @@
 """When a shown number counts as the printed one."""
 
+import math
+import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal
 
@@ -11,6 +13,9 @@ EQUAL_WITHIN = Decimal("1e-12")
 DIGITS_OF_A_ROUNDING = 3
 # Solvers and BLAS builds disagree past this digit, and no lesson's point rests on it.
 _STABLE_DIGITS = 4
+# What float64 rounding leaves of values up to a few thousand, and the square of that.
+_RESIDUALS = 1e-36, 1e-12
+_FRACTION = re.compile(r"-?[0-9]+\.[0-9]*(?:e[-+]?[0-9]+)?")
 _LONGEST = 400  # characters; float64 written out in full is shorter
 
 
@@ -35,8 +40,29 @@ def closeness(shown: str, observed: str, *, any_rounding: bool = False) -> Close
     if is_integer(observed) or not (written and value):  # a count does not drift
         return "different"
     place = Decimal(1).scaleb(min(written.adjusted(), value.adjusted()) - _STABLE_DIGITS + 1)
-    same_start = written.adjusted() == value.adjusted() and written // place == value // place
-    return "drift" if gap < place / 2 or (digits > _STABLE_DIGITS and same_start) else "different"
+    return "drift" if gap < (place if digits > _STABLE_DIGITS else place / 2) else "different"
+
+
+def is_residual(number: str) -> bool:
+    """Whether rounding errors could make this of a zero."""
+    size = abs(float(_plain(number)))
+    if size == 0 or _RESIDUALS[0] < size < _RESIDUALS[1]:
+        return True
+    if not _RESIDUALS[1] <= size < 1e-6 or _significant_digits(number) < 7:
+        return False
+    # Large values and float32 leave more, but it shows: a small multiple of a power of two.
+    multiple = math.frexp(size)[0] * 64
+    return abs(multiple - round(multiple)) < 1e-4
+
+
+def without_drift(text: str) -> str:
+    """The text with its fractions rounded to digits that machines agree on."""
+
+    def rounded(number: re.Match[str]) -> str:
+        value = float(number[0])
+        return number[0] if value.is_integer() else f"{value:.{_STABLE_DIGITS + 1}g}"
+
+    return _FRACTION.sub(rounded, text)
 
 
 def begins(shown: str, observed: str) -> bool:
@@ -57,7 +83,8 @@ def restated(shown: str, observed: str) -> str:
         whole = exponent or "e" in observed.lower() or len(observed) <= len(start)
         decimals = len(start.partition(".")[2])
         integral, point, fraction = observed.partition(".")
-        return observed if whole else f"{integral}{point * bool(decimals)}{fraction[:decimals]}..."
+        cut = f"{integral}{point * bool(decimals)}{fraction[:decimals]}"
+        return observed if whole or not _significant_digits(cut) else f"{cut}..."
     written, value = Decimal(_plain(shown)), Decimal(_plain(observed))
     if not (written.is_finite() and value.is_finite()) or len(observed) > _LONGEST:
         return observed

@@ -5,6 +5,7 @@ Every pattern keeps the text's length and lines, so positions stay those of the 
 
 import re
 from collections.abc import Collection
+from datetime import date
 from itertools import takewhile
 
 from lessoncheck.text.escapes import ESCAPE
@@ -17,7 +18,6 @@ _TIME_OF_DAY = r"(?<![\w:])[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:[.,][0-9]+)?"
 _INSTANT = rf"(?:[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}[ T]?)?{_TIME_OF_DAY}"
 CLOCK_READING = rf"(?:{_INSTANT}|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}|{_AMOUNT})"
 FIGURE = r"<Figure[ (][^<>\n]{0,200}>"
-TIMESTAMPS = (":", _INSTANT)
 _DURATION_OR_INSTANT = re.compile(rf"{_SECONDS}|{_INSTANT}")
 _STRING = r"""(?:'(?:[^'\\\n]|\\.){0,999}'|"[^"\n]{0,999}")"""
 _SKLEARN_TIME = r"\b(?:mean_|std_)?(?:fit|score)_time\b"
@@ -63,7 +63,10 @@ _SPELLINGS: tuple[Pattern, ...] = (
     ("np.", rf"\b(np\.(?:str|bytes)_\()b?{_STRING}(\))"),
     ("np.void", r"\b(np\.void\()\([^\n]{0,999}?\)(, dtype=\[[^\n]{0,999}?\]\))"),
     ("np.", r"\b(np\.)(?:True|False)(_)"),
-    ("<class '", r"(<class ')[\w.]+('>)"),
+    ("'>", r"(<(?:class|type) ')[\w.]+('>)"),
+    ("dtype=bool", r"(?:True|False)\]*(,\s+dtype=bool)\)"),  # before NumPy 1.14
+    ("L", r"(?<=[(\[ ])[0-9]+(L)(?=[,)\]])"),  # Python 2's long integers, as in a shape
+    ("u'", r"(?:^|(?<=[(\[{ ]))(u)'"),
     (".", r"\b(?:pandas|sklearn|scipy)\.((?:[a-z_]\w{0,40}\.){1,6})[A-Z]"),  # classes move
     ("Index(", r"\b(U?Int64|Float64)Index\("),
     ("datetime64[", r"\bdatetime64(\[[num]?s\])"),
@@ -164,6 +167,14 @@ def blank(text: str, pattern: str, mark: str) -> str:
 
 def blanks(text: str, mark: str = NOISE) -> str:
     return "\n".join(mark.ljust(len(line))[: len(line)] for line in text.split("\n"))
+
+
+def timestamps_of_run(one: str, other: str) -> Pattern:
+    """For an output that varies with the clock. A past date that both runs print is data."""
+    steady = set(re.findall(_INSTANT, one)) & set(re.findall(_INSTANT, other))
+    data = {stamp[:10] for stamp in steady if "-" in stamp} - {str(date.today())}
+    past = "".join(f"(?<!{day}[ T])(?!{day})" for day in data)
+    return ":", past + _INSTANT
 
 
 def without_durations(text: str) -> str:

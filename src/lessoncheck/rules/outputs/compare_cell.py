@@ -8,19 +8,22 @@ from lessoncheck.model.lesson import Code, Emission, Output
 from lessoncheck.model.run import CellRun
 from lessoncheck.rules.outputs.compare_text import Comparison, Manner, compare_text
 from lessoncheck.rules.outputs.frames import is_placeholder, rich_form, visible_text
-from lessoncheck.rules.outputs.token_alignment import Leniency
+from lessoncheck.rules.outputs.token_alignment import Difference, Leniency
+from lessoncheck.rules.outputs.tokens import tokens_of
 from lessoncheck.source.clock import find_timings
+from lessoncheck.source.magnitudes import cells_with_small_results
 from lessoncheck.text.noise import (
-    TIMESTAMPS,
     blank,
     blanks,
+    has_substance,
+    timestamps_of_run,
     without_durations,
     without_noise,
     without_warnings,
 )
 
 _PRINTS_VERSIONS = re.compile(r"(?<![a-z])version|watermark", re.IGNORECASE)
-_WORST_FIRST = ("wrong", "suspect", "holds", "unchecked")
+_POINTED_REMARK = r"(?<=\s)(?:<--+|←) .*"  # what an author writes beside a line of output
 _TRACEBACK_STARTS = re.compile(
     r"^(?:-{20,}\n)?[\w. ]{0,200}Traceback \(most recent call last\)|^ *(?:File \"|Cell In ?\[)",
     re.MULTILINE,
@@ -30,11 +33,13 @@ _NOT_THE_MESSAGE = r"\. Did you (?:mean|forget).*\?$| \([^()\n]{1,80}, line [0-9
 
 
 def manners_of(codes: Mapping[int, Code]) -> dict[int, Manner]:
-    timings = find_timings(codes)
+    timings, small = find_timings(codes), set(cells_with_small_results(codes))
     uses_sklearn = any("sklearn" in code.source for code in codes.values())
     return {
         index: Manner(
-            Leniency("NUMBER" in code.options, "NORMALIZE_WHITESPACE" in code.options),
+            Leniency(
+                "NUMBER" in code.options, "NORMALIZE_WHITESPACE" in code.options, index in small
+            ),
             timings.of_cell(index),
             prints_versions=bool(_PRINTS_VERSIONS.search(code.source)),
             uses_sklearn=uses_sklearn,
@@ -55,19 +60,22 @@ def compare_cell(
         emissions = tuple(_as_shown(part, bare=bare) for part in emissions)
     observed = text_of(emissions)
     again = text_of(unsteady.emissions) if unsteady else None
-    if unsteady:  # two runs agree on the date, so a timestamp has to go as a whole
-        manner = replace(manner, timings=(*manner.timings, TIMESTAMPS))
+    if again is not None:
+        manner = replace(manner, timings=(*manner.timings, timestamps_of_run(observed, again)))
     if output.stored is not None:
-        plain = compare_text(shown, observed, manner, again)
-        if plain.verdict in ("wrong", "suspect") or unsteady:
-            return plain
-        rich = _compare_rich(output.stored, emissions, manner, plain)
-        return min([plain, *rich], key=lambda found: _WORST_FIRST.index(found.verdict))
+        plain = _with_added_text(compare_text(shown, observed, manner, again), manner)
+        rich = [] if unsteady else _compare_rich(output.stored, emissions, manner, plain)
+        if plain.changes and "..." in observed:  # a frame's HTML has columns that its text hides
+            hidden = (text for it in rich for text in (*it.changed_values, *it.other_rows))
+            return replace(plain, other_rows=(*plain.other_rows, *hidden))
+        return max([plain, *rich], key=_weight)
 
     stderr = "".join(part.text for part in emissions if part.kind == "stderr")
     quiet = without_warnings(shown, observed, stderr, code.source)
+    if not re.search(_POINTED_REMARK, observed):
+        quiet = blank(quiet, _POINTED_REMARK, " ")
     attempts = [compare_text(quiet, observed, manner, again)]
-    if attempts[0].verdict == "wrong":
+    if attempts[0].changes:
         # A page may show what a script would print: no echo of the last value, no expected error.
         printed = text_of(part for part in emissions if part.kind == "stdout")
         if printed.strip() and printed != observed and not code.session:
@@ -77,13 +85,22 @@ def compare_cell(
             attempts.append(compare_text(quiet, errors, manner))
         if stderr:
             attempts.append(compare_text(shown, text_of(emissions, stderr=True), manner))
-    return min(attempts, key=_distance)
+    return min(attempts, key=lambda it: bool(it.changes) * (1 if it.numbers_only else 2))
 
 
-def _distance(comparison: Comparison) -> int:
-    if comparison.verdict != "wrong":
-        return 0
-    return 1 if comparison.numbers_only else 2
+def _weight(comparison: Comparison) -> tuple[bool, bool, bool]:
+    return bool(comparison.changes), bool(comparison.differences), not comparison.not_compared
+
+
+def _with_added_text(comparison: Comparison, manner: Manner) -> Comparison:
+    """A page may leave an output out, but a notebook stores all that a cell printed."""
+    if comparison.not_compared and not tokens_of(without_noise(comparison.shown, manner.timings)):
+        fresh = without_noise(comparison.observed, manner.timings)
+        if has_substance(fresh) and (tokens := tokens_of(fresh)):
+            rows = tuple(f"+{row}" for row in fresh.split("\n") if has_substance(row))
+            added = Difference("added", None, tokens[0])
+            return Comparison(comparison.shown, comparison.observed, (added,), rows)
+    return comparison
 
 
 def shows_failure(output: Output, name: str) -> bool:
@@ -101,7 +118,7 @@ def same_results(one: CellRun, other: CellRun, manner: Manner) -> bool:
     first, second = text_of(one.emissions), text_of(other.emissions)
     plain = compare_text(first, second, manner)
     rich = _compare_rich(one.emissions, other.emissions, manner, plain)
-    return all(c.verdict != "wrong" for c in (plain, compare_text(second, first, manner), *rich))
+    return not any(c.changes for c in (plain, compare_text(second, first, manner), *rich))
 
 
 def differ_in_durations(one: CellRun, other: CellRun) -> bool:
@@ -133,7 +150,9 @@ def _compare_rich(
     comparisons = []
     for before, now in zip(old, new, strict=True):
         shown, observed = rich_form(before) or "", rich_form(now) or ""
-        has_timings = "_time" in before.text and bool(plain.reason)
+        has_timings = "_time" in before.text and bool(
+            plain.has_noise or plain.not_compared or plain.differences
+        )
         if (shown != observed or is_placeholder(before)) and not has_timings:
             comparisons.append(compare_text(visible_text(shown), visible_text(observed), manner))
     return comparisons

@@ -1,7 +1,8 @@
-"""Compare two outputs' texts by value."""
+"""List the differences between two outputs' texts, by value."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from difflib import SequenceMatcher
+from itertools import groupby
 
 from lessoncheck.rules.outputs.token_alignment import (
     Alignment,
@@ -12,18 +13,10 @@ from lessoncheck.rules.outputs.token_alignment import (
 )
 from lessoncheck.rules.outputs.tokens import Token, tokens_of
 from lessoncheck.rules.outputs.versions import lists_defaults, reconciled
-from lessoncheck.text.noise import (
-    FIGURE,
-    NOISE,
-    TOOL_TIMINGS,
-    Pattern,
-    blank,
-    has_substance,
-    respelled,
-    without_noise,
-)
+from lessoncheck.text import noise
 
 _ELSEWHERE = Token("rows", "", 0, -1, 0)
+_MOST_ROWS = 1000  # difflib is quadratic, so any further rows are taken as one
 
 
 @dataclass(frozen=True)
@@ -31,7 +24,7 @@ class Manner:
     """What the lesson says about how an output should be read."""
 
     leniency: Leniency = field(default_factory=Leniency)
-    timings: tuple[Pattern, ...] = TOOL_TIMINGS  # for the clock readings that its code prints
+    timings: tuple[noise.Pattern, ...] = noise.TOOL_TIMINGS  # the clock readings that it prints
     prints_versions: bool = False
     uses_sklearn: bool = False
     more_before: bool = False  # where an output is shown in several blocks
@@ -40,62 +33,72 @@ class Manner:
 
 @dataclass(frozen=True)
 class Comparison:
-    verdict: Literal["holds", "unchecked", "suspect", "wrong"]
     shown: str
     observed: str
-    reason: str = ""  # what was left out
     differences: tuple[Difference, ...] = ()  # the one to report comes first
+    other_rows: tuple[str, ...] = ()  # "-row" and "+row", past the point where tokens pair up
+    not_compared: str = ""  # why finding no difference proves nothing
+    has_noise: bool = False
     numbers_only: bool = False  # and each has one certain counterpart
     abridged: bool = False  # the shown text leaves something out on purpose
+
+    @property
+    def changes(self) -> list[Difference]:
+        """The differences that another machine would not explain."""
+        return [it for it in self.differences if it.kind not in ("drift", "added")]
+
+    @property
+    def changed_values(self) -> list[str]:
+        pairs = ((old, new) for kind, old, new in self.changes if kind != "shape")
+        return [f"{old.text} -> {new.text}" for old, new in pairs if old and new]
 
 
 def compare_text(
     shown: str, observed: str, manner: Manner, unsteady: str | None = None
 ) -> Comparison:
     """`unsteady` is the same output from another run; numbers that differ in it are timings."""
-    quiet = without_noise(shown, manner.timings)
+    quiet = noise.without_noise(shown, manner.timings)
     if shown == observed:
-        return _agreement(shown, observed, quiet)
-    quiet, fresh = reconciled(quiet, without_noise(observed, manner.timings))
+        return _no_difference(shown, observed, quiet)
+    quiet, fresh = reconciled(quiet, noise.without_noise(observed, manner.timings))
     stated, printed = tokens_of(quiet), tokens_of(fresh)
     if all(token.is_gap for token in stated):
-        return _nothing_compared(shown, observed, quiet)
+        return _no_difference(shown, observed, quiet, only_dots=True)
 
     stated = [_ELSEWHERE] * manner.more_before + stated + [_ELSEWHERE] * manner.more_after
     abridged = _gaps(stated) > _gaps(printed)
     alignment, reason = _aligned(stated, printed, manner.leniency)
     differences = list(alignment.differences)
-    if differences and abridged and NOISE in fresh and _elides_noise(shown, observed, manner):
-        return _agreement(shown, observed, fresh)
+    if differences and abridged and noise.NOISE in fresh and _elides_noise(shown, observed, manner):
+        return _no_difference(shown, observed, fresh)
     if differences and manner.uses_sklearn and lists_defaults(quiet, fresh):
         differences, reason = [], "An older scikit-learn listed the estimator's defaults too."
     if manner.prints_versions and any(d.kind == "version" for d in differences):
         differences = [d for d in differences if d.kind != "version"]
         reason = "It shows the versions of the author's libraries."
     if differences and unsteady is not None:
-        again = one_to_one(tokens_of(without_noise(unsteady, manner.timings)), printed, Leniency())
-        timings = {d.observed for d in again.differences if d.kind != "shape"}
+        again = tokens_of(noise.without_noise(unsteady, manner.timings))
+        varying = one_to_one(again, printed, Leniency()).differences
+        timings = {d.observed for d in varying if d.kind != "shape"}
         differences = [d for d in differences if d.kind == "shape" or d.observed not in timings]
+        printed = [token for token in printed if token not in timings]
         reason = "Its numbers come from the clock, and differ from run to run."
+    if not differences:
+        only_dots = abridged and all(token.is_gap or token.kind == "mark" for token in stated)
+        return _no_difference(shown, observed, quiet, reason, only_dots=only_dots)
 
-    if differences:
-        differences.sort(
-            key=lambda d: (d.kind == "drift", d.shown.start if d.shown else len(shown))
-        )
-        are_numbers = all(d.kind in ("drift", "different") for d in differences)
-        return Comparison(
-            "suspect" if differences[0].kind == "drift" else "wrong",
-            shown,
-            observed,
-            differences=tuple(differences),
-            numbers_only=are_numbers and alignment.certain,
-            abridged=abridged,
-        )
-    if reason:
-        return Comparison("unchecked", shown, observed, reason)
-    if abridged and all(token.is_gap or token.kind == "mark" for token in stated):
-        return _nothing_compared(shown, observed, quiet)
-    return _agreement(shown, observed, quiet)
+    all_paired = alignment.certain and alignment.same_shape
+    other_rows = () if all_paired else _changed_rows(stated, printed)
+    differences.sort(key=lambda d: (d.kind == "drift", d.shown.start if d.shown else len(shown)))
+    numbers_only = all_paired and all(d.kind != "version" for d in differences)
+    return Comparison(
+        shown,
+        observed,
+        tuple(differences),
+        other_rows,
+        numbers_only=numbers_only,
+        abridged=abridged,
+    )
 
 
 def _aligned(
@@ -113,9 +116,25 @@ def _aligned(
     return alignment, ""
 
 
+def _changed_rows(stated: list[Token], printed: list[Token]) -> tuple[str, ...]:
+    old, new = (
+        [" ".join(token.text for token in row) for _, row in groupby(tokens, lambda it: it.row)]
+        for tokens in (stated, printed)
+    )
+    old, new = ([*rows[:_MOST_ROWS], "\n".join(rows[_MOST_ROWS:])] for rows in (old, new))
+    return tuple(
+        sign + row
+        for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
+        for sign, rows in (("-", old[start:end]), ("+", new[new_start:new_end]))
+        for row in rows
+        if row and change != "equal"
+    )
+
+
 def _elides_noise(shown: str, observed: str, manner: Manner) -> bool:
     """Whether the author's dots stand for part of some noise, as in `<Tree object at ...>`."""
-    stated, printed = (tokens_of(blank(respelled(text), FIGURE, " ")) for text in (shown, observed))
+    texts = (noise.blank(noise.respelled(text), noise.FIGURE, " ") for text in (shown, observed))
+    stated, printed = map(tokens_of, texts)
     return not with_gaps(stated, printed, manner.leniency).differences
 
 
@@ -123,16 +142,11 @@ def _gaps(tokens: list[Token]) -> int:
     return sum(token.is_gap or token.is_cut for token in tokens)
 
 
-def _agreement(shown: str, observed: str, quiet: str) -> Comparison:
-    if not has_substance(quiet):
-        return _nothing_compared(shown, observed, quiet)
-    left_out = "Figures, timings, addresses and warnings are not compared."
-    return Comparison("holds", shown, observed, left_out if NOISE in quiet else "")
-
-
-def _nothing_compared(shown: str, observed: str, quiet: str) -> Comparison:
-    if NOISE in quiet:
-        reason = "The output is only a figure, a timing, an address or a warning."
-    else:
-        reason = "The lesson shows no output here."
-    return Comparison("unchecked", shown, observed, reason)
+def _no_difference(
+    shown: str, observed: str, quiet: str, reason: str = "", *, only_dots: bool = False
+) -> Comparison:
+    has_noise = noise.NOISE in quiet
+    if not reason and (only_dots or not noise.has_substance(quiet)):
+        only_noise = "The output is only a figure, a timing, an address or a warning."
+        reason = only_noise if has_noise else "The lesson shows no output here."
+    return Comparison(shown, observed, not_compared=reason, has_noise=has_noise)

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from lessoncheck.rules.outputs.tokens import Token
-from lessoncheck.text.closeness import Closeness, begins, closeness
+from lessoncheck.text.closeness import Closeness, begins, closeness, is_residual
 
 # Past this many trials of a token, the closest place found so far is reported. Only the search for
 # the place of a piece that is already known to differ is cut short.
@@ -18,7 +18,7 @@ _MOST_STALE_PIECES = 20
 
 
 class Difference(NamedTuple):
-    kind: Literal["drift", "different", "version", "shape"]
+    kind: Literal["drift", "different", "version", "shape", "added"]
     shown: Token | None  # None where that side has ended
     observed: Token | None
 
@@ -37,6 +37,7 @@ class Alignment:
 class Leniency:
     any_rounding: bool = False
     any_line_breaks: bool = False
+    small_results: bool = False  # so a tiny number is no residual
 
 
 class _Piece(NamedTuple):
@@ -173,7 +174,13 @@ def _relation(
     if token.kind == other.kind == "number" and not other.is_cut:
         if token.is_cut:
             return "same" if begins(token.text, other.text) else "different"
-        return closeness(token.text, other.text, any_rounding=leniency.any_rounding)
+        found = closeness(token.text, other.text, any_rounding=leniency.any_rounding)
+        may_be_zero = found == "different" and not leniency.small_results
+        return (
+            "drift"
+            if may_be_zero and is_residual(token.text) and is_residual(other.text)
+            else found
+        )
     if token.kind == other.kind == "version":
         return "version"
     fits = token.is_cut and re.fullmatch(re.escape(token.text).replace(r"\.\.\.", ".*"), other.text)

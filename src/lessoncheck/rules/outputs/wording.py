@@ -1,15 +1,18 @@
-"""Word a comparison as a finding, and work out the edit that would correct it."""
+"""Give a comparison its verdict, and word it as a finding."""
 
 import re
 from dataclasses import replace
+from difflib import unified_diff
 
-from lessoncheck.model.finding import Edit, Finding, NewOutput, Replacement
+from lessoncheck.model.finding import Finding, Verdict
 from lessoncheck.model.lesson import Lesson, Output, Place
 from lessoncheck.model.run import CellRun
 from lessoncheck.rules.outputs.compare_text import Comparison
+from lessoncheck.rules.outputs.corrections import correction
 from lessoncheck.rules.outputs.tokens import Token
-from lessoncheck.text.closeness import restated
-from lessoncheck.text.noise import NOISE, as_displayed, has_substance, without_noise
+from lessoncheck.text.closeness import without_drift
+from lessoncheck.text.noise import NOISE, as_displayed, essence
+from lessoncheck.text.secrets import masker
 
 _LONGEST_QUOTE = 120  # characters
 _GROUPED = re.compile(r"(?<![\w.,])-?[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9]|,[0-9])")
@@ -31,42 +34,59 @@ def about_output(lesson: Lesson, output: Output, message: str) -> Finding:
     )
 
 
+def verdict_of(comparison: Comparison) -> Verdict:
+    if comparison.differences:
+        return "wrong" if comparison.changes else "suspect"
+    return "unchecked" if comparison.not_compared else "holds"
+
+
 def output_finding(
     lesson: Lesson, index: int, output: Output, cell: CellRun, comparison: Comparison
 ) -> Finding:
-    finding = about_output(lesson, output, comparison.reason)
-    if comparison.verdict == "unchecked":
+    finding, verdict = about_output(lesson, output, comparison.not_compared), verdict_of(comparison)
+    if verdict == "unchecked":
         return finding
-    finding = replace(finding, verdict=comparison.verdict, basis="run")
-    if comparison.verdict == "holds":
+    if output.stored == () and not any(isinstance(b, Output) and b.stored for b in lesson.blocks):
+        return replace(finding, message="The notebook was saved without its outputs.")
+    finding = replace(finding, verdict=verdict, basis="run")
+    if verdict == "holds":
+        left_out = " Figures, timings, addresses and warnings are not compared."
         return replace(
             finding,
             stated=_quoted(comparison.shown.strip()),
             observed=_quoted(comparison.observed.strip()),
-            message=f"The output matches. {comparison.reason}".strip(),
+            message="The output matches." + left_out * comparison.has_noise,
         )
 
-    first = comparison.differences[0]
+    first, mask = comparison.differences[0], masker(lesson)
     offset = first.shown.start if first.shown else len(comparison.shown.rstrip())
-    row = _row_in(output, comparison.shown, offset)
-    if first.kind == "shape":
+    if first.kind in ("shape", "added"):
         stated = _line_at(comparison.shown, first.shown)
-        observed = _line_at(comparison.observed, first.observed)
+        observed = mask(_line_at(comparison.observed, first.observed))
         column = None
     else:
         offset, stated = _whole_number(comparison.shown, first.shown)
-        _, observed = _whole_number(comparison.observed, first.observed)
+        observed = mask(_whole_number(comparison.observed, first.observed)[1])
         column = output.place(offset).column if output.stored is None else None
+    edits = correction(index, output, cell, comparison, mask) if verdict == "wrong" else ()
     return replace(
         finding,
-        line=output.line + row,
+        line=output.line + _row_in(output, comparison.shown, offset),
         column=column,
         stated=stated,
         observed=observed,
         message=_message(comparison, stated, observed),
-        detail=_diff(comparison, offset),
-        edits=_edits(index, output, cell, comparison) if comparison.verdict == "wrong" else (),
+        detail=mask(_diff(comparison, offset)) or None,
+        suggestion=f"Correct it by hand: {edits}." if isinstance(edits, str) else None,
+        edits=() if isinstance(edits, str) else edits,
     )
+
+
+def _further(comparison: Comparison, stated: str, observed: str) -> tuple[str, ...]:
+    """The differences besides the quoted one, spelt as any machine would find them."""
+    quoted = {"".join(essence(row).split()) for row in (f"-{stated}", f"+{observed}")}
+    rows = [row for row in comparison.other_rows if row.replace(" ", "") not in quoted]
+    return tuple(map(without_drift, [*comparison.changed_values[1:], *rows]))
 
 
 def _whole_number(text: str, token: Token | None) -> tuple[int, str]:
@@ -81,12 +101,13 @@ def _whole_number(text: str, token: Token | None) -> tuple[int, str]:
 
 
 def _message(comparison: Comparison, stated: str, observed: str) -> str:
-    if comparison.verdict == "suspect":
-        return (
-            f"The output shows {stated} and the code gives {observed}: a drift in the last digits."
-        )
-    if comparison.differences[0].kind != "shape":
-        more = sum(d.kind != "drift" for d in comparison.differences) - 1
+    kind = comparison.differences[0].kind
+    if kind == "added":
+        return "The notebook stores no text for this cell, and the code now puts some out."
+    if kind == "drift":
+        return f"The output shows {stated} and the code gives {observed}: a floating-point drift."
+    if kind != "shape":
+        more = len(comparison.changes) - 1
         rest = f", and differs in {more} more {'place' if more == 1 else 'places'}" if more else ""
         return f"The output shows {stated} where the code gives {observed}{rest}."
     if not stated:
@@ -121,16 +142,14 @@ def _quoted(text: str) -> str:
     return as_displayed(text.partition("\n")[0]).replace(NOISE, "").strip()[:_LONGEST_QUOTE]
 
 
-def _diff(comparison: Comparison, offset: int) -> str | None:
-    if all(difference.kind != "shape" for difference in comparison.differences):
+def _diff(comparison: Comparison, offset: int) -> str:
+    if all(difference.kind not in ("shape", "added") for difference in comparison.differences):
         # Only the lines with a changed number: a plain diff would list all the noise as well.
         pairs = dict.fromkeys(
             f"-{_line_at(comparison.shown, shown)}\n+{_line_at(comparison.observed, observed)}"
             for _, shown, observed in comparison.differences[:_DIFF_LINES]
         )
         return "\n".join(pairs)
-
-    from difflib import unified_diff
 
     start = max(0, comparison.shown.count("\n", 0, offset) - 2)
     shown, observed = (
@@ -141,25 +160,4 @@ def _diff(comparison: Comparison, offset: int) -> str | None:
         for text in (comparison.shown, comparison.observed)
     )
     lines = list(unified_diff(shown, observed, lineterm="", n=1))[3:]  # without the headers
-    return "\n".join("..." if line.startswith("@@") else line for line in lines) or None
-
-
-def _edits(index: int, output: Output, cell: CellRun, comparison: Comparison) -> tuple[Edit, ...]:
-    if output.stored is None and comparison.numbers_only:
-        return tuple(
-            Replacement(output.place(shown.start), shown.text, restated(shown.text, observed.text))
-            for kind, shown, observed in comparison.differences
-            if kind == "different" and shown and observed
-        )
-    if output.stored is not None:
-        # A warning would write this machine's paths into the lesson.
-        had_stderr = any(part.kind == "stderr" for part in output.stored)
-        kept = tuple(part for part in cell.emissions if had_stderr or part.kind != "stderr")
-        return () if cell.failure else (NewOutput(index, comparison.observed, kept),)
-    # Only the author can say what to leave out, or how much of a traceback to show.
-    if comparison.abridged or cell.failure or not has_substance(without_noise(comparison.observed)):
-        return ()
-    lines = [
-        line for line in comparison.observed.split("\n") if without_noise(line).strip() != NOISE
-    ]
-    return (NewOutput(index, as_displayed("\n".join(lines)), cell.emissions),)
+    return "\n".join("..." if line.startswith("@@") else line for line in lines)
