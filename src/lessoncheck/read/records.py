@@ -3,10 +3,11 @@
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -23,6 +24,7 @@ Trace = tuple[str, str]
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _MOST_WORDS = 0.75  # leaves room for a light edit, and for the markup that an entry leaves out
 _SAMPLE = 5  # traces that show a file to be the same lesson, so that it need not be parsed
+_TRIES = 200  # places in the raw file, for each of those
 
 
 def current_lock(root: Path) -> Lock:
@@ -61,36 +63,40 @@ def renames(root: Path, traces: Mapping[str, Sequence[Trace]]) -> dict[str, str]
 
     A lesson is the one, of those without entries of their own, that has half its traces or more.
     """
-    moved = {name for name in traces if not _has_stayed(root / name, traces[name])}
+    doubtful = [name for name in traces if not _has_stayed(root / name, traces[name])]
+    moved = {name for name in doubtful if not _matches(root, {name: traces[name]}, [name])}
     names = (path.relative_to(root).as_posix() for path in lessons_in(root)) if moved else ()
-    holders = _lessons_with(root, [name for name in names if name in moved or name not in traces])
-    ranked = []
-    for old in moved:
-        found = Counter(name for trace in traces[old] for name in holders(trace))
-        ranked += [
-            (-hits / len(traces[old]), new != old, Path(new).stem != Path(old).stem, old, new)
-            for new, hits in found.items()
-            if 2 * hits >= len(traces[old])
-        ]
+    free = [name for name in names if name in moved or name not in traces]
     pairs: dict[str, str] = {}
     taken = set()
-    for *_, old, new in sorted(ranked):
+    for *_, old, new in _matches(root, {name: traces[name] for name in moved}, free):
         if old not in pairs and new not in taken:
             pairs[old] = new
             taken.add(new)
-    return {old: new for old, new in pairs.items() if old != new}
+    return pairs
 
 
 def _has_stayed(path: Path, traces: Sequence[Trace]) -> bool:
+    """A quick look at the raw file. Where it fails, reading may yet show the same lesson."""
     try:
         text = decode(read_bytes(path))
     except UnreadableLessonError:
         return os.path.lexists(path)
-    return all(word in text for must, may in traces[:_SAMPLE] for word in _words(must or may))
+
+    def is_there(trace: Trace) -> bool:
+        must, may = map(_words, trace)
+        longest, reach = max(sorted(must | may), key=len, default=""), 2 * len("".join(trace))
+        starts = (it.start() for it in islice(re.finditer(re.escape(longest), text), _TRIES))
+        around = (text[max(0, at - reach) : at + reach].replace("\\n", " ") for at in starts)
+        return any(_fits(must, may, _words(it)) for it in around)
+
+    return 2 * sum(map(is_there, traces[:_SAMPLE])) >= len(traces[:_SAMPLE])
 
 
-def _lessons_with(root: Path, names: Sequence[str]) -> Callable[[Trace], Iterator[str]]:
-    """A search for traces. It starts from the rarest word, so a renamed course is not quadratic."""
+def _matches(
+    root: Path, traces: Mapping[str, Sequence[Trace]], names: Sequence[str]
+) -> list[tuple[float, bool, str, str]]:
+    """Each recorded name with each of `names` that may be its lesson, the likeliest first."""
     blocks = defaultdict(list)
     for name in names:
         with suppress(UnreadableLessonError):
@@ -98,13 +104,22 @@ def _lessons_with(root: Path, names: Sequence[str]) -> Callable[[Trace], Iterato
                 for word in words:
                     blocks[word].append((name, words))
 
-    def search(trace: Trace) -> Iterator[str]:
+    def holders(trace: Trace) -> set[str]:
         must, may = map(_words, trace)
+        # Starting from the rarest word keeps a course that was renamed whole from being quadratic.
         rarest = min((blocks[word] for word in must or may if word in blocks), key=len, default=[])
-        enough = _MOST_WORDS * len(may)
-        yield from {name for name, has in rarest if must <= has and len(may & has) >= enough}
+        return {name for name, words in rarest if _fits(must, may, words)}
 
-    return search
+    return sorted(
+        (-hits / len(own), Path(new).stem != Path(old).stem, old, new)
+        for old, own in traces.items()
+        for new, hits in Counter(name for trace in own for name in holders(trace)).items()
+        if 2 * hits >= len(own)
+    )
+
+
+def _fits(must: set[str], may: set[str], words: set[str]) -> bool:
+    return must <= words and len(may & words) >= _MOST_WORDS * len(may)
 
 
 def _words(text: str) -> set[str]:

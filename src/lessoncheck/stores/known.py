@@ -1,5 +1,6 @@
 """Faults that an author has acknowledged, so that only new ones fail."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -94,12 +95,12 @@ def _faults(review: Review, known: Known) -> dict[int, Fault]:
         return " ".join(_ADDRESS.sub("0x", (text or "").replace(root, ".")).split())
 
     def fault(finding: Finding) -> Fault:
-        observed = (
-            None if (finding.verdict, finding.rule) == ("suspect", "output") else finding.observed
-        )
+        observed = None if finding.unsteady else finding.observed
         if not (finding.line or finding.claim):  # nothing else tells it from the next
             observed = finding.message.replace(review.name, "")
-        texts = (finding.claim, finding.stated, observed, line_of(finding), "", finding.rule)
+        further = "\n".join(map(portable, finding.further)).encode(errors="backslashreplace")
+        digest = hashlib.sha256(further).hexdigest()[:12] if finding.further else ""
+        texts = (finding.claim, finding.stated, observed, line_of(finding), digest, finding.rule)
         return Fault(finding.verdict, finding.kind, *map(portable, texts))
 
     return {
