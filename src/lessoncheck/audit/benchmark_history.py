@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lessoncheck.report.html.folder import ReportRefusedError
+
 ASV_FORMAT = 2
 COLUMNS = ["benchmark", "parameters", "value", "unit", "commit", "date", "machine", "environment"]
 
 
-class UnreadableHistoryError(Exception):
+class UnreadableHistoryError(ReportRefusedError):
     """A file of the history is not in asv's format. The message names the file."""
 
 

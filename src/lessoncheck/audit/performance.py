@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from importlib import resources
+from pathlib import Path
 from statistics import geometric_mean
 
 import pandas as pd
 
-from lessoncheck.audit.benchmark_history import growth_curve, growth_exponent, newest
+from lessoncheck.audit.benchmark_history import growth_curve, growth_exponent, load_history, newest
 from lessoncheck.model.picture import Picture, Series
 from lessoncheck.report.html.chart import Chart, chart_of, short_number
+from lessoncheck.report.html.pages import Appendix
 
 OURS, THEIRS = "reference", "scikit-learn"
 MAX_COMMIT_NAMES = 4  # as many as fit under a chart
@@ -51,6 +54,13 @@ class Performance:
     time_ratio: float | None  # geometric mean
     growth: list[tuple[Chart, float]]  # each with its exponent
     trends: dict[str, list[Trend]]  # by module of benchmarks
+
+
+def performance_page(folder: Path) -> Appendix | None:
+    """The page on the asv results in `folder`, if it has any."""
+    history = load_history(folder)
+    template = (resources.files(__package__) / "templates/performance.html").read_text("utf-8")
+    return None if history.empty else Appendix("performance", template, performance_of(history))
 
 
 def performance_of(history: pd.DataFrame) -> Performance:

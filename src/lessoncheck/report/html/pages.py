@@ -1,4 +1,4 @@
-"""Fill the templates: an overview, a page for each lesson, and one on performance."""
+"""Fill the templates: an overview, a page for each lesson, and any appendix."""
 
 import base64
 import hashlib
@@ -10,7 +10,7 @@ from importlib import metadata, resources
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from lessoncheck.model.finding import MOST_URGENT_FIRST, Review, Verdict
@@ -18,13 +18,7 @@ from lessoncheck.model.lesson import Lesson, Place
 from lessoncheck.report.html import chart
 from lessoncheck.report.html.blocks import shown_blocks
 from lessoncheck.report.html.clean import displayable
-from lessoncheck.report.html.folder import (
-    INDEX,
-    PERFORMANCE,
-    ReportRefusedError,
-    page_names,
-    write_pages,
-)
+from lessoncheck.report.html.folder import INDEX, page_names, write_pages
 from lessoncheck.report.html.highlight import python_html, with_code
 from lessoncheck.report.html.notes import Note, notes_on, tally
 from lessoncheck.report.html.places import Places
@@ -50,21 +44,27 @@ class Origin:
     excerpt: Markup
 
 
-def write_report(reviews: Sequence[Review], folder: Path, *, history: Path | None = None) -> Path:
-    """Write the report into `folder`, and give the path of its first page.
+@dataclass(frozen=True)
+class Appendix:
+    """A further page, NAME.html, to which every page links."""
 
-    `history` is a folder of asv results. Raises `ReportRefusedError`, before anything is written,
-    if a file that lessoncheck did not make is in the way or the history cannot be read.
-    """
+    name: str
+    template: str  # its source, which may extend page.html
+    content: object  # what the template knows as NAME
+
+
+def write_report(reviews: Sequence[Review], folder: Path, appendix: Appendix | None = None) -> Path:
+    """Write the report into `folder`, and give the path of its first page."""
     names = page_names(review.name for review in reviews)
     chapters = [_chapter(review, page) for review, page in zip(reviews, names, strict=True)]
-    performance = _performance(history) if history else None
-    render = partial(_render, has_performance=performance is not None)
+    render = partial(_render, appendix=appendix and appendix.name)
     pages: dict[str, Callable[[], str]] = {
         chapter.page: partial(_lesson_page, chapter, render) for chapter in chapters
     }
-    if performance:
-        pages[PERFORMANCE] = partial(render, "performance.html", root="", performance=performance)
+    if appendix:
+        template = _templates().from_string(appendix.template)
+        context = {"root": "", appendix.name: appendix.content}
+        pages[f"{appendix.name}.html"] = partial(render, template, **context)
     pages[INDEX] = partial(_overview, chapters, render)
     write_pages(folder, pages)
     return folder / INDEX
@@ -73,18 +73,6 @@ def write_report(reviews: Sequence[Review], folder: Path, *, history: Path | Non
 def _chapter(review: Review, page: str) -> Chapter:
     notes = notes_on(review.findings)
     return Chapter(review, page, notes, [note for note in notes if note.is_problem], tally(notes))
-
-
-def _performance(folder: Path) -> object | None:
-    # These load pandas, which a report without a history should not wait for.
-    from lessoncheck.audit.benchmark_history import UnreadableHistoryError, load_history
-    from lessoncheck.audit.performance import performance_of
-
-    try:
-        history = load_history(folder)
-    except UnreadableHistoryError as error:
-        raise ReportRefusedError(str(error)) from error
-    return None if history.empty else performance_of(history)
 
 
 def _overview(chapters: Sequence[Chapter], render: Callable[..., str]) -> str:
@@ -137,7 +125,7 @@ def _origin(
     return Origin(index, python_html("\n".join([*before, *excerpt, *after])))
 
 
-def _render(template: str, **context: object) -> str:
+def _render(template: str | Template, **context: object) -> str:
     return displayable(_templates().get_template(template).render(context))
 
 
