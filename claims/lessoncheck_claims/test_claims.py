@@ -35,8 +35,10 @@ def test_claim(
     pytestconfig: pytest.Config,
 ) -> None:
     cells = tuple(binding.cells.values())
-    review = with_findings(review, [binding], lambda it: decide(it.claim, it.values, cells=cells))
+    claim = binding.claim
+    decided = {} if binding.problem else {claim.id: decide(claim, binding.values, cells=cells)}
+    review = with_findings(review, [binding], decided)
     record_review(review)
-    if binding.claim.known and review.findings[-1].verdict == "holds":
+    if claim.known and review.findings[-1].verdict == "holds":
         pytest.fail("[XPASS(strict)] this erratum now holds; remove known=True", pytrace=False)
     conclude(review.findings, strict=pytestconfig.getoption("lessons_strict"), lesson=review.lesson)

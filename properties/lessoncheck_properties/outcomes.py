@@ -14,6 +14,8 @@ class LawHeld:
 class LawBroken(AssertionError):
     """`example` has the smallest failing arguments found, and `snippet` runs them again."""
 
+    always_raises = False  # the implementation raised an exception on every input that was tried
+
     def __init__(self, message: str, example: dict[str, Any], snippet: str) -> None:
         super().__init__(message, example, snippet)  # All three, so that it can be pickled.
         self.example = example

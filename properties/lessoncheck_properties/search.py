@@ -85,13 +85,16 @@ class Law:
             with _storage_elsewhere(), suppress(Unsatisfiable):
                 test()
         except LawBroken as smallest:
-            raise smallest from smallest.__cause__
+            failures = [smallest]
         except (_SmallEnough, Flaky):
             # A failure that does not repeat, as with an unseeded implementation, still happened.
             if not failures:
                 raise
         if failures:
-            raise min(reversed(failures), key=lambda broken: len(broken.snippet))
+            broken = min(reversed(failures), key=lambda broken: len(broken.snippet))
+            if not ran and not isinstance(broken.__cause__, AssertionError):
+                broken.always_raises = not self._ever_runs(implementation, examples(), seed)
+            raise broken from broken.__cause__
 
         searched = max(0, ran - len(self._pinned))
         if searched == 0 or searched < LEAST_ACCEPTED * drawn:
@@ -100,6 +103,28 @@ class Law:
                 "out; build valid inputs in the strategy instead of filtering"
             )
         return LawHeld(examples=ran)
+
+    def _ever_runs(
+        self, implementation: Any, examples: st.SearchStrategy[Example], seed: int
+    ) -> bool:
+        """A search stops at its first failure, which may be the only input of its kind."""
+        ran = False
+
+        @hypothesis.seed(seed)
+        @_settings(self._max_examples)
+        @hypothesis.given(examples)
+        def attempt(example: Example) -> None:
+            nonlocal ran
+            if not ran:
+                try:
+                    self.replay(implementation, **example)
+                    ran = True
+                except LawBroken as broken:
+                    ran = isinstance(broken.__cause__, AssertionError)
+
+        with _storage_elsewhere(), suppress(Unsatisfiable):
+            attempt()
+        return ran
 
     def replay(self, implementation: Any, /, **example: Any) -> None:
         """Try one example."""

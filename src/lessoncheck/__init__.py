@@ -5,8 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lessoncheck.claims.cells import run_cells
+    from lessoncheck.claims.comparing import (
+        Evidences,
+        conditional,
+        equals,
+        expect,
+        obeys,
+        unchecked,
+    )
     from lessoncheck.claims.declare import claim, untestable
-    from lessoncheck.claims.evidence import Evidences, conditional, equals, expect, obeys, unchecked
     from lessoncheck.claims.locators import column, nth, output, row
     from lessoncheck.claims.simulation import on_average
     from lessoncheck.claims.stated import Stated

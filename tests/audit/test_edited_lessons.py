@@ -28,7 +28,8 @@ def edited(five_lessons, tmp_path):
 
 def finding(review, bindings, claim_id):
     chosen = [binding for binding in bindings if binding.claim.id == claim_id]
-    return with_findings(review, chosen, lambda it: decide(it.claim, it.values)).findings[-1]
+    decided = {it.claim.id: decide(it.claim, it.values) for it in chosen if not it.problem}
+    return with_findings(review, chosen, decided).findings[-1]
 
 
 def swap(quote, new):

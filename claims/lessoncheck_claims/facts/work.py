@@ -9,11 +9,11 @@ import numpy as np
 
 from lessoncheck import Evidence
 from lessoncheck.audit.benchmark_history import (
+    HISTORY,
     UnreadableHistoryError,
     growth_exponent,
     load_history,
 )
-from lessoncheck.report.destinations import AUDIT_HISTORY
 from lessoncheck_reference import Dataset, Tally, fit_knn_classifier, fit_stump
 
 _BENCHMARKS = "reference_growth.Growth"
@@ -58,7 +58,7 @@ def order_of_growth(sizes: Sequence[int], counts: Sequence[int]) -> str:
 def beside_timings(evidence: Evidence, benchmark: str) -> Evidence:
     """Add how the recorded times grow, where there are any. They never decide a verdict."""
     try:
-        exponent = growth_exponent(load_history(AUDIT_HISTORY), f"{_BENCHMARKS}.time_{benchmark}")
+        exponent = growth_exponent(load_history(HISTORY), f"{_BENCHMARKS}.time_{benchmark}")
     except UnreadableHistoryError:  # The report names the damaged file.
         return evidence
     if exponent is None:

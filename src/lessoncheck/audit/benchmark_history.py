@@ -11,6 +11,7 @@ import pandas as pd
 
 from lessoncheck.report.html.folder import ReportRefusedError
 
+HISTORY = Path("reports/history")
 ASV_FORMAT = 2
 COLUMNS = ["benchmark", "parameters", "value", "unit", "commit", "date", "machine", "environment"]
 

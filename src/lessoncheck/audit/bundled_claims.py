@@ -3,14 +3,13 @@
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from lessoncheck.audit.bundle import BUNDLED, Bundle, lesson_names, load_bundle, read_named
 from lessoncheck.claims.binding import Binding, Problem, bind, bind_to_seal
 from lessoncheck.claims.cells import run_cells
-from lessoncheck.claims.claim_findings import claim_finding
+from lessoncheck.claims.claim_findings import findings_on
 from lessoncheck.claims.decide import decide
 from lessoncheck.claims.declare import claims_in
 from lessoncheck.claims.stated import Written
@@ -43,10 +42,7 @@ def audit(
         decided |= batch
         if progress:
             progress(len(decided), len(pending))
-    return [
-        with_findings(review, bindings, lambda binding: decided[binding.claim.id], package)
-        for review, bindings in prepared
-    ]
+    return [with_findings(review, bindings, decided, package) for review, bindings in prepared]
 
 
 def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]]:
@@ -72,16 +68,13 @@ def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]
 def with_findings(
     review: Review,
     bindings: Sequence[Binding],
-    decided: Callable[[Binding], Evidence],
+    decided: Mapping[str, Evidence],
     package: str = BUNDLED,
 ) -> Review:
     rerun = f"pytest --pyargs {package} -k"
     if review.lesson:
         rerun = f"LESSONCHECK_LESSONS={shlex.quote(str(review.lesson.path.parent))} {rerun}"
-    findings = (
-        claim_finding(review.name, it, partial(decided, it), rerun=f"{rerun} {it.claim.id}")
-        for it in bindings
-    )
+    findings = findings_on(review.name, bindings, decided, lambda id: f"{rerun} {id}")
     return replace(review, findings=(*review.findings, *findings))
 
 

@@ -1,19 +1,24 @@
 """Bind claims to the text: find each statement, and read the values that it states."""
 
 import hashlib
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
 from lessoncheck.claims.cells import cells_with, modelled_code
 from lessoncheck.claims.declare import Claim
+from lessoncheck.claims.denial import denial
 from lessoncheck.claims.locators import Locator, Sighting
-from lessoncheck.claims.passages import Passage, Span, passages_of, squeeze
+from lessoncheck.claims.passages import Passage, Span, flatten, passages_of, squeeze
 from lessoncheck.claims.stated import Written
+from lessoncheck.claims.wording import VALUE, Wording
 from lessoncheck.model.finding import Verdict
 from lessoncheck.model.lesson import Code, Lesson, Output, Place, Prose
+
+_VALUES = re.compile(rf"{VALUE}(?:,? ?(?:and |or )?{VALUE})+")  # a list may grow or shrink
 
 
 @dataclass(frozen=True)
@@ -31,11 +36,14 @@ class Problem(NamedTuple):
 
     verdict: Verdict
     why: str
+    detail: str | None = None
 
 
 class Quote(NamedTuple):
     place: Place
     text: str
+    passage: Passage | None = None  # of a value, with its offset there
+    start: int = 0
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,8 @@ class Binding:
     seal: Seal | None = None  # of the text as it is now
     edited: tuple[tuple[str, int], ...] = ()  # the values that differ from the recorded ones
     problem: Problem | None = None
+    wording: Wording | None = None
+    denial: str | None = None  # words of the sentence that turn the located ones round
 
 
 class _Candidate(NamedTuple):
@@ -97,13 +107,16 @@ def _wording(sighting: Sighting, masks: set[Span]) -> str:
     return _masked(block.text, sighting.wording, masks)
 
 
+def _between(text: str, stretch: Span, masks: set[Span]) -> Iterator[str]:
+    at, end = stretch
+    for mask_start, mask_end in sorted(m for m in masks if at <= m[0] and m[1] <= end):
+        yield text[at:mask_start]
+        at = max(at, mask_end)
+    yield text[at:end]
+
+
 def _masked(text: str, stretches: Sequence[Span], masks: set[Span]) -> str:
-    parts = []
-    for at, end in stretches:
-        for mask_start, mask_end in sorted(m for m in masks if at <= m[0] and m[1] <= end):
-            parts.append(text[at:mask_start])
-            at = max(at, mask_end)
-        parts.append(text[at:end])
+    parts = (part for stretch in stretches for part in _between(text, stretch, masks))
     # A list may grow or shrink, and that is a change of value, not of wording.
     return _digest("\0".join(filter(lambda part: part not in ("", ","), map(squeeze, parts))))
 
@@ -115,6 +128,8 @@ def _values(candidate: _Candidate) -> dict[str, Written]:
 def _bind(
     claim: Claim, lesson: Lesson, found: list[list[_Candidate]], recorded: Seal | None
 ) -> Binding:
+    if claim.fault is not None:
+        return Binding(claim, problem=Problem("error", claim.fault.method, claim.fault.detail))
     chosen: list[list[_Candidate]] = []
     reworded: list[Passage] = []
     misprinted: list[Passage] = []
@@ -171,7 +186,31 @@ def _bind(
         Seal(passage.place().line, values, [[c.digest for c in each] for each in chosen], code),
         _edited(values, recorded) if recorded and not problem else (),
         problem,
+        _worded(claim, sightings),
+        next(filter(None, (_denial(claim, sighting) for sighting in sightings)), None),
     )
+
+
+def _denial(claim: Claim, sighting: Sighting) -> str | None:
+    if not (sighting.located and isinstance(sighting.passage.block, Prose)):
+        return None
+    own_words = [claim.paraphrase, *(words for it in claim.locators for words in it.quotes)]
+    return denial(sighting.passage.flat, sighting.located, flatten(". ".join(own_words)))
+
+
+def _worded(claim: Claim, sightings: Sequence[Sighting]) -> Wording:
+    """Without any number: those are decided afresh. A shown output has a rule of its own."""
+    lines = []
+    for locator, sighting in zip(claim.locators, sightings, strict=True):
+        block = sighting.passage.block
+        masks = {span for reading in sighting.readings for span in reading.spans}
+        for start, end in () if locator.cell else sighting.wording:
+            numbers = Passage(0, block, start, end).numbers.values()
+            masks |= {(start + number.start, start + number.end) for number in numbers}
+            text = VALUE.join(_between(block.text, (start, end), masks))
+            lines.append(_VALUES.sub(VALUE, " ".join(flatten(text).split())))
+    at = ", ".join(locator.description for locator in claim.locators)
+    return Wording(at, "\n".join(dict.fromkeys(lines)))
 
 
 def _own_twin(
@@ -239,7 +278,7 @@ def _quotes(sighting: Sighting) -> dict[tuple[str, int | None], Quote]:
     block = sighting.passage.block
 
     def quote(start: int, end: int) -> Quote:
-        return Quote(block.place(start), block.text[start:end])
+        return Quote(block.place(start), block.text[start:end], sighting.passage, start)
 
     quotes: dict[tuple[str, int | None], Quote] = {}
     for reading in sighting.readings:

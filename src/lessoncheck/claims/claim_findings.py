@@ -1,27 +1,67 @@
 """Turn the evidence on a claim into a finding at the right place."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from lessoncheck.claims.binding import Binding, Quote
+from lessoncheck.claims.passages import Passage
 from lessoncheck.claims.stated import Stated
 from lessoncheck.model.evidence import Evidence
 from lessoncheck.model.finding import Finding, Replacement
+from lessoncheck.model.lesson import Prose
+from lessoncheck.text.comparisons import comparison_may_turn
 
 
-def claim_finding(
-    lesson: str, binding: Binding, decided: Callable[[], Evidence], *, rerun: str
-) -> Finding:
-    """`decided` is asked only if the claim is well bound. `rerun` is a command that repeats it."""
-    problem = binding.problem
-    evidence = Evidence(problem.verdict, method=problem.why) if problem else decided()
+def findings_on(
+    lesson: str,
+    bindings: Sequence[Binding],
+    decided: Mapping[str, Evidence],
+    rerun: Callable[[str], str],
+) -> Iterator[Finding]:
+    """One for each binding. `decided` and `rerun` give a claim's evidence and command by its id."""
+    evidences = [
+        Evidence(it.problem.verdict, method=it.problem.why, detail=it.problem.detail)
+        if it.problem
+        else decided[it.claim.id]
+        for it in bindings
+    ]
+    swaps = list(map(_swaps, bindings, evidences))
+    turning = _turning([swap for own in swaps for swap in own])
+    for binding, evidence, own in zip(bindings, evidences, swaps, strict=True):
+        finding = _finding(lesson, binding, evidence, rerun(binding.claim.id))
+        if evidence.verdict == "wrong" and not any(quote.passage in turning for quote, _ in own):
+            edits = tuple(Replacement(quote.place, quote.text, new) for quote, new in own)
+            finding = replace(finding, edits=edits)
+        yield finding
+
+
+def _swaps(binding: Binding, evidence: Evidence) -> list[tuple[Quote, str]]:
+    corrections = evidence.corrections if binding.block is not None else ()
+    return [(binding.quotes[hole, at], text) for hole, at, text in corrections]
+
+
+def _turning(swaps: Sequence[tuple[Quote, str]]) -> set[Passage]:
+    """The sentences in which the corrections of all claims together might turn a comparison."""
+    texts: dict[Passage, str] = {}
+    for quote, new in sorted(set(swaps), key=lambda swap: -swap[0].start):
+        if quote.passage and isinstance(quote.passage.block, Prose):
+            text, at = (
+                texts.get(quote.passage, quote.passage.text),
+                quote.start - quote.passage.start,
+            )
+            texts[quote.passage] = text[:at] + new + text[at + len(quote.text) :]
+    return {passage for passage, text in texts.items() if comparison_may_turn(passage.text, text)}
+
+
+def _finding(lesson: str, binding: Binding, evidence: Evidence, rerun: str) -> Finding:
     claim, verdict = binding.claim, evidence.verdict
     quote = _subject(binding, evidence)
     paraphrase = _paraphrase(binding)
     faulty = verdict in ("wrong", "conditional")
     condition = f"True only if {evidence.condition}." if evidence.condition and faulty else ""
     # What is known is the fault as recorded, and not a new one in the same sentence.
-    as_recorded = not (binding.edited or problem)
+    as_recorded = not (binding.edited or binding.problem)
     return Finding(
         lesson=lesson,
         cell=quote and quote.place.cell,
@@ -29,21 +69,20 @@ def claim_finding(
         column=quote.place.column if quote and binding.block is not None else None,
         rule="claim",
         kind="claim",
-        claim=claim.id,
+        claim=claim.id or None,
         verdict=verdict,
         known=claim.known and verdict == "wrong" and as_recorded,
         stated=(quote and quote.text) or None,
         observed=evidence.observed or None,
         message=f"{paraphrase} {condition or evidence.method}".strip(),
         basis="claim",
-        statement=paraphrase,
+        statement=paraphrase or None,
         condition=evidence.condition,
         origin=next((cell.place() for cell in reversed(list(binding.cells.values()))), None),
         suggestion=(_correction(binding, evidence) if faulty else None),
         detail=evidence.detail or (condition and evidence.method) or None,
         snippet=evidence.snippet or (None if verdict in ("holds", "unchecked") else rerun),
         picture=evidence.picture,
-        edits=_replacements(binding, evidence) if verdict == "wrong" else (),
     )
 
 
@@ -58,17 +97,10 @@ def _paraphrase(binding: Binding) -> str:
     return re.sub(r"\{(\w+)\}", filled, binding.claim.paraphrase)
 
 
-def _replacements(binding: Binding, evidence: Evidence) -> tuple[Replacement, ...]:
-    if binding.block is None:
-        return ()
-    quoted = ((binding.quotes[hole, at], text) for hole, at, text in evidence.corrections)
-    return tuple(Replacement(quote.place, quote.text, text) for quote, text in quoted)
-
-
 def _correction(binding: Binding, evidence: Evidence) -> str | None:
     if binding.claim.correction and not (binding.edited or binding.problem):
         return binding.claim.correction
-    swaps = [f"{edit.new} for {edit.old}" for edit in _replacements(binding, evidence)]
+    swaps = [f"{new} for {quote.text}" for quote, new in _swaps(binding, evidence)]
     return f"Write {', '.join(swaps)}." if swaps else None
 
 

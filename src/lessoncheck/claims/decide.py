@@ -3,12 +3,13 @@
 import traceback
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from lessoncheck.claims.blame import crashed, refutes
+from lessoncheck.claims.comparing import combine, current_seed, expect, unchecked
 from lessoncheck.claims.declare import Claim, Foil
-from lessoncheck.claims.evidence import combine, current_seed, expect, unchecked
 from lessoncheck.claims.stated import Stated, Written, as_values
-from lessoncheck.model.errors import ENGINE_FOLDER
 from lessoncheck.model.evidence import Evidence
 from lessoncheck.model.lesson import Code
 
@@ -59,6 +60,8 @@ def decide(
     try:
         return _as_evidence(claim.function(**arguments), explained)
     except AssertionError as failure:
+        if not refutes(failure):
+            return crashed(f"Claim {claim.id}", failure)
         failed = traceback.extract_tb(failure.__traceback__)[-1].line
         observed = str(failure) or explained(f"failed: {failed}")
         return Evidence("wrong", observed, snippet=getattr(failure, "snippet", None))
@@ -68,22 +71,28 @@ def decide(
         current_seed.reset(token)
 
 
+def decide_with_foils(claim: Claim, values: Mapping[str, Written], **given: Any) -> Evidence:
+    """As `decide`, but a claim that passes must also show that it could have failed."""
+    evidence = decide(claim, values, **given)
+    if evidence.verdict in ("holds", "conditional"):
+        if unused := [hole for hole in claim.holes if not claim.uses_of(hole)]:
+            why = f"It never looks at the hole {unused[0]}; compare it, or write ... in its place."
+            return Evidence("error", method=why)
+        for foil in claim.foils:
+            if (foiled := decide(claim, values, foil=foil, **given)).verdict == "error":
+                return replace(foiled, method=f"Under its foil: {foiled.method}")
+            if not flips(evidence, foiled):
+                why = f"It does not reject its foil for {', '.join(foil)}, so it proves nothing."
+                return Evidence("error", method=why)
+    simulated = claim.takes("rng") or claim.takes("seed")  # another seed gives other digits
+    return replace(evidence, corrections=()) if simulated else evidence
+
+
 def flips(own: Evidence, foiled: Evidence) -> bool:
     """A foil must make a true statement wrong. For a wrong statement, the foil is its repair."""
     if own.verdict == "wrong":
         return foiled.verdict in ("holds", "conditional")
     return foiled.verdict == "wrong"
-
-
-def crashed(what: str, error: BaseException) -> Evidence:
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [
-        frame for frame in report.stack if not frame.filename.startswith((ENGINE_FOLDER, "<frozen"))
-    ]
-    method = f"{what} raised {type(error).__name__}: {error}"
-    if isinstance(error, TypeError) and Stated.__name__ in str(error):
-        method += ". Call float(), int() or str() on a stated value before computing with it."
-    return Evidence("error", method=method, detail="".join(report.format()))
 
 
 def _generator(seed: int, claim_id: str) -> Any:

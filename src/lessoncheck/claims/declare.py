@@ -1,16 +1,22 @@
 """Declare claims, and collect those that a module declares."""
 
+import ast
 import inspect
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+import textwrap
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from types import ModuleType
 from typing import Any
 
-from lessoncheck.claims.evidence import unchecked
+from lessoncheck.claims.comparing import unchecked
 from lessoncheck.claims.locators import Locator, phrase
+from lessoncheck.model.evidence import Evidence
 
 FIXTURES = ("lesson", "cells", "rng", "seed")
+# While a file of claims is loaded, a bad declaration gives a broken claim, and raises nothing.
+keep_broken: ContextVar[bool] = ContextVar("keep_broken", default=False)
 
 Where = str | Locator | Sequence[str | Locator]
 Foil = Mapping[str, Any]
@@ -27,6 +33,7 @@ class Claim:
     correction: str | None = None
     known: bool = False
     testable: bool = True
+    fault: Evidence | None = None  # why it cannot be decided at all
 
     @property
     def holes(self) -> tuple[str, ...]:
@@ -34,6 +41,32 @@ class Claim:
 
     def takes(self, name: str) -> bool:
         return name in inspect.signature(self.function).parameters
+
+    def uses_of(self, argument: str) -> frozenset[str]:
+        """The attributes that the function takes from an argument, and "" for any other use."""
+        if not self.takes(argument):
+            return frozenset()
+        nodes = self._syntax
+        attributes = {it.value: it.attr for it in nodes if isinstance(it, ast.Attribute)}
+        names = (it for it in nodes if isinstance(it, ast.Name) and it.id == argument)
+        return frozenset(attributes.get(name, "") for name in names) if nodes else frozenset([""])
+
+    @cached_property
+    def _syntax(self) -> list[ast.AST]:
+        """Every node of the function, or of the whole file if that cannot stand alone."""
+        function = inspect.unwrap(self.function)
+        while isinstance(function, partial):
+            function = function.func
+        try:
+            return list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
+        except SyntaxError:  # a lambda in the middle of a statement
+            return list(ast.walk(ast.parse("".join(inspect.findsource(function)[0]))))
+        except (OSError, TypeError):  # it has no source
+            return []
+
+
+def broken_claim(id: str, fault: Evidence) -> Claim:
+    return Claim(id, "", (), lambda: fault, fault=fault)
 
 
 def claim(
@@ -57,17 +90,24 @@ def claim(
     """
 
     def declare(function: Callable[..., Any]) -> Claim:
-        declared = Claim(
-            id,
-            paraphrase,
-            _locators(at),
-            function,
-            (cells,) if isinstance(cells, str) else tuple(cells),
-            (foil,) if isinstance(foil, Mapping) else tuple(foil),
-            correction,
-            known,
-        )
-        _validate(declared)
+        try:
+            places = [at] if isinstance(at, str | Locator) else at
+            declared = Claim(
+                id,
+                paraphrase,
+                tuple(phrase(place) if isinstance(place, str) else place for place in places),
+                function,
+                (cells,) if isinstance(cells, str) else tuple(cells),
+                (foil,) if isinstance(foil, Mapping) else tuple(foil),
+                correction,
+                known,
+            )
+            if problem := next(_problems(declared), None):
+                raise ValueError(f"claim {id}: {problem}")
+        except (ValueError, TypeError, AttributeError) as error:
+            if not keep_broken.get():
+                raise
+            return broken_claim(str(id), Evidence("error", method=f"Bad declaration: {error}."))
         return declared
 
     return declare
@@ -75,62 +115,42 @@ def claim(
 
 def untestable(id: str, paraphrase: str, *, at: Where, reason: str) -> Claim:
     """A statement that no code can decide. It is listed as unchecked, with the reason."""
-    declared = Claim(id, paraphrase, _locators(at), lambda: unchecked(reason), testable=False)
-    _validate(declared)
-    return declared
+    return replace(claim(id, paraphrase, at=at)(lambda: unchecked(reason)), testable=False)
 
 
-def claims_in(module: ModuleType) -> tuple[Claim, ...]:
+def claims_among(value: object) -> list[Claim]:
+    items = value if isinstance(value, list | tuple) else [value]
+    return [item for item in items if isinstance(item, Claim)]
+
+
+def claims_in(module: ModuleType, *more: Claim) -> tuple[Claim, ...]:
     """The claims among a module's names, alone or in a list or tuple."""
-    values = [
-        item
-        for value in vars(module).values()
-        for item in (value if isinstance(value, list | tuple) else [value])
-    ]
-    claims = tuple({id(value): value for value in values if isinstance(value, Claim)}.values())
-    if repeated := _repeated([declared.id for declared in claims]):
-        raise ValueError(f"two claims have the id {repeated}")
-    return claims
+    found = {id(it): it for value in [*vars(module).values(), more] for it in claims_among(value)}
+    claims, taken = [], set()
+    for it in found.values():
+        twin = Evidence("error", method=f"Two claims have the id {it.id}; change one.")
+        claims.append(broken_claim(it.id, twin) if it.id in taken and it.fault is None else it)
+        taken.add(it.id)
+    return tuple(claims)
 
 
-def _locators(at: Where) -> tuple[Locator, ...]:
-    places = [at] if isinstance(at, str | Locator) else at
-    return tuple(phrase(place) if isinstance(place, str) else place for place in places)
-
-
-def _repeated(names: Sequence[str]) -> str | None:
-    return next((name for name, count in Counter(names).items() if count > 1), None)
-
-
-def _validate(declared: Claim) -> None:
-    parameters = inspect.signature(declared.function).parameters
-    holes = declared.holes
-    required = [name for name, it in parameters.items() if it.default is it.empty]
-    problems = [
-        *(["`at` names no place"] if not declared.locators else []),
-        *([f"two holes are called {name}"] if (name := _repeated(holes)) else []),
-        *(f"the hole {name} has the name of a fixture" for name in holes if name in FIXTURES),
-        *(
-            f"the function does not take the hole {name}, so it would go unchecked"
-            for name in holes
-            if name not in parameters
-        ),
-        *(
-            f"the argument {name} is neither a hole nor one of {', '.join(FIXTURES)}"
-            for name in required
-            if name not in (*holes, *FIXTURES)
-        ),
-        *(
-            ["the function takes cells, so name them with cells="]
-            if "cells" in parameters and not declared.cells
-            else []
-        ),
-        *(
-            f"the foil sets {name}, which the function does not take"
-            for foil in declared.foils
-            for name in foil
-            if name not in parameters
-        ),
-    ]
-    if problems:
-        raise ValueError(f"claim {declared.id}: {problems[0]}")
+def _problems(declared: Claim) -> Iterator[str]:
+    parameters, holes = inspect.signature(declared.function).parameters, declared.holes
+    if not all(isinstance(it, str) for it in (declared.id, declared.paraphrase, *declared.cells)):
+        yield "its id, paraphrase and cells must be text"
+    if not declared.locators:
+        yield "`at` names no place"
+    for name in holes:
+        if holes.count(name) > 1:
+            yield f"two holes are called {name}"
+        if name in FIXTURES:
+            yield f"the hole {name} has the name of a fixture"
+        if name not in parameters:
+            yield f"the function does not take the hole {name}, so it would go unchecked"
+    for name, parameter in parameters.items():
+        if parameter.default is parameter.empty and name not in (*holes, *FIXTURES):
+            yield f"the argument {name} is neither a hole nor one of {', '.join(FIXTURES)}"
+    if "cells" in parameters and not declared.cells:
+        yield "the function takes cells, so name them with cells="
+    for name in {name for foil in declared.foils for name in foil} - parameters.keys():
+        yield f"the foil sets {name}, which the function does not take"

@@ -1,64 +1,89 @@
-"""Find and load an author's file of claims."""
+"""Load an author's file of claims, so that a fault in one claim leaves the others whole."""
+
+import __future__
 
 import ast
-import hashlib
 import sys
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 
-from lessoncheck.claims.declare import Claim, claims_in
+from lessoncheck.claims.blame import crashed
+from lessoncheck.claims.declare import Claim, broken_claim, claims_among, claims_in, keep_broken
+from lessoncheck.claims.ownership import is_named_after
+from lessoncheck.model.evidence import Evidence
 from lessoncheck.model.settings import Settings
+from lessoncheck.source.names import names_in
 
 _MUST_BE_USED = ("equals", "expect", "obeys", "on_average", "conditional", "untestable")
 
 
-def claims_file(lesson: Path, settings: Settings) -> Path | None:
-    """`DIR/NAME.py`, where an underscore may stand for a hyphen, as in any module's name."""
-
-    def plain(path: Path) -> str:
-        return path.stem.casefold().replace("-", "_")
-
-    paths = sorted(settings.claims.glob("*.py")) if settings.claims else []
-    fitting = [p for p in paths if plain(p) == plain(lesson) and not p.samefile(lesson)]
-    return min(fitting, key=lambda path: path.stem != lesson.stem, default=None)
-
-
-def digest_of(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
 @lru_cache(maxsize=256)
 def load_claims(path: Path, digest: str) -> tuple[Claim, ...]:
-    tree = ast.parse(path.read_bytes(), path)
-    _refuse_lost_checks(tree)
+    """A fault comes as a broken claim, which has no id if the fault lies outside every claim."""
+    try:
+        tree = ast.parse(path.read_bytes(), path)
+    except (SyntaxError, ValueError) as error:
+        return (broken_claim("", crashed(f"The claims file {path.name}", error)),)
     module = ModuleType(f"_lessoncheck_claims_{digest[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     # Last on the path: the file may import its neighbours, and none may hide a library.
     sys.path.append(str(path.parent))
+    token = keep_broken.set(True)
     try:
-        exec(compile(tree, path, "exec"), vars(module))
+        broken = list(_run_each_statement(tree, module, path))
     finally:
+        keep_broken.reset(token)
         sys.path.remove(str(path.parent))
-    return claims_in(module)
+    empty = Evidence("error", method=f"The claims file {path.name} declares no claim.")
+    return claims_in(module, *broken) or (broken_claim("", empty),)
 
 
-def _refuse_lost_checks(tree: ast.Module) -> None:
+def _run_each_statement(tree: ast.Module, module: ModuleType, path: Path) -> Iterator[Claim]:
+    names, flags = vars(module), 0
+    for statement in tree.body:
+        try:
+            _refuse_lost_checks(statement, module)
+            code = compile(ast.Module([statement], []), path, "exec", flags)
+            flags |= code.co_flags & __future__.annotations.compiler_flag
+            exec(code, names)
+        except (Exception, SystemExit) as error:
+            # What was left half made must give an error to the claims that use it, not a verdict.
+            touched = names_in(ast.unparse(statement))
+            for name in touched.bound | touched.changed:
+                if not claims_among(names.get(name)):
+                    names.pop(name, None)
+            fault = crashed(f"Line {statement.lineno} of {path.name}", error)
+            yield from (broken_claim(claim_id, fault) for claim_id in _ids(statement) or [""])
+
+
+def _called(node: ast.AST) -> str | None:
+    """The function that a node calls, as `name(...)` or `lessoncheck.name(...)`."""
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(ast.Name("lessoncheck"), attr=name)):
+            return name
+    return None
+
+
+def _ids(statement: ast.stmt) -> list[str]:
+    calls = (it for it in ast.walk(statement) if isinstance(it, ast.Call) and it.args)
+    firsts = (call.args[0] for call in calls if _called(call) in ("claim", "untestable"))
+    return [str(first.value) for first in firsts if isinstance(first, ast.Constant)]
+
+
+def _refuse_lost_checks(statement: ast.stmt, module: ModuleType) -> None:
     """These slips would drop a check without a word, and leave the rest looking sound."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Expr(
-                value=ast.Call(
-                    func=ast.Name(id=call) | ast.Attribute(ast.Name(id="lessoncheck"), attr=call)
-                )
-            ) if call in _MUST_BE_USED:
-                raise ValueError(
-                    f"line {node.lineno} drops the result of {call}(); yield or keep it"
-                )
-            case ast.Expr(value=ast.Compare()):
-                raise ValueError(f"line {node.lineno} drops a comparison; yield or assert it")
-    names = [it.name for it in tree.body if isinstance(it, ast.FunctionDef) and it.decorator_list]
-    for name in names:
-        if names.count(name) > 1:
-            raise ValueError(f"two claims are called {name}, so one hides the other; rename it")
+    if isinstance(statement, ast.FunctionDef) and claims_among(vars(module).get(statement.name)):
+        raise ValueError(f"two claims are called {statement.name}; rename one")
+    for node in ast.walk(statement):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare):
+            raise ValueError(f"line {node.lineno} drops a comparison; yield or assert it")
+        if isinstance(node, ast.Expr) and (call := _called(node.value)) in _MUST_BE_USED:
+            raise ValueError(f"line {node.lineno} drops the result of {call}(); yield or keep it")
+
+
+def claims_file(lesson: Path, settings: Settings) -> Path | None:
+    paths = sorted(settings.claims.glob("*.py")) if settings.claims else []
+    return next((path for path in paths if is_named_after(path, lesson)), None)

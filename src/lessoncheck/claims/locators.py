@@ -27,6 +27,7 @@ class Sighting:
     passage: Passage
     wording: tuple[Span, ...]  # the stretches of the block that make the statement
     readings: tuple[Reading, ...] = ()
+    located: Span | None = None  # a phrase's words, within the passage
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,9 @@ def _phrases(pattern: Pattern, passages: Sequence[Passage]) -> Iterator[Sighting
                 _reading(hole.name, passage, spans, listed=hole.kind == "numbers")
                 for hole, spans in filled
             )
-            yield Sighting(passage, ((passage.start, passage.end),), readings)
+            yield Sighting(
+                passage, ((passage.start, passage.end),), readings, pattern.extent(passage)
+            )
 
 
 def _span(entry: Entry) -> Span:

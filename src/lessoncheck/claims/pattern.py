@@ -38,7 +38,6 @@ class Filled(NamedTuple):
 
 @dataclass(frozen=True)
 class Pattern:
-    source: str
     pieces: tuple[Words | Hole, ...]
 
     @property
@@ -55,6 +54,15 @@ class Pattern:
             return None
         return next(_fits(self.pieces, passage, 0), None)
 
+    def extent(self, passage: Passage) -> Span:
+        """From the first of its words to the last, in a passage that it fits."""
+        matches, at = [], 0
+        for piece in self.pieces:
+            if isinstance(piece, Words) and (match := piece.regex.search(passage.flat, at)):
+                matches.append(match)
+                at = match.end()
+        return matches[0].start(), at
+
 
 def compile_pattern(source: str) -> Pattern:
     pieces: list[Words | Hole] = []
@@ -68,7 +76,7 @@ def compile_pattern(source: str) -> Pattern:
                 pieces.append(Hole(*part, floats=position == 0))
     if not any(isinstance(piece, Words) for piece in pieces):
         raise ValueError(f"the locator {source!r} needs at least one word of the lesson")
-    return Pattern(source, tuple(pieces))
+    return Pattern(tuple(pieces))
 
 
 def _parts(stretch: str) -> list[str | tuple[str, str]]:

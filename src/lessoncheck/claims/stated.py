@@ -11,6 +11,7 @@ from lessoncheck.text.numbers import Number, find_numbers
 
 # Values travel as text, so that they can be recorded, and sent to the process of a lesson.
 Written = str | list[str]
+_RESIDUAL = 1e-9  # what rounding leaves of a true zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +98,9 @@ class Stated:
         if self.number is None or isinstance(value, str | bool) or value is None:
             return shown(value)
         text = self.number.rewrite(float(value))
-        misleads = (self.printed or text == "0") and not Stated("", text, printed=True).matches(
-            value
-        )
-        return shown(value) if misleads else text
+        written = Stated("", text, printed=True)
+        vanishes = written.number and not written.number.value and abs(value) > _RESIDUAL
+        return self.beside(value) if vanishes or (self.printed and written != value) else text
 
 
 def as_values(computed: Any) -> list[Any]:

@@ -13,14 +13,14 @@ def _probes(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
     if settings.claims:
         from lessoncheck.claims.authors_claims import claim_probes
 
-        yield from claim_probes(lesson, settings)
+        yield from claim_probes(lesson, settings.claims, settings.seed)
 
 
 def _check(case: Case) -> Iterable[Finding]:
     if case.settings.claims:
         from lessoncheck.claims.authors_claims import claim_findings
 
-        yield from claim_findings(case.lesson, case.run, case.settings)
+        yield from claim_findings(case.lesson, case.run, case.settings.claims, case.settings.seed)
 
 
 RULE = Rule(

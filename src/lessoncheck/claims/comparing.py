@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from lessoncheck.claims.blame import refutes
 from lessoncheck.claims.stated import Stated, as_values, shown
 from lessoncheck.model.evidence import Correction, Evidence
 from lessoncheck.model.finding import MOST_URGENT_FIRST
@@ -26,6 +27,8 @@ def equals(stated: Stated, computed: Any, *also: Any) -> Evidence:
     if not isinstance(stated, Stated):
         raise TypeError("equals() takes the stated value first; use expect() for anything else")
     witnesses = [as_values(witness) for witness in (computed, *also)]  # a generator is read once
+    if stated.number and [None] in witnesses:
+        raise TypeError("equals() got None for the computed value; is a `return` missing?")
     dissent = [witness for witness in witnesses if stated != witness]
     if not dissent:
         return Evidence(
@@ -93,6 +96,8 @@ def _search(
     try:
         passed = law(implementation, seed=seed)
     except AssertionError as broken:
+        if not refutes(broken):
+            raise
         snippet = getattr(broken, "snippet", None)
         return Evidence("wrong", str(broken), snippet=snippet), getattr(broken, "example", {})
     return Evidence("holds", "no counterexample found", f"{passed.examples} examples ran."), {}
@@ -128,6 +133,9 @@ def combine(evidences: Evidences) -> Evidence:
     worst = min((part.verdict for part in parts), key=MOST_URGENT_FIRST.index)
     telling = [part for part in parts if part.verdict == worst]
     first = telling[0]
+    wrong = [part for part in parts if part.verdict == "wrong"]
+    # A new number must not make a sentence look sound while its words stay false.
+    mendable = all(part.hole or part.corrections for part in wrong)
     if worst == "wrong" and first.hole:
         telling = [first]  # so that what was observed answers what was stated
     return replace(
@@ -135,7 +143,7 @@ def combine(evidences: Evidences) -> Evidence:
         observed=_all_observed(telling) if telling[1:] else first.observed,
         method=_joined((part.method for part in telling), " "),
         hole=first.hole if len(telling) == 1 else None,
-        corrections=tuple(correction for part in parts for correction in part.corrections),
+        corrections=tuple(it for part in wrong for it in part.corrections) if mendable else (),
         snippet=next((part.snippet for part in telling if part.snippet), None),
         picture=next((part.picture for part in (*telling, *parts) if part.picture), None),
     )
