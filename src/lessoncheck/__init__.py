@@ -41,7 +41,7 @@ __all__ = [
     "untestable",
 ]
 
-_HOMES = ("cells", "declare", "evidence", "locators", "simulation", "stated")
+_HOMES = ("cells", "declare", "comparing", "locators", "simulation", "stated")
 
 
 def __getattr__(name: str) -> Any:

@@ -99,7 +99,7 @@ def test_a_printed_line_is_found_in_the_output_and_not_in_its_cell(read):
 
 def test_a_value_is_placed_on_its_own_line(read):
     quote = read("# Pets\n\n> It scores\n> just 0.83.", "scores just {x}").quotes["x", None]
-    assert quote == ((None, 4, 7), "0.83")
+    assert (quote.place, quote.text) == ((None, 4, 7), "0.83")
 
 
 def test_sentences_survive_wraps_decimals_and_abbreviations():

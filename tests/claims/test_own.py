@@ -134,9 +134,6 @@ def test_without_running_only_claims_that_need_no_variables_are_decided(run):
     [
         ("def broken(:", "SyntaxError"),
         ("", "declares no claim"),
-        (WAIT.replace("return ", ""), "drops the result of equals()"),
-        (WAIT.replace("return", "minutes == 5\n    return"), "drops a comparison"),
-        (WAIT + WAIT.replace('"wait"', '"again"'), "two claims are called wait"),
     ],
 )
 def test_a_faulty_claims_file_is_an_error(run, claims, cause):

@@ -16,9 +16,9 @@ sides = 6
 ```
 
 ```python
-from math import fsum; import matplotlib.pyplot as plt; unrelated = 1; plt.grid()
+from math import fsum; import matplotlib.pyplot as plt
+unrelated = 1; plt.grid()
 ```
-
 ```python
 faces = range(1, sides + 1)  # every face
 print("mean", fsum(faces) / sides); plt.bar(faces, 1)

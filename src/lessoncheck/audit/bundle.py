@@ -72,7 +72,7 @@ def read_named(folder: Path, name: str) -> Lesson:
 
 def seal_bundle(bundle: Bundle, lesson: Lesson) -> list[str]:
     """Record the text as the one that the claims describe. Returns what could not be found."""
-    bindings = bind(bundle.claims, lesson)
+    bindings = bind(bundle.claims, lesson, {})
     seals = sorted((it.seal.line, it.claim.id, asdict(it.seal)) for it in bindings if it.seal)
     rows = (f" {json.dumps(key)}: {json.dumps(seal, ensure_ascii=False)}" for _, key, seal in seals)
     text = "{\n" + ",\n".join(rows) + "\n}\n"

@@ -89,7 +89,7 @@ def bind(
                 [_Candidate(s, _wording(s, masks[s.passage.index])) for s in found]
                 for found in all_found
             ],
-            (seals or {}).get(claim.id),
+            seals,
         )
         for claim, all_found in zip(claims, sightings, strict=True)
     ]
@@ -126,8 +126,9 @@ def _values(candidate: _Candidate) -> dict[str, Written]:
 
 
 def _bind(
-    claim: Claim, lesson: Lesson, found: list[list[_Candidate]], recorded: Seal | None
+    claim: Claim, lesson: Lesson, found: list[list[_Candidate]], seals: Mapping[str, Seal] | None
 ) -> Binding:
+    recorded = (seals or {}).get(claim.id)
     if claim.fault is not None:
         return Binding(claim, problem=Problem("error", claim.fault.method, claim.fault.detail))
     chosen: list[list[_Candidate]] = []
@@ -163,7 +164,7 @@ def _bind(
             return _lost(claim, f'The lesson has no cell with "{words}".')
         named += cells
     # A claim that takes the cells themselves sees any edit to them, and needs no digest.
-    modelled = named and not claim.takes("cells")
+    modelled = seals is not None and named and not claim.takes("cells")
     code = _digest(modelled_code(lesson, named)) if modelled else None
 
     sightings = [candidates[0].sighting for candidates in chosen]
@@ -275,10 +276,10 @@ def _ambiguous(locator: Locator, candidates: Sequence[_Candidate]) -> str:
 
 
 def _quotes(sighting: Sighting) -> dict[tuple[str, int | None], Quote]:
-    block = sighting.passage.block
+    passage, block = sighting.passage, sighting.passage.block
 
     def quote(start: int, end: int) -> Quote:
-        return Quote(block.place(start), block.text[start:end], sighting.passage, start)
+        return Quote(block.place(start), block.text[start:end], passage, start - passage.start)
 
     quotes: dict[tuple[str, int | None], Quote] = {}
     for reading in sighting.readings:

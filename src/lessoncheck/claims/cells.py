@@ -3,15 +3,16 @@
 import ast
 import re
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from lessoncheck.claims.passages import squeeze
-from lessoncheck.model.lesson import Block, Lesson
+from lessoncheck.model.lesson import Block, Code, Lesson, Place
 from lessoncheck.model.run import Request, Run
 from lessoncheck.model.settings import Settings
-from lessoncheck.source.names import names_in, parse_cell
+from lessoncheck.source.flow import Spread, Statement, statements
 
 _SECONDS = 60
 _COMMENT = re.compile(r"(?:^|\s)#.*")
@@ -25,26 +26,37 @@ def cells_with(lesson: Lesson, words: str) -> list[int]:
 
 def modelled_code(lesson: Lesson, named: Iterable[int]) -> str:
     """All the code that can affect the named cells, without its comments and blank lines."""
-    cells = lesson.codes
-    chosen = set(named)
-    missing: set[str] = set()
-    imports: list[str] = []
-    for at in sorted(cells, reverse=True):
-        lines, rest = _imports_apart(cells[at].source)
-        names = names_in(rest)
-        if at in chosen or (names.bound | (names.changed - _DRAWING)) & missing:
-            chosen.add(at)
-            missing = (missing - names_in(cells[at].source).bound) | _needs(cells[at].source)
-        else:  # A cell that lends only an import has no say in the results.
-            imports += [line for line in lines if names_in(line).bound & missing]
-    # A function sees a global as it stands at the call, so a cell in between can matter too.
-    needed = {name for at in chosen for name in _needs(cells[at].source)}
-    between = [at for at in cells if chosen and min(chosen) < at < max(chosen)]
-    chosen.update(
-        at for at in between if names_in(_imports_apart(cells[at].source)[1]).bound & needed
-    )
-    code = (line for at in sorted(chosen) for line in cells[at].source.split("\n"))
-    return "\n".join([*sorted(set(imports)), *filter(None, map(_bare, code))])
+    cells = set(named)
+    every = _parts(tuple(lesson.codes.items()))
+    parts = [text for at, text, reach in every if at in cells or reach & cells]
+    lines = (line.replace("\xa0", " ").expandtabs(4) for it in parts for line in it.split("\n"))
+    return "\n".join(filter(None, (_COMMENT.sub("", line).rstrip() for line in lines)))
+
+
+@lru_cache(maxsize=8)
+def _parts(codes: tuple[tuple[int, Code], ...]) -> list[tuple[int, str, set[int]]]:
+    """Each import, and the rest of each cell, with the cells that it can affect."""
+    steps = [(at, it) for at, cell in codes for it in statements(cell)]
+    groups = defaultdict(list)
+    for at, step in steps:  # a cell that lends only an import has no other say in the results
+        groups[at, step if isinstance(step.node, ast.Import | ast.ImportFrom) else None].append(
+            step
+        )
+    return [
+        (at, "\n".join(step.source for step in group), set(_reach(group, steps)))
+        for (at, _), group in groups.items()
+    ]
+
+
+def _reach(group: Sequence[Statement], steps: Iterable[tuple[int, Statement]]) -> Iterator[int]:
+    spread = Spread()
+    for at, step in steps:
+        if cause := spread.cause_of(step):
+            yield at
+        spread.record(step, cause)
+        if step in group:  # modules too, as `np.random.seed(0)` changes later results
+            touched = step.names.bound | (step.names.changed - _DRAWING)
+            spread.causes.update(dict.fromkeys(touched, Place(None, step.lines[0])))
 
 
 def run_cells(*groups: Sequence[Block]) -> list[Run]:
@@ -58,43 +70,3 @@ def run_cells(*groups: Sequence[Block]) -> list[Run]:
         settings = Settings(root=Path(folder), cache=False, timeout=_SECONDS)
         lessons = [Lesson(Path(folder, "cells.txt"), "plain", tuple(group)) for group in groups]
         return run_lessons([Request(lesson, settings) for lesson in lessons], jobs=1)
-
-
-def _bare(line: str) -> str:
-    return _COMMENT.sub("", line.replace("\xa0", " ").expandtabs(4)).rstrip()
-
-
-@lru_cache(maxsize=1024)
-def _imports_apart(source: str) -> tuple[tuple[str, ...], str]:
-    """A cell's imports, and the rest of its code."""
-    tree = parse_cell(source)
-    imports: list[str] = []
-    rest: list[str] = []
-    for statement in tree.body if tree else []:
-        is_import = isinstance(statement, ast.Import | ast.ImportFrom)
-        (imports if is_import else rest).append(ast.unparse(statement))
-    return tuple(imports), "\n".join(rest)
-
-
-@lru_cache(maxsize=1024)
-def _needs(source: str) -> frozenset[str]:
-    """The names that a cell reads before it has bound them."""
-    tree = parse_cell(source)
-    needs: set[str] = set()
-    bound: set[str] = set()
-    for statement in tree.body if tree else []:
-        names = names_in(ast.unparse(statement))
-        needs |= names.read - bound - _local_names(statement)
-        bound |= names.bound
-    return frozenset(needs)
-
-
-def _local_names(statement: ast.stmt) -> set[str]:
-    if not isinstance(statement, ast.FunctionDef):
-        return set()
-    defaults = {id(node) for value in statement.args.defaults for node in ast.walk(value)}
-    names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-    return (
-        {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
-        | {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    ) - {node.id for node in names if id(node) in defaults}

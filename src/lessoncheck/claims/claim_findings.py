@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from lessoncheck.claims.binding import Binding, Quote
 from lessoncheck.claims.passages import Passage
@@ -20,20 +19,31 @@ def findings_on(
     rerun: Callable[[str], str],
 ) -> Iterator[Finding]:
     """One for each binding. `decided` and `rerun` give a claim's evidence and command by its id."""
-    evidences = [
-        Evidence(it.problem.verdict, method=it.problem.why, detail=it.problem.detail)
-        if it.problem
-        else decided[it.claim.id]
+    for binding in bindings:
+        problem, key = binding.problem, binding.claim.id
+        evidence = (
+            Evidence(problem.verdict, method=problem.why, detail=problem.detail)
+            if problem
+            else decided[key]
+        )
+        yield _finding(lesson, binding, evidence, rerun(key))
+
+
+def turning_claims(bindings: Sequence[Binding], decided: Mapping[str, Evidence]) -> set[str]:
+    """The claims whose corrections, with all others in their sentence, might turn a comparison."""
+    swaps = {
+        (quote, new, it.claim.id)
         for it in bindings
-    ]
-    swaps = list(map(_swaps, bindings, evidences))
-    turning = _turning([swap for own in swaps for swap in own])
-    for binding, evidence, own in zip(bindings, evidences, swaps, strict=True):
-        finding = _finding(lesson, binding, evidence, rerun(binding.claim.id))
-        if evidence.verdict == "wrong" and not any(quote.passage in turning for quote, _ in own):
-            edits = tuple(Replacement(quote.place, quote.text, new) for quote, new in own)
-            finding = replace(finding, edits=edits)
-        yield finding
+        if not it.problem
+        for quote, new in _swaps(it, decided[it.claim.id])
+    }
+    texts: dict[Passage, str] = {}
+    for quote, new in sorted({swap[:2] for swap in swaps}, key=lambda swap: -swap[0].start):
+        if quote.passage and isinstance(quote.passage.block, Prose):
+            text = texts.get(quote.passage, quote.passage.text)
+            texts[quote.passage] = text[: quote.start] + new + text[quote.start + len(quote.text) :]
+    turned = {passage for passage, text in texts.items() if comparison_may_turn(passage.text, text)}
+    return {key for quote, _, key in swaps if quote.passage in turned}
 
 
 def _swaps(binding: Binding, evidence: Evidence) -> list[tuple[Quote, str]]:
@@ -41,23 +51,11 @@ def _swaps(binding: Binding, evidence: Evidence) -> list[tuple[Quote, str]]:
     return [(binding.quotes[hole, at], text) for hole, at, text in corrections]
 
 
-def _turning(swaps: Sequence[tuple[Quote, str]]) -> set[Passage]:
-    """The sentences in which the corrections of all claims together might turn a comparison."""
-    texts: dict[Passage, str] = {}
-    for quote, new in sorted(set(swaps), key=lambda swap: -swap[0].start):
-        if quote.passage and isinstance(quote.passage.block, Prose):
-            text, at = (
-                texts.get(quote.passage, quote.passage.text),
-                quote.start - quote.passage.start,
-            )
-            texts[quote.passage] = text[:at] + new + text[at + len(quote.text) :]
-    return {passage for passage, text in texts.items() if comparison_may_turn(passage.text, text)}
-
-
 def _finding(lesson: str, binding: Binding, evidence: Evidence, rerun: str) -> Finding:
     claim, verdict = binding.claim, evidence.verdict
     quote = _subject(binding, evidence)
     paraphrase = _paraphrase(binding)
+    swaps = _swaps(binding, evidence) if verdict == "wrong" else []
     faulty = verdict in ("wrong", "conditional")
     condition = f"True only if {evidence.condition}." if evidence.condition and faulty else ""
     # What is known is the fault as recorded, and not a new one in the same sentence.
@@ -83,6 +81,7 @@ def _finding(lesson: str, binding: Binding, evidence: Evidence, rerun: str) -> F
         detail=evidence.detail or (condition and evidence.method) or None,
         snippet=evidence.snippet or (None if verdict in ("holds", "unchecked") else rerun),
         picture=evidence.picture,
+        edits=tuple(Replacement(quote.place, quote.text, new) for quote, new in swaps),
     )
 
 

@@ -27,8 +27,6 @@ def equals(stated: Stated, computed: Any, *also: Any) -> Evidence:
     if not isinstance(stated, Stated):
         raise TypeError("equals() takes the stated value first; use expect() for anything else")
     witnesses = [as_values(witness) for witness in (computed, *also)]  # a generator is read once
-    if stated.number and [None] in witnesses:
-        raise TypeError("equals() got None for the computed value; is a `return` missing?")
     dissent = [witness for witness in witnesses if stated != witness]
     if not dissent:
         return Evidence(
