@@ -11,7 +11,7 @@ from lessoncheck.audit.bundled_claims import prepare, with_findings
 from lessoncheck.claims.binding import Binding
 from lessoncheck.claims.decide import decide
 from lessoncheck.model.finding import Review
-from lessoncheck.pytest_plugin import conclude
+from lessoncheck.pytest_lessons import conclude
 
 
 def _lessons() -> Path | None:

@@ -1,5 +1,7 @@
-"""A fact-checker for machine-learning lessons. These names are the API for writing claims."""
+"""A fact-checker for machine-learning lessons: `check`, and the names for writing claims."""
 
+import os
+from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from lessoncheck.claims.simulation import on_average
     from lessoncheck.claims.stated import Stated
     from lessoncheck.model.evidence import Evidence
+    from lessoncheck.model.finding import Review
     from lessoncheck.model.picture import Picture, Series
 
 __all__ = [
@@ -26,6 +29,7 @@ __all__ = [
     "Picture",
     "Series",
     "Stated",
+    "check",
     "claim",
     "column",
     "conditional",
@@ -42,6 +46,24 @@ __all__ = [
 ]
 
 _HOMES = ("cells", "declare", "comparing", "locators", "simulation", "stated")
+
+
+def check(
+    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]], **options: Any
+) -> "list[Review]":
+    """Check lessons as `lessoncheck check` does, but print nothing and write no report.
+
+    The options are the command's, with underscores: `check("docs", no_run=True)`.
+    """
+    from pathlib import Path
+
+    from lessoncheck.config import plan_check
+    from lessoncheck.course import review_all
+
+    if options.keys() & {"json", "html"}:
+        raise TypeError("check() writes no report; pass its result to write_report()")
+    named = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return review_all(plan_check([Path(path) for path in named], options))
 
 
 def __getattr__(name: str) -> Any:

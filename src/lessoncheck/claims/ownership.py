@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Collection, Mapping
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from lessoncheck.claims.wording import readable_records, recorded_as, seal_file
@@ -12,7 +11,7 @@ from lessoncheck.model.finding import Finding, Review
 from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.settings import Settings
 from lessoncheck.read import read_lesson
-from lessoncheck.read.discover import find_lessons
+from lessoncheck.read.records import lessons_in
 
 
 def claims_files(lesson: Lesson, folder: Path) -> list[Path]:
@@ -66,19 +65,16 @@ def serves_a_lesson(folder: Path, lessons: Mapping[Path, Settings]) -> bool:
 def _orphans(files: list[Path], root: Path, checked: Collection[Path]) -> list[Path]:
     """The project is searched only for the files that nothing else accounts for."""
 
-    @cache
-    def project() -> list[Path]:
-        return find_lessons([*checked, files[0].parent.parent, root])
-
     def has_lesson(file: Path) -> bool:
         records = readable_records(file)
         if any(is_named_after(file, it) for it in checked) or any(map(Path.exists, records)):
             return True
         if not _is_claims_file(file):
             return False
-        if any(is_named_after(file, it) for it in project()):
+        project = [*checked, *lessons_in(file.parent.parent), *lessons_in(root)]
+        if any(is_named_after(file, it) for it in project):
             return True
-        for path in project() if records else ():
+        for path in dict.fromkeys(project) if records else ():
             with suppress(UnreadableLessonError):
                 if file in claims_files(read_lesson(path), file.parent):
                     return True

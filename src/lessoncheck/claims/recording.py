@@ -1,28 +1,29 @@
 """Write down the wording of an author's claims, so that a later change of it is seen."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from lessoncheck.claims.authors_claims import bindings_in
 from lessoncheck.claims.ownership import claims_files
 from lessoncheck.claims.wording import load_records, recorded_as, save_records, seal_file
-from lessoncheck.model.errors import UsageError
-from lessoncheck.model.finding import Review
+from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.settings import Settings
+from lessoncheck.read import read_lesson
 
 
-def record_wording(
-    reviews: Iterable[Review], settings: Iterable[Settings], *, accept: bool = False
-) -> list[str]:
+def record_wording(lessons: Mapping[Path, Settings], *, accept: bool = False) -> list[str]:
     """Record new claims and, with `accept`, reworded ones too. Returns what to tell the author."""
-    return [
-        told
-        for review, options in zip(reviews, settings, strict=False)
-        if review.lesson and options.claims and (accept or options.run)
-        for file in claims_files(review.lesson, options.claims)
-        if (told := _record(review.lesson, file, accept))
-    ]
+    told = []
+    for path, settings in lessons.items():
+        if settings.claims and (accept or settings.run):
+            with suppress(UnreadableLessonError):  # the check says why
+                lesson = read_lesson(path)
+                told += [
+                    _record(lesson, it, accept) for it in claims_files(lesson, settings.claims)
+                ]
+    return list(filter(None, told))
 
 
 def _record(lesson: Lesson, file: Path, accept: bool) -> str | None:
@@ -48,5 +49,5 @@ def _record(lesson: Lesson, file: Path, accept: bool) -> str | None:
             raise UsageError(failure) from error
         return f"{failure} A reworded sentence will go unnoticed."
     accepted = [it.claim.id for it in bindings if it.problem and it.claim.id in new]
-    told = f"Recorded the claimed sentences of {lesson.name} in {seal_file(file).name}."
+    told = f"Recorded the claimed sentences of {lesson.name} in {seal_file(file).name}; commit it."
     return told + f" Accepted as now worded: {', '.join(accepted)}." * bool(accepted)
