@@ -1,19 +1,24 @@
 """Read lessons, run them and judge them: the one path behind every command and pytest."""
 
 from collections.abc import Callable, Mapping
-from itertools import count
 from pathlib import Path
 
 from lessoncheck.model.errors import UnreadableLessonError
-from lessoncheck.model.finding import Finding, Review, file_error
+from lessoncheck.model.finding import Review, file_error
 from lessoncheck.model.rule import Case
-from lessoncheck.model.run import Request, Run
+from lessoncheck.model.run import Request
 from lessoncheck.model.settings import Settings
 from lessoncheck.read import read_lesson
+from lessoncheck.read.records import current_known, current_lock
 from lessoncheck.rules.apply import apply_rules, crash_finding, probes_for
-from lessoncheck.run.schedule import settle
-from lessoncheck.stores.known import load_known, with_known
-from lessoncheck.stores.lock import load_lock
+from lessoncheck.rules.causes import blocks_to_repeat
+from lessoncheck.run.recording import Recording
+from lessoncheck.run.schedule import Course
+from lessoncheck.stores.known import with_known
+
+# The hidden seeds of the first repeat, and of those that are made if it leaves a doubt. Two
+# scores on a small test set tie about one time in four; five do about one time in 200.
+_ROUNDS = ((1,), (2, 3, 4))
 
 
 def check_lessons(
@@ -21,16 +26,16 @@ def check_lessons(
     *,
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
-    twice: bool = False,
+    made: dict[Path, Recording] | None = None,
 ) -> list[Review]:
     """One review for each lesson, in order. Whatever goes wrong in a lesson stays its own.
 
-    With `twice` every lesson gets a second run, as it must before its results are written down.
+    `made` collects the runs. Give it again to judge edited lessons without running them anew.
     """
     roots = {settings.root for settings in lessons.values()}
-    known = {root: load_known(root) for root in roots}
+    known = {root: current_known(root) for root in roots}
     for root in roots:
-        load_lock(root)  # a damaged lock is refused before anything runs
+        current_lock(root)  # a damaged lock is refused before anything runs
 
     reviews: dict[Path, Review] = {}
     requests: dict[Path, Request] = {}
@@ -43,24 +48,32 @@ def check_lessons(
         except Exception as error:
             reviews[path] = Review(name, (crash_finding(name, "reading the lesson", error),))
 
-    done = count(1)
+    course = Course(requests, jobs, {} if made is None else made)
+    cases: dict[Path, Case] = {}
 
-    def advance(_name: str) -> None:
+    def judge(path: Path) -> None:
+        lesson, run = requests[path].lesson, course.run_of(path)
+        cases[path] = Case(lesson, run, requests[path].settings)
+        reviews[path] = Review(lesson.name, tuple(apply_rules(cases[path])), lesson, run)
         if progress:
-            progress(next(done), len(requests))
+            progress(len(cases), len(requests))
 
     if progress:
         progress(0, len(requests))
-    settled = settle(list(requests.values()), _judge, jobs=jobs, progress=advance, twice=twice)
-    for (path, request), (run, findings) in zip(requests.items(), settled, strict=True):
-        reviews[path] = Review(request.lesson.name, tuple(findings), request.lesson, run)
+    for path in course.first_runs():
+        judge(path)
+    for seeds in _ROUNDS:
+        again = seeds != _ROUNDS[0]
+        blocks = {
+            path: count
+            for path, case in cases.items()
+            if (count := blocks_to_repeat(case, reviews[path].findings, again=again)) is not None
+        }
+        for path in course.repeat(blocks, seeds):
+            judge(path)
     return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]
 
 
 def _request(path: Path, settings: Settings) -> Request:
     lesson = read_lesson(path)
     return Request(lesson, settings, tuple(probes_for(lesson, settings)) if settings.run else ())
-
-
-def _judge(request: Request, run: Run) -> list[Finding]:
-    return apply_rules(Case(request.lesson, run, request.settings))

@@ -8,7 +8,7 @@ import pytest
 from lessoncheck.model.finding import NewOutput, Replacement
 from lessoncheck.model.lesson import Code, Emission, Lesson, Output, Place
 from lessoncheck.model.rule import Case
-from lessoncheck.model.run import CellRun, Failure, Run
+from lessoncheck.model.run import CellRun, Draw, Failure, Run
 from lessoncheck.model.settings import Settings
 from lessoncheck.rules.apply import apply_rules
 
@@ -24,6 +24,10 @@ def run_findings(lesson, run):
 
 def printed(text, **more):
     return CellRun((Emission("stdout", text + "\n"),), **more)
+
+
+def drew(line):
+    return (Draw(Place(None, line), Place(None, line)),)
 
 
 def raised(name, message, line):
@@ -51,7 +55,7 @@ def judged(*cells, again=None, stopped=None, **marks):
             blocks.append(Output(text=shown, line=10 * number + 5, code=index))
         if run is not None:
             runs[index], repeats[index] = run, (again or {}).get(number, run)
-    run = Run(runs, stopped=stopped, repeat=None if again is None else Run(repeats))
+    run = Run(runs, stopped=stopped, repeats=() if again is None else (Run(repeats),))
     return run_findings(Lesson(Path("lesson.md"), "markdown", tuple(blocks)), run)
 
 
@@ -295,14 +299,14 @@ def test_a_run_that_stopped_is_one_error():
 
 def test_chance_is_one_suspect_and_hides_no_certain_error():
     findings = judged(
-        ("svm.fit(X, y)", None, CellRun(unseeded=Place(None, 10))),
-        ("n = 3\ntrain, test = split(X)", None, CellRun(unseeded=Place(None, 21))),
+        ("svm.fit(X, y)", None, CellRun()),
+        ("n = 3\ntrain, test = split(X)", None, CellRun(draws=drew(21))),
         ("print(svm.score(test))", "0.91", printed("0.95")),
         ("print(train.mean())", "4.2", printed("4.4")),
-        ("print(tree.score(test))", "0.91", printed("0.97")),  # the same twice, by luck
+        ("print(tree.score(test))", "0.91", printed("0.97")),
         ("print(len(test))", "31", printed("30")),
         ("print(n / 2)", "1.6", printed("1.5")),
-        again={3: printed("0.93"), 4: printed("4.3")},
+        again={3: printed("0.93"), 4: printed("4.3"), 5: printed("0.95")},
     )
     assert brief(findings) == [
         (21, "code", "suspect"),
@@ -321,7 +325,7 @@ def test_an_unseeded_call_is_guessed_when_the_runner_saw_none():
 
 
 def test_an_unused_seed_is_no_excuse():
-    cell = ("print(svm.fit(X, y).score(X, y))", "0.91", printed("0.95", unseeded=Place(None, 10)))
+    cell = ("print(svm.fit(X, y).score(X, y))", "0.91", printed("0.95", draws=drew(10)))
     assert brief(judged(cell, again={})) == [(15, "output", "wrong")]
 
 
@@ -378,7 +382,7 @@ def test_a_name_that_held_a_reading_may_later_hold_data():
 
 def test_timing_an_unseeded_fit_does_not_excuse_its_score():
     code = 'start = time.time()\nprint(fit(), f"in {time.time() - start} s")'
-    cell = (code, "0.91 in 0.1 s", printed("0.93 in 0.2 s", unseeded=Place(None, 11)))
+    cell = (code, "0.91 in 0.1 s", printed("0.93 in 0.2 s", draws=drew(11)))
     assert brief(judged(cell, again={1: printed("0.95 in 0.3 s")})) == [(11, "code", "suspect")]
 
 

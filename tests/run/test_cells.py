@@ -130,7 +130,7 @@ FAILURES = {
     "at the prompt": (prompt("for n in [0]:\n    1 / n"), "ZeroDivisionError", 1),
     "syntax at the prompt": (prompt("1 +"), "SyntaxError", 0),
     "input": ("x = 1\ninput()", "StdinNotImplementedError", 1),
-    "exit": ("exit()", "SystemExit", 0),
+    "exit": ("raise SystemExit(1)", "SystemExit", 0),
 }
 
 
@@ -184,7 +184,7 @@ def draws(tmp_path_factory):
 
 @pytest.mark.parametrize("case", DRAWS)
 def test_the_first_unseeded_draw_is_found(case, draws):
-    found = [cell.unseeded.line for cell in draws[case].cells.values() if cell.unseeded]
+    found = [draw.call.line for cell in draws[case].cells.values() for draw in cell.draws]
     assert found == ([DRAWS[case][1]] if DRAWS[case][1] else [])
 
 

@@ -51,12 +51,12 @@ def _parts(codes: tuple[tuple[int, Code], ...]) -> list[tuple[int, str, set[int]
 def _reach(group: Sequence[Statement], steps: Iterable[tuple[int, Statement]]) -> Iterator[int]:
     spread = Spread()
     for at, step in steps:
-        if cause := spread.cause_of(step):
+        if cause := spread.causes_of(step):
             yield at
         spread.record(step, cause)
         if step in group:  # modules too, as `np.random.seed(0)` changes later results
             touched = step.names.bound | (step.names.changed - _DRAWING)
-            spread.causes.update(dict.fromkeys(touched, Place(None, step.lines[0])))
+            spread.causes.update(dict.fromkeys(touched, (Place(None, step.lines[0]),)))
 
 
 def run_cells(*groups: Sequence[Block]) -> list[Run]:

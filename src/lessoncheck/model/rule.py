@@ -41,5 +41,7 @@ class Rule:
     probes: Callable[[Lesson, Settings], Iterable[Probe]] | None = None
     # A fault of this rule makes every result of the lesson uncertain, so nothing is corrected.
     stops_fix: bool = False
+    # It deals with failed cells and chance itself. For other rules, `rules/causes.py` does that.
+    knows_causes: bool = False
     # The rules whose verdict on a number is dropped where this one has decided it.
     overrules: tuple[str, ...] = ()

@@ -31,10 +31,20 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Draw:
+    """A use of randomness that the lesson has not seeded."""
+
+    call: Place  # the innermost line of the lesson that was involved
+    statement: Place | None  # within the cell that was running; None for a draw of the prelude
+    name: str = ""  # of the function that the line calls, where that is known
+
+
+@dataclass(frozen=True)
 class CellRun:
     emissions: tuple[Emission, ...] = ()  # consecutive writes to one stream are merged
     failure: Failure | None = None
-    unseeded: Place | None = None  # the first line that drew on unseeded randomness
+    failed_command: Failure | None = None  # the first subprocess that ended badly
+    draws: tuple[Draw, ...] = ()  # the first of each statement
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,11 @@ class Run:
     executed: bool = True  # false when made from the outputs stored in the lesson
     answers: Mapping[str, Any] = field(default_factory=dict)  # by probe key; a Failure if it raised
     stopped: Failure | None = None  # why the run ended early
-    repeat: "Run | None" = None  # a second, independent run, where one was called for
+    exited: Place | None = None  # where the lesson chose to end, with `sys.exit(0)`
+    probes_drew_after: frozenset[int] = frozenset()  # the `after` of each that drew, unseeded
+    # Runs under other hidden seeds, as far as they were needed. Most lessons have none.
+    repeats: tuple["Run", ...] = ()
+    repeat: "Run | None" = None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import Probe
 from lessoncheck.model.settings import Settings
+from lessoncheck.rules.causes import traced
 from lessoncheck.rules.ignoring import with_ignored
 from lessoncheck.rules.registry import RULES
 
@@ -20,16 +21,26 @@ def probes_for(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
 
 
 def apply_rules(case: Case) -> list[Finding]:
-    findings: list[Finding] = []
-    for check, name in {rule.check: rule.name for rule in RULES.values() if rule.check}.items():
-        try:
-            findings += check(case)
-        except Exception as error:
-            findings.append(crash_finding(case.lesson.name, f"applying the rule {name}", error))
+    findings = _findings(case, knowing_causes=True)
+    try:
+        findings += traced(_findings(case), case, _findings)
+    except Exception as error:
+        findings.append(crash_finding(case.lesson.name, "tracing the findings' causes", error))
     findings = _without_overruled(findings)
     if any(RULES[it.rule].stops_fix and it.fails(strict=True) for it in findings):
         findings = [replace(finding, edits=()) for finding in findings]
     return sorted(with_ignored(findings, case), key=_reading_order)
+
+
+def _findings(case: Case, *, knowing_causes: bool = False) -> list[Finding]:
+    findings: list[Finding] = []
+    rules = (rule for rule in RULES.values() if rule.knows_causes == knowing_causes)
+    for check, name in {rule.check: rule.name for rule in rules if rule.check}.items():
+        try:
+            findings += check(case)
+        except Exception as error:
+            findings.append(crash_finding(case.lesson.name, f"applying the rule {name}", error))
+    return findings
 
 
 def _without_overruled(findings: list[Finding]) -> list[Finding]:

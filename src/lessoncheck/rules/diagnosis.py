@@ -3,15 +3,18 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from lessoncheck.model.lesson import Code, Lesson, Output, Place
 from lessoncheck.model.rule import Case
-from lessoncheck.model.run import Failure, Run
+from lessoncheck.model.run import CellRun, Failure, Run
 from lessoncheck.rules.knock_on import knock_ons
-from lessoncheck.rules.outputs.compare_cell import manners_of, shows_failure
+from lessoncheck.rules.outputs.compare_cell import compare_cell, manners_of, shows_failure
 from lessoncheck.rules.outputs.compare_text import Manner
-from lessoncheck.rules.variation import Variation, variation_of
+from lessoncheck.rules.variation import Variation, spoken
+from lessoncheck.source.flow import Spread, spread_of
 
+MOCKED = "Not compared: it depends on a mock, and a reader has the real value."
 _ASKS_THE_MACHINE = re.compile(
     r"(?:help|np\.empty)\(.*\)|(?:print\(|hex\()*id\(\w+\)+|[\w.]+\?\??"
     r"|[!%] *(?:ls|pwd|lsmagic|watermark|date|which|nvidia-smi|pip (?:list|freeze|show))\b.*"
@@ -26,28 +29,61 @@ class Diagnosis:
     run: Run
     manners: Mapping[int, Manner]  # of the cells that ran; like the rest, by the block's index
     failures: Mapping[int, Failure]  # those that the lesson does not expect
-    spoiled: Mapping[int, Place]
+    after_failures: Spread
     variation: Variation
     cut_short: int | None
+
+    @cached_property
+    def positions(self) -> Mapping[int, int]:
+        """For each code block, how many there are up to and including it."""
+        return {index: count for count, index in enumerate(self.lesson.codes, start=1)}
+
+    @cached_property
+    def mocked(self) -> Spread:
+        codes = self.lesson.codes
+        mocks = {index: code.place() for index, code in codes.items() if code.mocks}
+        return spread_of(codes, self.manners if mocks else (), lambda index, _: mocks.get(index))
+
+    @cached_property
+    def _starts(self) -> Mapping[tuple[int | None, int], int]:
+        return {(code.cell, code.line): index for index, code in self.lesson.codes.items()}
+
+    def cell_at(self, origin: Place | None) -> int | None:
+        return origin and self._starts.get((origin.cell, origin.line))
 
 
 def diagnose(case: Case) -> Diagnosis:
     lesson, run, codes = case.lesson, case.run, case.lesson.codes
     shown = {block.code: block for block in lesson.blocks if isinstance(block, Output)}
     ran = {n: code for n, code in codes.items() if run.executed and n in run.cells}
+    manners = manners_of(ran)
     failures = {
         n: failure
         for n, code in ran.items()
-        if (failure := run.cells[n].failure)
-        and not code.may_raise
-        and not (n in shown and shows_failure(shown[n], failure.name))
+        if (failure := _unexpected_failure(code, shown.get(n), run.cells[n], manners[n]))
     }
-    spoiled = knock_ons(codes, failures)
-    manners = manners_of(ran)
-    sound = {n: c for n, c in ran.items() if n not in spoiled and not describes_the_machine(c)}
-    variation = variation_of(sound, run, manners)
+    spread = knock_ons(codes, failures)
+    comparable = {
+        n: manners[n]
+        for n, code in ran.items()
+        if not (n in spread.cells or code.ignore_output or describes_the_machine(code))
+    }
     cut_short = max(ran) if ran and run.stopped and run.stopped.place else None
-    return Diagnosis(lesson, run, manners, failures, spoiled, variation, cut_short)
+    variation = Variation(codes, run, comparable)
+    return Diagnosis(lesson, run, manners, failures, spread, variation, cut_short)
+
+
+def _unexpected_failure(
+    code: Code, shown: Output | None, cell: CellRun, manner: Manner
+) -> Failure | None:
+    if code.may_raise:
+        return None
+    if cell.failure:
+        return None if shown and shows_failure(shown, cell.failure.name) else cell.failure
+    # A command may be meant to fail, as `grep` does with no match. The shown output tells.
+    if cell.failed_command and shown and not code.ignore_output:
+        return cell.failed_command if compare_cell(code, shown, cell, manner).differences else None
+    return None
 
 
 def describes_the_machine(code: Code) -> bool:
@@ -60,12 +96,10 @@ def why_not_run(code: Code, run: Run) -> str:
         return f"Not run: {code.skip}."
     if not run.executed:
         return "Not run: running is turned off (--no-run)."
+    if run.exited:
+        return f"Not run: the lesson exits at {spoken(run.exited)}."
     return f"Not run: the lesson ended early{f' ({run.stopped.name})' if run.stopped else ''}."
 
 
 def follows(cause: Place) -> str:
     return f"a knock-on effect of {spoken(cause)}, which failed or was skipped."
-
-
-def spoken(place: Place) -> str:
-    return f"cell {place.cell}, line {place.line}" if place.cell else f"line {place.line}"

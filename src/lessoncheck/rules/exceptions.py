@@ -31,11 +31,14 @@ def _check(case: Case) -> Iterator[Finding]:
 def _on_code(case: Diagnosis, index: int, code: Code) -> Finding:
     if index not in case.manners:
         return _about_code(case.lesson, code, why_not_run(code, case.run))
+    if failure := case.failures.get(index):
+        if causes := case.after_failures.cells.get(index):
+            return _about_code(case.lesson, code, f"{failure.name}: {follows(causes[0])}")
+        if case.variation.random.get(index):
+            cause = case.variation.naming(case.variation.calls_behind(index))
+            return _about_code(case.lesson, code, f"{failure.name}, in some runs: see {cause}.")
+        return _raised(case.lesson, code, failure)
     failure = case.run.cells[index].failure
-    if failure and index in case.failures:
-        if index not in case.spoiled:
-            return _raised(case.lesson, code, failure)
-        return _about_code(case.lesson, code, f"{failure.name}: {follows(case.spoiled[index])}")
     ended = f"It raised {failure.name}, as it may" if failure else "It ran without error"
     return _about_code(case.lesson, code, f"{ended}, and shows no output to compare.")
 
@@ -84,4 +87,5 @@ RULE = Rule(
     example="`pd.read_csv('clean.csv')` stands above the cell that writes that file.",
     check=_check,
     stops_fix=True,
+    knows_causes=True,
 )

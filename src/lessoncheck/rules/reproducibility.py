@@ -1,30 +1,26 @@
 """The rule for results that depend on chance."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from lessoncheck.model.finding import Finding
-from lessoncheck.model.lesson import Code, Lesson, Place
+from lessoncheck.model.lesson import Place
 from lessoncheck.model.rule import Case, Rule
-from lessoncheck.rules.diagnosis import (
-    diagnose,
-    spoken,
-)
-from lessoncheck.rules.variation import Variation
+from lessoncheck.rules.diagnosis import diagnose
+from lessoncheck.rules.variation import spoken
+from lessoncheck.source.flow import joined
 
 
 def _check(case: Case) -> Iterator[Finding]:
-    if (variation := case.shared(diagnose).variation).random:
-        yield _irreproducible(case.lesson, case.lesson.codes, variation)
-
-
-def _irreproducible(lesson: Lesson, ran: Mapping[int, Code], variation: Variation) -> Finding:
-    first = ran[variation.random[0]]
+    variation = case.shared(diagnose).variation
+    if not variation.random:
+        return
+    first = case.lesson.codes[min(variation.random)]
     varies = Place(first.cell, first.line)
-    call = min(variation.draws.values(), default=None)
-    place = call or varies
-    cells = len(variation.random)
-    return Finding(
-        lesson=lesson.name,
+    calls = joined(map(variation.calls_behind, variation.random))
+    place, count = calls[0] if calls else varies, len(variation.random)
+    cells = "1 cell depends" if count == 1 else f"{count} cells depend"
+    yield Finding(
+        lesson=case.lesson.name,
         cell=place.cell,
         line=place.line,
         rule="reproducibility",
@@ -32,13 +28,12 @@ def _irreproducible(lesson: Lesson, ran: Mapping[int, Code], variation: Variatio
         verdict="suspect",
         basis="run",
         message=(
-            f"The lesson is not reproducible: two runs differ in {cells} "
-            f"{'cell' if cells == 1 else 'cells'}, first at {spoken(varies)}."
-            + (" This call is random and has no seed." if call else " No unseeded call was found.")
+            f"The lesson is not reproducible: from {spoken(varies)} on, {cells} "
+            f"on {variation.naming(calls)}."
         ),
         suggestion=(
             "Give it a seed, such as random_state=0 or default_rng(0)."
-            if call
+            if calls
             else "Seed whatever is random, and sort whatever comes from a set."
         ),
     )
@@ -51,4 +46,5 @@ RULE = Rule(
     example="`train_test_split(X, y)` with no `random_state`.",
     check=_check,
     stops_fix=True,
+    knows_causes=True,
 )

@@ -1,95 +1,152 @@
-"""Find why two runs of a lesson differ: the clock, or a draw that has no seed."""
+"""Find which results depend on chance or on the clock.
+
+Repeats under other seeds decide. For cells that no repeat has reached, the flow of data does.
+"""
 
 import ast
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from lessoncheck.model.lesson import Code, Place
-from lessoncheck.model.run import Run
-from lessoncheck.rules.outputs.compare_cell import differ_in_durations, same_results
+from lessoncheck.model.run import CellRun, Draw, Run
+from lessoncheck.rules.outputs.compare_cell import differ_in_durations, same_results, text_of
 from lessoncheck.rules.outputs.compare_text import Manner
+from lessoncheck.source.chance import may_vary, unheard_draws
 from lessoncheck.source.clock import READS_CLOCK
-from lessoncheck.source.flow import Statement, reached, stands_at
-
-# For what the runner cannot see, such as a library that keeps its own generator.
-_LOOKS_UNSEEDED = re.compile(
-    r"""^[^#\n]*?(?:
-        \brandom\.(?!seed\b|default_rng\(\w|RandomState\(\w)\w+\(
-      | \b(?:default_rng|RandomState)\(\)
-      | \b(?:urandom|uuid[14]|secrets\.\w+|randn?|getpid|hash)\(
-      | \.(?:sample|rvs)\((?![^\n]{0,200}random_state)
-    )""",
-    re.MULTILINE | re.VERBOSE,
-)
-# Many estimators draw a seed in `fit` and never use it. These words mean a draw that matters.
-_MEANS_TO_DRAW = re.compile(r"rand|rng|shuffle|split|sample|choice|permut|make_|rvs", re.IGNORECASE)
+from lessoncheck.source.flow import Causes, Spread, Statement, spread_of, stands_at
+from lessoncheck.text.noise import has_substance, without_noise
 
 
 @dataclass(frozen=True)
 class Variation:
-    """How a run differs from its repeat, by the index of each code block."""
+    """Cells are known by their index in the lesson's blocks."""
 
-    timed: frozenset[int] = frozenset()
-    random: tuple[int, ...] = ()
-    draws: Mapping[int, Place] = field(default_factory=dict)  # the unseeded call behind a cell
+    codes: Mapping[int, Code]
+    run: Run
+    manners: Mapping[int, Manner]  # of the cells whose results are worth comparing
+    names: dict[Place, str] = field(default_factory=dict)  # of the unseeded calls, where known
+
+    @cached_property
+    def draws(self) -> Spread:
+        """What the unseeded calls reach."""
+        runs = (self.run, *self.run.repeats)
+        heard = {
+            index: [draw for run in runs if index in run.cells for draw in run.cells[index].draws]
+            for index in self.run.cells
+        }
+        unheard = unheard_draws(code.source for code in self.codes.values())
+
+        def call_in(index: int, statement: Statement) -> Place | None:
+            code = self.codes[index]
+            own = (
+                it
+                for it in heard[index]
+                if not it.statement or stands_at(statement, code, it.statement)
+            )
+            draw = next(own, None)
+            if draw is None and (call := unheard.search(statement.source)):
+                row = min(statement.source.count("\n", 0, call.end()), len(statement.lines) - 1)
+                place = Place(code.cell, statement.lines[row])
+                draw = Draw(place, place, call[1])
+            if draw:
+                self.names.setdefault(draw.call, draw.name)
+            return draw.call if draw else None
+
+        sources = (self.codes[index].source for index in heard)
+        if not self.run.executed or not (any(heard.values()) or any(map(unheard.search, sources))):
+            return Spread()
+        return spread_of(self.codes, heard, call_in)
+
+    @cached_property
+    def unsteady(self) -> Spread:
+        """What may vary without a draw: readings of the clock, and the order of sets."""
+        return self._spread(may_vary)
+
+    @cached_property
+    def repeats(self) -> list[Run]:
+        """Each up to the first cell that failed for no reason that the lesson gives."""
+        return [self._sound_part(repeat) for repeat in self.run.repeats]
+
+    @cached_property
+    def exposed(self) -> list[int]:
+        """The cells in which a reader sees something that an unseeded call reaches."""
+        reached = (index for index in self.draws.cells if index in self.manners)
+        return [index for index in reached if _shows_results(self.run.cells[index])]
+
+    @cached_property
+    def timed(self) -> Mapping[int, CellRun]:
+        """The cells that vary only with the clock, each with its other run."""
+        if not self._differing:
+            return {}
+        clock = self._spread(lambda statement: READS_CLOCK.search(statement.source))
+        return {
+            index: others[0]
+            for index, others in self._differing.items()
+            if (index in clock.cells and index not in self.draws.cells)
+            or all(differ_in_durations(self.run.cells[index], other) for other in others)
+        }
+
+    @cached_property
+    def random(self) -> Mapping[int, list[CellRun]]:
+        """The cells that depend on chance, each with the runs that differ, if any reached it."""
+        untried: dict[int, list[CellRun]] = {
+            index: []
+            for index in self.exposed
+            if not self.is_repeated(index) and not self.run.cells[index].failure
+        }
+        varying = {index: it for index, it in self._differing.items() if index not in self.timed}
+        return dict(sorted((untried | varying).items()))
+
+    def is_repeated(self, index: int) -> bool:
+        return any(index in repeat.cells for repeat in self.repeats)
+
+    def calls_behind(self, index: int) -> Causes:
+        """Where the source shows no path from a call to the cell, the latest call before it."""
+        if index in self.draws.cells or index in self.unsteady.cells:
+            return self.draws.cells.get(index, ())
+        return next((it[-1:] for at, it in reversed(self.draws.cells.items()) if at < index), ())
+
+    def naming(self, calls: Causes) -> str:
+        if not calls:
+            return "something that differs from run to run"
+        names = (f"{self.names[at]} at {spoken(at)}".removeprefix(" ") for at in calls)
+        return f"the unseeded {'call' if len(calls) == 1 else 'calls'} {' and '.join(names)}"
+
+    @cached_property
+    def _differing(self) -> Mapping[int, list[CellRun]]:
+        found: dict[int, list[CellRun]] = {}
+        for repeat in self.repeats:
+            for index in sorted(repeat.cells.keys() & self.manners.keys()):
+                one, other = self.run.cells[index], repeat.cells[index]
+                if not (one.failure and other.failure) and (
+                    bool(one.failure) != bool(other.failure)
+                    or not same_results(one, other, self.manners[index])
+                ):
+                    found.setdefault(index, []).append(other)
+        return found
+
+    def _sound_part(self, repeat: Run) -> Run:
+        cells: dict[int, CellRun] = {}
+        for index, cell in repeat.cells.items():
+            first = self.run.cells.get(index)
+            if not first or (cell.failure and not first.failure and index not in self.draws.cells):
+                return Run(cells)
+            cells[index] = cell
+        return repeat
+
+    def _spread(self, is_cause: Callable[[Statement], object]) -> Spread:
+        def place(index: int, statement: Statement) -> Place | None:
+            if isinstance(statement.node, ast.Import | ast.ImportFrom) or not is_cause(statement):
+                return None
+            return Place(self.codes[index].cell, statement.lines.start)
+
+        return spread_of(self.codes, self.run.cells, place)
 
 
-def variation_of(codes: Mapping[int, Code], run: Run, manners: Mapping[int, Manner]) -> Variation:
-    if run.repeat is None or run.stopped or run.repeat.stopped:
-        return Variation()
-    first, again = run.cells, run.repeat.cells
-    varying = [
-        index
-        for index, code in codes.items()
-        if index in again
-        and not code.ignore_output
-        and not (first[index].failure and again[index].failure)
-        and not same_results(first[index], again[index], manners[index])
-    ]
-    if not varying:
-        return Variation()
-    draws = _unseeded_causes(codes, run)
-    from_clock = _clock_cells(codes) - draws.keys()
-    timed = frozenset(
-        index
-        for index in varying
-        if index in from_clock or differ_in_durations(first[index], again[index])
-    )
-    random = tuple(index for index in varying if index not in timed)
-    # A call counts only if something that it reaches varies.
-    real = {draws[index] for index in random if index in draws}
-    return Variation(timed, random, {n: place for n, place in draws.items() if place in real})
+def spoken(place: Place) -> str:
+    return f"cell {place.cell}, line {place.line}" if place.cell else f"line {place.line}"
 
 
-def _clock_cells(codes: Mapping[int, Code]) -> set[int]:
-    """The cells that read the clock, or use something that did."""
-
-    def reading_in(index: int, statement: Statement) -> Place | None:
-        reads = READS_CLOCK.search(statement.source)
-        return Place(codes[index].cell, statement.lines.start) if reads else None
-
-    return set(reached(codes, reading_in))
-
-
-def _unseeded_causes(codes: Mapping[int, Code], run: Run) -> dict[int, Place]:
-    """For each cell that depends on an unseeded call, the first that is likely to matter."""
-    seen = {index: cell.unseeded for index, cell in run.cells.items() if cell.unseeded}
-
-    def call_in(index: int, statement: Statement) -> Place | None:
-        code = codes[index]
-        if isinstance(statement.node, ast.Import | ast.ImportFrom):
-            return None
-        if stands_at(statement, code, seen.get(index)):
-            return seen[index]
-        guess = _LOOKS_UNSEEDED.search(statement.source) if index in seen or not seen else None
-        if guess is None:
-            return None
-        row = min(statement.source.count("\n", 0, guess.end()), len(statement.lines) - 1)
-        return Place(code.cell, statement.lines[row])
-
-    def telling_call_in(index: int, statement: Statement) -> Place | None:
-        return call_in(index, statement) if _MEANS_TO_DRAW.search(statement.source) else None
-
-    # A call inside a function that an earlier cell defined stands at no statement of its own cell.
-    return seen | reached(codes, call_in) | reached(codes, telling_call_in)
+def _shows_results(cell: CellRun) -> bool:
+    return has_substance(without_noise(text_of(cell.emissions)))

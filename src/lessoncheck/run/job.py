@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any, TypedDict
 
-from lessoncheck.model.lesson import Code, Lesson
+from lessoncheck.model.lesson import Code, Lesson, Output
 from lessoncheck.model.run import Probe, Request
 from lessoncheck.run.limits import DEFAULT_TIMEOUT
 
@@ -13,6 +13,7 @@ class Cell(TypedDict):
     source: str
     session: bool
     fresh_namespace: bool
+    survives_exit: bool  # the lesson expects a SystemExit here, and goes on
 
 
 class Call(TypedDict):
@@ -26,6 +27,14 @@ class Call(TypedDict):
     optional: bool
 
 
+class Repeat(TypedDict):
+    """What sets a repeat apart. It draws other numbers, and its files are stand-ins."""
+
+    seed: int  # the hidden one; the first run has 0
+    created: list[str]  # by the first run, so they must seem absent
+    rewritten: list[str]  # by the first run, with the content that they had
+
+
 class Job(TypedDict):
     cells: list[Cell]
     calls: list[Call]
@@ -35,6 +44,7 @@ class Job(TypedDict):
     script: str | None  # the value of `__file__`
     timeout: float
     memory: int | None
+    repeat: Repeat | None
 
 
 def digest(value: Any) -> str:
@@ -43,11 +53,12 @@ def digest(value: Any) -> str:
 
 def runnable(lesson: Lesson) -> list[tuple[int, Code]]:
     """The code blocks that are run, each with its index in the lesson."""
-    return [
-        (index, block)
-        for index, block in enumerate(lesson.blocks)
-        if isinstance(block, Code) and block.skip is None
-    ]
+    return [(index, code) for index, code in lesson.codes.items() if code.skip is None]
+
+
+def cells_among(lesson: Lesson, blocks: int) -> int:
+    """How many of the first so many code blocks are run."""
+    return sum(code.skip is None for code in list(lesson.codes.values())[:blocks])
 
 
 def calls_by_key(lesson: Lesson, probes: tuple[Probe, ...]) -> dict[str, Call]:
@@ -73,14 +84,19 @@ def job_for(request: Request) -> Job:
     lesson, settings = request.lesson, request.settings
     cells = []
     fresh = False  # a skipped block hands its fresh start on to the next that runs
-    for block in lesson.blocks:
-        if isinstance(block, Code):
-            fresh = fresh or block.fresh_namespace
-            if block.skip is None:
-                cells.append(
-                    Cell(source=block.source, session=block.session, fresh_namespace=fresh)
+    exits = {it.code for it in lesson.blocks if isinstance(it, Output) and "SystemExit" in it.text}
+    for index, code in lesson.codes.items():
+        fresh = fresh or code.fresh_namespace
+        if code.skip is None:
+            cells.append(
+                Cell(
+                    source=code.source,
+                    session=code.session,
+                    fresh_namespace=fresh,
+                    survives_exit=code.may_raise or index in exits,
                 )
-                fresh = False
+            )
+            fresh = False
     calls = {call["id"]: call for call in calls_by_key(lesson, request.probes).values()}
     return Job(
         cells=cells,
@@ -91,4 +107,5 @@ def job_for(request: Request) -> Job:
         script=str(lesson.path.resolve()) if lesson.format == "percent" else None,
         timeout=settings.timeout or lesson.timeout or DEFAULT_TIMEOUT,
         memory=settings.memory,
+        repeat=None,
     )

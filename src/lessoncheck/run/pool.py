@@ -32,21 +32,21 @@ _standing_by: list[_Supervisor] = []
 def run_lessons(
     requests: Sequence[Request], *, jobs: int | None = None, plain: bool = False
 ) -> list[Run]:
-    """Run each lesson once. With `plain`, each gets a fresh interpreter and default threads."""
+    """Run each lesson once. With `plain`, each gets a fresh interpreter."""
     with closing(execute(list(map(job_for, requests)), slots=jobs, plain=plain)) as ended:
         runs = {index: run_from(requests[index], events) for index, events in ended}
     return [runs[index] for index in range(len(requests))]
 
 
 def execute(
-    jobs: Sequence[Job], *, slots: int | None, plain: bool
+    jobs: Sequence[Job], *, slots: int | None, plain: bool = False, hash_seed: int = 0
 ) -> Generator[tuple[int, list[Event]], None, None]:
     """Yield each job's position and events as it ends. Closing it ends all the processes."""
     if not jobs:
         return
     left = dict(enumerate(jobs))
-    started = nullcontext(_standing_by.pop()) if _standing_by and not plain else None
-    with started or _supervised(plain=plain) as (scratch, supervisor):
+    started = nullcontext(_standing_by.pop()) if _standing_by and not (plain or hash_seed) else None
+    with started or _supervised(plain=plain, hash_seed=hash_seed) as (scratch, supervisor):
         assert supervisor.stdin
         assert supervisor.stdout
         for index, job in left.items():
@@ -66,14 +66,14 @@ def execute(
             stop = limits.crashed(None)
             yield index, [{"event": "stopped", "name": stop.name, "message": stop.message}]
         else:
-            with closing(execute([job], slots=1, plain=True)) as alone:
+            with closing(execute([job], slots=1, plain=True, hash_seed=hash_seed)) as alone:
                 yield index, next(alone)[1]
 
 
 @contextmanager
 def standing_by() -> Iterator[None]:
     """Have IPython loading on another core, for the first batch that is run inside this block."""
-    with _supervised(plain=False) as started:
+    with _supervised(plain=False, hash_seed=0) as started:
         _standing_by.append(started)
         try:
             yield
@@ -82,13 +82,12 @@ def standing_by() -> Iterator[None]:
 
 
 @contextmanager
-def _supervised(*, plain: bool) -> Iterator[_Supervisor]:
+def _supervised(*, plain: bool, hash_seed: int) -> Iterator[_Supervisor]:
     """Start a supervisor. On leaving, wait until it has cleared up."""
     with TemporaryDirectory(prefix="lessoncheck-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
-        environment = {**os.environ, _MARK: str(scratch)}
-        if plain:
-            environment.pop("PYTHONHASHSEED", None)  # so that it differs from the first run's
+        # The order of sets is the same in every check, unless the user has chosen another.
+        environment = {"PYTHONHASHSEED": str(hash_seed), **os.environ, _MARK: str(scratch)}
         process = subprocess.Popen(
             python_command(
                 "supervisor.supervise", scratch, "warm" if FORK_IS_SAFE and not plain else "plain"

@@ -1,9 +1,10 @@
 """One execution of a lesson, as it is kept: what happened, and what that depended on."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os.path import realpath
 from typing import Any
 
+from lessoncheck.run.job import Job
 from lessoncheck.run.journal import Event
 
 # These depend on how busy or full the machine is, and may be gone by the next check.
@@ -13,8 +14,21 @@ _TRANSIENT_FAULTS = ("Timeout", "TimeoutError", "MemoryError", "OSError", "Block
 @dataclass(frozen=True)
 class Recording:
     events: list[Event]
-    plain: bool  # made in a fresh interpreter with default threads
-    inputs: list[Event] = field(default_factory=list)  # from the lesson, and from each probe's fork
+    inputs: list[Event]  # from the lesson, and from each probe's fork
+    calls: list[str]  # the probes that it was asked, by id
+    repeats: dict[str, Event] = field(default_factory=dict)  # by seed: their cells, calls, events
+
+    @property
+    def finished(self) -> bool:
+        return any(event["event"] == "finished" for event in self.events)
+
+    @property
+    def seconds(self) -> float:
+        return sum(event["seconds"] for event in self.events if event["event"] == "finished")
+
+    @property
+    def had_no_effect(self) -> bool:
+        return self.is_transparent and not self.changed
 
     @property
     def is_transparent(self) -> bool:
@@ -38,6 +52,18 @@ class Recording:
     def changed(self) -> set[str]:
         return self._real_paths("written") | self._real_paths("appended")
 
+    def answers(self, job: Job) -> bool:
+        return _answers(self.calls, job)
+
+    def has_repeat(self, seed: int, job: Job) -> bool:
+        kept = self.repeats.get(str(seed))
+        return bool(kept and kept["cells"] >= len(job["cells"]) and _answers(kept["calls"], job))
+
+    def with_repeat(self, seed: int, job: Job, events: list[Event]) -> "Recording":
+        made = recording_of(job, events)
+        repeat = {"cells": len(job["cells"]), "calls": made.calls, "events": made.events}
+        return replace(self, repeats={**self.repeats, str(seed): repeat})
+
     def names(self, kind: str) -> set[str]:
         return {name for part in self.inputs for name in part[kind]}
 
@@ -55,6 +81,14 @@ def _is_transient(event: Event) -> bool:
     )
 
 
-def recording_of(events: list[Event], *, plain: bool) -> Recording:
-    inputs = [event for event in events if event["event"] == "inputs"]
-    return Recording([event for event in events if event["event"] != "inputs"], plain, inputs)
+def _answers(asked: list[str], job: Job) -> bool:
+    """Probes change nothing, so a run serves any job whose probes it was asked."""
+    return {call["id"] for call in job["calls"] if not call["optional"]} <= set(asked)
+
+
+def recording_of(job: Job, events: list[Event]) -> Recording:
+    return Recording(
+        [event for event in events if event["event"] != "inputs"],
+        [event for event in events if event["event"] == "inputs"],
+        [call["id"] for call in job["calls"]],
+    )

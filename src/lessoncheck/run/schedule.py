@@ -1,54 +1,33 @@
-"""Give each lesson a run that can be trusted, by the cheapest way: cached, fast or plain."""
+"""Give each lesson of a course one run, or the one that was kept, and repeats where asked."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from lessoncheck.model.finding import Finding
 from lessoncheck.model.run import Request, Run
 from lessoncheck.model.settings import Settings
 from lessoncheck.run import shared_files
-from lessoncheck.run.cache.entries import Cache, Entry, prune
+from lessoncheck.run.cache.entries import Cache, prune
 from lessoncheck.run.cache.fingerprints import CACHE_FOLDER
-from lessoncheck.run.job import Job, job_for
+from lessoncheck.run.job import Job, cells_among, job_for
+from lessoncheck.run.journal import Event
 from lessoncheck.run.recording import Recording, recording_of
-from lessoncheck.run.repeats import Judge, Order, Outcome, Steps, Trial
+from lessoncheck.run.repeats import completed_part, repeat_job
 from lessoncheck.run.stored import stored_run
+from lessoncheck.run.transcript import run_from
 
-
-@dataclass(eq=False)
-class _Case:
-    trial: Trial
-    job: Job
-    cached: Entry | None = None
-    steps: Steps = field(init=False)
-    order: Order | None = None  # the runs that it waits for
-    delivered: list[Recording] = field(default_factory=list)
-    latest: Recording | None = None
-    outcome: Outcome | None = None  # once it waits for none
-    restarted: bool = False
-
-    def begin(self, cached: Entry | None) -> None:
-        self.cached, self.steps = cached, self.trial.steps(cached)
-        self.latest = self.outcome = None
-        self._advance(lambda: next(self.steps))
-
-    def deliver(self, recording: Recording) -> None:
-        self.latest = recording
-        self.delivered.append(recording)
-        if self.order and len(self.delivered) == self.order.runs:
-            recordings, self.delivered = self.delivered, []
-            self._advance(lambda: self.steps.send(recordings))
-
-    def _advance(self, step: Callable[[], Order]) -> None:
-        try:
-            self.order = step()
-        except StopIteration as settled:
-            self.order, self.outcome = None, settled.value
+# Rough seconds for each mention, to put lessons in order that have never run.
+_COSTLY = {
+    r"SearchCV\(|_curve\(|%timeit": 1.0,
+    r"cross_val\w+\(|\.fit\w*\(": 0.1,
+    r"plt\.|\.plot": 0.01,
+}
 
 
 def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
-    """Wrap the reading and settling of lessons. If no cache can spare them a run, it starts now."""
+    """Wrap the reading and running of lessons. If no cache can spare them a run, it starts now."""
     if any(
         each.run and not (each.cache and (each.root / CACHE_FOLDER).is_dir()) for each in settings
     ):
@@ -58,84 +37,125 @@ def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
     return nullcontext()
 
 
-def settle(
-    requests: Sequence[Request],
-    judge: Judge,
-    *,
-    jobs: int | None = None,
-    progress: Callable[[str], None] | None = None,
-    twice: bool = False,
-) -> list[tuple[Run, list[Finding]]]:
-    """The run and findings of each lesson, in order. `judge` may see a lesson several times.
+@dataclass
+class Course:
+    """Lessons in the order in which a reader takes them. None is run twice in its own folder."""
 
-    A failure is reported from a plain run, with an independent one as its `repeat`. With `twice`,
-    as before an edit, that holds for every lesson that can be run twice.
-    """
-    results: dict[int, tuple[Run, list[Finding]]] = {}
-    cases: dict[_Case, int] = {}
-    announced: set[int] = set()
+    requests: Mapping[Path, Request]
+    slots: int | None = None
+    made: dict[Path, Recording] = field(default_factory=dict)  # given ones are not made again
+    cache: Cache = field(default_factory=Cache)
 
-    def report(index: int, run: Run, findings: list[Finding]) -> None:
-        results[index] = run, findings
-        if progress and index not in announced:
-            announced.add(index)
-            progress(requests[index].lesson.name)
+    def __post_init__(self) -> None:
+        jobs = {path: job_for(it) for path, it in self.requests.items() if it.settings.run}
+        self.jobs = {path: job for path, job in jobs.items() if job["cells"] or job["calls"]}
 
-    def report_if_settled(case: _Case) -> None:
-        if case.outcome:
-            report(cases[case], case.outcome.run, case.outcome.findings)
+    def run_of(self, path: Path) -> Run:
+        request = self.requests[path]
+        if path not in self.jobs:
+            return Run({}) if request.settings.run else stored_run(request.lesson)
+        recording = self.made[path]
+        repeats = (completed_part(request, it["events"]) for it in recording.repeats.values())
+        return replace(run_from(request, recording.events), repeats=tuple(repeats))
 
-    cache = Cache()
-    for index, request in enumerate(requests):
-        job = job_for(request) if request.settings.run else None
-        if job and (job["cells"] or job["calls"]):
-            case = _Case(Trial(request, judge, twice), job)
-            cases[case] = index
-            case.begin(cache.load(request, job))
-            report_if_settled(case)
-        else:
-            run = Run({}, repeat=Run({}) if twice else None) if job else stored_run(request.lesson)
-            report(index, run, judge(request, run))
-    _run_all(list(cases), cache, jobs, report_if_settled)
-    return [results[index] for index in range(len(requests))]
+    def first_runs(self) -> Iterator[Path]:
+        """Yield each lesson once it has a run, and again if another lesson has outdated that."""
+        given = [path for path in self.jobs if path in self.made]
+        self._run_aside([path for path in given if not self.made[path].answers(self.jobs[path])])
+        yield from (path for path in self.requests if path in given or path not in self.jobs)
+        lessons = [path for path in self.jobs if path not in given]
+        kept = {path: it for path in lessons if (it := self._load(path))}
+        self.made.update(kept)
+        due = set(lessons) - kept.keys() | self._missed(kept)
+        ran: set[Path] = set()
+        outdated: set[Path] = set()  # by an earlier lesson, after they had had their effects
+        yield from (path for path in kept if path not in due)
+        while due:
+            batch = shared_files.ready({path: self.jobs[path] for path in lessons if path in due})
+            yield from self._run(batch)
+            ran.update(batch)
+            kept = {path: it for path, it in kept.items() if path not in ran}
+            due = (due - ran) | self._missed(kept)
+            known = {path: self.made[path] for path in lessons if path in ran or path in kept}
+            overtaken = shared_files.overtaken(known, ran, self.cache)
+            spent = [path for path in overtaken if path in ran and not known[path].had_no_effect]
+            outdated.update(spent)
+            due.update(set(overtaken) - set(spent))
+            ran -= due
+        self._run_aside(sorted(outdated))
+        yield from outdated
+        settings = [self.requests[path].settings for path in ran]
+        for root in {it.root for it in settings if it.cache}:
+            prune(root)
+
+    def repeat(self, blocks: Mapping[Path, int], seeds: Sequence[int]) -> list[Path]:
+        """Repeat so many code blocks of each lesson under each seed. Gives those that ran."""
+        jobs = {}
+        for path, count in blocks.items():
+            first, cells = self.made[path], cells_among(self.requests[path].lesson, count)
+            for seed in seeds:
+                job = repeat_job(
+                    self.jobs[path], first, self.cache.file_state, seed=seed, cells=cells
+                )
+                if job and not first.has_repeat(seed, job) and self._has_same_input(first):
+                    jobs[path, seed] = job
+        for (path, seed), events in sorted(self._execute(jobs, hash_seed=seeds[0])):
+            self.made[path] = self.made[path].with_repeat(seed, jobs[path, seed], events)
+        repeated = list(dict.fromkeys(path for path, _ in jobs))
+        for path in repeated:
+            self.cache.store(self.requests[path], self.jobs[path], self.made[path])
+        return repeated
+
+    def _load(self, path: Path) -> Recording | None:
+        return self.cache.load(self.requests[path], self.jobs[path])
+
+    def _missed(self, kept: Mapping[Path, Recording]) -> set[Path]:
+        return shared_files.missed(kept, {**self.jobs, **self.made}, self.cache)
+
+    def _has_same_input(self, first: Recording) -> bool:
+        own = shared_files.with_folders(first.changed)
+        return bool(first.inputs) and self.cache.stale_inputs(first) <= own
+
+    def _run(self, paths: Sequence[Path]) -> Iterator[Path]:
+        for (path, _), events in self._execute({(path, 0): self.jobs[path] for path in paths}):
+            self.made[path] = recording_of(self.jobs[path], events)
+            if not self.made[path].had_no_effect:
+                self.cache.forget_files()
+            self.cache.store(self.requests[path], self.jobs[path], self.made[path])
+            yield path
+
+    def _run_aside(self, paths: Sequence[Path]) -> None:
+        """Replace runs that have had their effects, by ones that have none."""
+        jobs = {}
+        for path in paths:
+            whole, first = self.jobs[path], self.made[path]
+            job = repeat_job(whole, first, self.cache.file_state, seed=0, cells=len(whole["cells"]))
+            if job:
+                jobs[path, 0] = job
+        for (path, _), events in self._execute(jobs):
+            again = recording_of(self.jobs[path], events)
+            if again.finished:
+                self.made[path] = replace(self.made[path], events=again.events, calls=again.calls)
+
+    def _execute(
+        self, jobs: Mapping[tuple[Path, int], Job], hash_seed: int = 0
+    ) -> Iterator[tuple[tuple[Path, int], list[Event]]]:
+        if jobs:
+            from lessoncheck.run.pool import execute  # an unchanged course starts no process
+
+            order = sorted(jobs, key=lambda key: -self._seconds(key[0]))
+            batch = [jobs[key] for key in order]
+            with closing(execute(batch, slots=self.slots, hash_seed=hash_seed)) as ended:
+                yield from ((order[index], events) for index, events in ended)
+
+    def _seconds(self, path: Path) -> float:
+        """The longest lesson goes first, so that no core is idle at the end."""
+        made = self.made.get(path)
+        return (
+            made.seconds if made else self.cache.last_seconds.get(path) or _guess(self.jobs[path])
+        )
 
 
-def _run_all(
-    cases: list[_Case], cache: Cache, slots: int | None, done: Callable[[_Case], None]
-) -> None:
-    _restart_outdated(cases, cache, files_changed=False)
-    while orders := {case: case.order for case in cases if case.order}:
-        from lessoncheck.run.pool import execute  # an unchanged course starts no process
-
-        plain = all(order.plain for order in orders.values())
-        due = [case for case, order in orders.items() if order.plain == plain]
-        one_at_a_time = shared_files.entangled({case: case.latest for case in due if case.latest})
-        batch = [case for case in one_at_a_time or due for _ in range(orders[case].runs)]
-        jobs = [case.job for case in batch]
-        with closing(execute(jobs, slots=1 if one_at_a_time else slots, plain=plain)) as ended:
-            for index, events in ended:
-                case = batch[index]
-                case.deliver(recording_of(events, plain=plain))
-                if case.outcome:
-                    cache.store(case.trial.request, case.job, case.outcome.entry)
-                done(case)
-        files_changed = any(case.latest and case.latest.changed for case in batch)
-        cache = Cache() if files_changed else cache
-        _restart_outdated(cases, cache, files_changed=files_changed)
-    ran = [case.trial.request.settings for case in cases if case.latest]
-    for root in {settings.root for settings in ran if settings.cache}:
-        prune(root)
-
-
-def _restart_outdated(cases: list[_Case], cache: Cache, *, files_changed: bool) -> None:
-    """Once each: lessons whose input another has rewritten, or whose output another misses."""
-    ran = {case: case.latest for case in cases if case.latest}
-    cached = {case: case.cached.recording for case in cases if case.cached and not case.latest}
-    outdated = shared_files.missed(cached, [*ran.values(), *cached.values()], cache.file_state)
-    if files_changed:
-        outdated += shared_files.overtaken(ran, cache.file_state, cache.listing_state)
-        outdated += [case for case in cached if not cache.load(case.trial.request, case.job)]
-    for case in outdated:
-        if not case.restarted:
-            case.restarted = True
-            case.begin(None)
+def _guess(job: Job) -> float:
+    source = "\n".join(cell["source"] for cell in job["cells"])
+    return sum(seconds * len(re.findall(pattern, source)) for pattern, seconds in _COSTLY.items())

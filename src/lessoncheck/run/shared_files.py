@@ -1,57 +1,82 @@
 """Lessons of one course that meet in a file, because one of them writes it."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Container, Mapping
 from os.path import realpath
 from pathlib import Path
-from typing import TypeVar
 
+from lessoncheck.run.cache.entries import Cache
+from lessoncheck.run.job import Job
 from lessoncheck.run.recording import Recording
+from lessoncheck.source.flow import FILE_NAME, WRITES_A_FILE
 
-Who = TypeVar("Who")
-FileState = Callable[[str], str]
+_NAMED = re.compile(r"\s*(\w+) *= *(?:\w*Path\()?" + FILE_NAME.pattern + r"\)?\s*(?:#.*)?")
 
 
-def entangled(recordings: Mapping[Who, Recording]) -> list[Who]:
-    """Those that share a file which one of them writes, and so may have disturbed each other."""
-    changed = set().union(*(recording.changed for recording in recordings.values()))
-    touched = {who: (it.read | it.changed) & changed for who, it in recordings.items()}
-    users = Counter(path for paths in touched.values() for path in paths)
-    return [who for who, paths in touched.items() if any(users[path] > 1 for path in paths)]
+def ready(jobs: Mapping[Path, Job]) -> list[Path]:
+    """Those that can run side by side now: as far as the code shows, no earlier one meets them."""
+    found, read, written = [], set[str](), set[str]()
+    for path, job in jobs.items():
+        reads, writes = _files_named(job)
+        if reads.isdisjoint(written) and writes.isdisjoint(read):
+            found.append(path)
+        read |= reads
+        written |= writes
+    return found
+
+
+def _files_named(job: Job) -> tuple[set[str], set[str]]:
+    reads: set[str] = set()
+    writes: set[str] = set()
+    variables: dict[str, str] = {}
+    for line in (line for cell in job["cells"] for line in cell["source"].split("\n")):
+        if named := _NAMED.fullmatch(line):
+            variables[named[1]] = named[2]
+        elif line.startswith(("%%writefile ", "%%file ")):
+            writes.add(line.split()[-1])
+        else:
+            names = FILE_NAME.findall(line)
+            names += (variables[word] for word in re.findall(r"\w+", line) if word in variables)
+            (writes if names and WRITES_A_FILE.search(line) else reads).update(names)
+            reads.update(f"{it}.py" for it in re.findall(r"^(?:from|import) (\w+)", line))
+    folder = Path(job["cwd"])
+    return {realpath(folder / it) for it in reads}, {realpath(folder / it) for it in writes}
 
 
 def overtaken(
-    recordings: Mapping[Who, Recording], file_state: FileState, listing_state: FileState
-) -> list[Who]:
+    recordings: Mapping[Path, Recording], ran: Container[Path], cache: Cache
+) -> list[Path]:
     """Those that looked before an earlier lesson had written: a course is taken in order."""
     found = []
     rewritten: set[str] = set()  # files, and the folders that hold them
-    for who, recording in recordings.items():
-        if rewritten and any(
-            state(path) != was and realpath(path) in rewritten
-            for kind, state in (("files", file_state), ("listings", listing_state))
-            for path, was in recording.states(kind)
-        ):
-            found.append(who)
-        rewritten |= _with_folders(recording.changed)
+    for path, recording in recordings.items():
+        if rewritten and (cache.stale_inputs(recording) - recording.changed) & rewritten:
+            found.append(path)
+        if path in ran:
+            rewritten |= with_folders(recording.changed)
     return found
 
 
 def missed(
-    cached: Mapping[Who, Recording], everyone: list[Recording], file_state: FileState
-) -> list[Who]:
-    """Those of `cached` whose files are no longer as they left them, and may be needed."""
+    kept: Mapping[Path, Recording], everyone: Mapping[Path, Recording | Job], cache: Cache
+) -> set[Path]:
+    """Those of `kept` whose files are no longer as they left them, and may be needed."""
     lost = {
         who: paths
-        for who, it in cached.items()
-        if (paths := {realpath(p) for p, was in it.states("written") if file_state(p) != was})
+        for who, it in kept.items()
+        if (paths := {realpath(p) for p, was in it.states("written") if cache.file_state(p) != was})
     }
-    if not lost or not all(recording.is_transparent for recording in everyone):
-        return list(lost)
-    sought = set().union(*(recording.read for recording in everyone))
-    listed = set().union(*(recording.listed for recording in everyone))
-    return [who for who, paths in lost.items() if paths & sought or _with_folders(paths) & listed]
+    read, listed = set[str](), set[str]()
+    for other in everyone.values() if lost else ():
+        if not isinstance(other, Recording):
+            read |= _files_named(other)[0]
+        elif other.is_transparent:
+            read |= other.read
+            listed |= other.listed
+        else:
+            return set(lost)
+    return {who for who, paths in lost.items() if paths & read or with_folders(paths) & listed}
 
 
-def _with_folders(paths: set[str]) -> set[str]:
+def with_folders(paths: set[str]) -> set[str]:
     return paths | {str(Path(path).parent) for path in paths}

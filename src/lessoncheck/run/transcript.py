@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from lessoncheck.model.lesson import Code, Emission, Place
-from lessoncheck.model.run import CellRun, Failure, Request, Run
+from lessoncheck.model.run import CellRun, Draw, Failure, Request, Run
 from lessoncheck.run.job import calls_by_key, runnable
 from lessoncheck.run.journal import STREAMS, Event
 
@@ -16,7 +16,8 @@ _LAST_WORDS = 2_000  # characters of standard error that may explain a crash
 class _Draft:
     shown: list[Event] = field(default_factory=list)
     failure: Failure | None = None
-    unseeded: Place | None = None
+    failed_command: Failure | None = None
+    draws: list[Draw] = field(default_factory=list)
     clear_on_next: bool = False
 
     def show(self, event: Event) -> None:
@@ -33,11 +34,13 @@ def run_from(request: Request, events: list[Event]) -> Run:
     current = _Draft()
     displays: dict[str, Event] = {}
     answers: dict[str, Any] = {}
-    stopped = None
+    stopped = exited = None
+    drew: set[str] = set()  # probes
+    prelude_drew: list[Draw] = []
     for event in events:
         match event["event"]:
             case "cell":
-                drafts.append(current := _Draft())
+                drafts.append(current := _Draft(draws=prelude_drew[:1]))
             case "prelude":
                 current = _Draft()  # what it prints belongs to no cell
             case "emission":
@@ -53,8 +56,22 @@ def run_from(request: Request, events: list[Event]) -> Run:
                 failure = _failure(event, codes, name)
                 current.failure = current.failure or failure
                 current.show({"kind": "error", "text": f"{failure.name}: {failure.message}"})
-            case "unseeded":
-                current.unseeded = current.unseeded or _place(codes[event["cell"]], event["line"])
+            case "command_failed":
+                current.failed_command = current.failed_command or _failure(event, codes, name)
+            case "exited" if current.failure:
+                exited, current.failure = current.failure.place, None
+                current.shown = [it for it in current.shown if it["kind"] != "error"]
+            case "draw" if "call" in event:
+                call, statement = (
+                    _place(codes[n], line) for n, line in (event["call"], event["statement"])
+                )
+                current.draws.append(Draw(call, statement, event["name"]))
+            case "draw" if "probe" in event:
+                drew.add(event["probe"])
+            case "draw" if codes and not (drafts and current is drafts[-1]):
+                prelude_drew.append(
+                    Draw(_place(codes[0], 1), None, "of the prelude, ahead of the code")
+                )
             case "answer" if event["id"] in answers:
                 pass  # the end of a fork that had already answered
             case "answer" if "failure" in event:
@@ -69,11 +86,20 @@ def run_from(request: Request, events: list[Event]) -> Run:
     calls = calls_by_key(request.lesson, request.probes)
     return Run(
         {
-            index: CellRun(_emissions(draft.shown, displays), draft.failure, draft.unseeded)
+            index: CellRun(
+                _emissions(draft.shown, displays),
+                draft.failure,
+                draft.failed_command,
+                tuple(draft.draws),
+            )
             for (index, _), draft in zip(blocks, drafts, strict=False)
         },
         answers={key: answers[call["id"]] for key, call in calls.items() if call["id"] in answers},
         stopped=stopped,
+        exited=exited,
+        probes_drew_after=frozenset(
+            it.after for it in request.probes if calls[it.key]["id"] in drew
+        ),
     )
 
 

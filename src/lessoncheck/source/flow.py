@@ -2,15 +2,18 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 from lessoncheck.model.lesson import Code, Place
-from lessoncheck.source.names import Names, names_in, parse_cell
+from lessoncheck.source.names import Names, changes_of_call, names_of, parse_cell
 
-_FILE_NAME = re.compile(r"""["']([\w./\\-]{1,200}\.[A-Za-z]\w{0,7})["']""")
+Causes = tuple[Place, ...]  # the earliest first
+
+FILE_NAME = re.compile(r"""["']([\w./\\-]{1,200}\.[A-Za-z]\w{0,7})["']""")
+WRITES_A_FILE = re.compile(r"""\b(?:to_\w+|save\w*|dump|write_\w+|imsave)\(|["'][wax][bt+]?["']""")
+_MOST_CAUSES = 4  # for one name; a message could not list more
 
 
 class Statement(NamedTuple):
@@ -20,7 +23,7 @@ class Statement(NamedTuple):
 
     @property
     def names(self) -> Names:
-        return names_in(self.source)
+        return names_of(self.node) if self.node else Names()
 
 
 def statements(code: Code) -> Iterator[Statement]:
@@ -43,59 +46,77 @@ def stands_at(statement: Statement, code: Code, place: Place | None) -> bool:
 
 @dataclass
 class Spread:
-    """Which names depend on a cause, and on which one, as a lesson is read from the top."""
+    """What depends on which causes, as a lesson is read from the top."""
 
-    causes: dict[str, Place] = field(default_factory=dict)
+    causes: dict[str, Causes] = field(default_factory=dict)  # by variable or file name
+    cells: dict[int, Causes] = field(default_factory=dict)  # by index in the lesson's blocks
+    reached: set[tuple[int, range]] = field(default_factory=set)  # statements, by cell and lines
+    history: list[dict[str, Causes]] = field(default_factory=list)  # after each code block
     modules: set[str] = field(default_factory=set)
-    globals_of: dict[str, frozenset[str]] = field(default_factory=dict)  # by function or class
+    definitions: dict[str, ast.stmt] = field(default_factory=dict)  # functions and classes
 
-    def cause_of(self, statement: Statement) -> Place | None:
-        """The earliest cause behind anything that the statement reads."""
-        read = set(statement.names.read) | set(_FILE_NAME.findall(statement.source))
-        pending = list(read)
-        while pending:
-            found = self.globals_of.get(pending.pop(), frozenset()) - read
-            read |= found
-            pending += found
-        return min((self.causes[name] for name in read & self.causes.keys()), default=None)
+    def causes_of(self, statement: Statement) -> Causes:
+        read = statement.names.read.union(FILE_NAME.findall(statement.source))
+        return self._of(read, self.causes) if self.causes else ()
 
-    def record(self, statement: Statement, cause: Place | None) -> None:
+    def behind(self, names: Iterable[str] | None, *, after: int) -> Causes:
+        """The causes behind these names, or any names, after so many code blocks."""
+        then = self.history[min(after, len(self.history)) - 1] if after and self.history else {}
+        return self._of(then if names is None else names, then)
+
+    def record(self, statement: Statement, causes: Causes) -> None:
         """Note what a statement binds and changes. Binding a name afresh clears it."""
         names = statement.names
         for name in names.bound:
             self.causes.pop(name, None)
-            self.globals_of.pop(name, None)
+            self.definitions.pop(name, None)
         match statement.node:
             case ast.Import() | ast.ImportFrom():
                 self.modules |= names.bound
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-                self.globals_of[name] = names.read
-        if cause:
-            # `np.random.shuffle(x)` changes x, and not NumPy.
-            changed = (
-                names.read
-                if names.changed & self.modules and "shuffle" in statement.source
-                else names.changed
-            )
-            self.causes.update(dict.fromkeys(names.bound | (changed - self.modules), cause))
+                self.definitions[name] = statement.node
+        if causes:
+            changed = set(names.changed)
+            for called in names.read & self.definitions.keys():
+                changed |= changes_of_call(self.definitions[called], given=names.read)
+            if WRITES_A_FILE.search(statement.source):
+                changed.update(FILE_NAME.findall(statement.source))
+            changed -= self.modules | self.definitions.keys()
+            self.causes.update(dict.fromkeys(names.bound | changed, causes))
 
-    def record_unwritten_files(self, statement: Statement, cause: Place) -> None:
-        self.causes.update(dict.fromkeys(_FILE_NAME.findall(statement.source), cause))
+    def follow(self, index: int, statement: Statement, own: Place | None = None) -> None:
+        """Take in a statement, which is a cause itself if `own` is given."""
+        causes = joined([self.causes_of(statement), (own,) if own else ()])
+        self.record(statement, causes)
+        if causes:
+            self.cells[index] = joined([self.cells.get(index, ()), causes])
+            self.reached.add((index, statement.lines))
 
-    def follow(self, code: Code, starts: Callable[[Statement], Place | None]) -> Place | None:
-        """Take in a cell, and return the first cause that starts in it or reaches it."""
-        first = None
-        for statement in statements(code):
-            cause = self.cause_of(statement) or starts(statement)
-            self.record(statement, cause)
-            first = first or cause
-        return first
+    def end_block(self) -> None:
+        is_same = self.history and self.history[-1] == self.causes
+        self.history.append(self.history[-1] if is_same else dict(self.causes))
+
+    def _of(self, names: Iterable[str], causes: Mapping[str, Causes]) -> Causes:
+        read = set(names)
+        pending = list(read & self.definitions.keys())
+        while pending:
+            found = names_of(self.definitions[pending.pop()]).read - read
+            read |= found
+            pending += found & self.definitions.keys()
+        return joined(causes[name] for name in read if name in causes)
 
 
-def reached(
-    codes: Mapping[int, Code], starts: Callable[[int, Statement], Place | None]
-) -> dict[int, Place]:
-    """The cells that a cause starts in or reaches, each with the first such cause."""
+def joined(causes: Iterable[Causes]) -> Causes:
+    return tuple(sorted({place for each in causes for place in each})[:_MOST_CAUSES])
+
+
+def spread_of(
+    codes: Mapping[int, Code], ran: Container[int], starts: Callable[[int, Statement], Place | None]
+) -> Spread:
+    """`starts` says where in a statement a cause lies, if one does."""
     spread = Spread()
-    causes = {index: spread.follow(code, partial(starts, index)) for index, code in codes.items()}
-    return {index: cause for index, cause in causes.items() if cause}
+    for index, code in codes.items():
+        for statement in statements(code) if index in ran else ():
+            spread.follow(index, statement, starts(index, statement))
+        spread.end_block()
+    return spread

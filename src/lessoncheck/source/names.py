@@ -6,7 +6,14 @@ import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
+_TIMED = re.compile(r"^([ \t]*)%time +", re.MULTILINE)
 _MAGIC_LINE = re.compile(r"^([ \t]*)(?:%|!(?!=)).*$", re.MULTILINE)
+# Methods that change their object although their result is used, and ones that only show it.
+_CHANGES = re.compile(r"(?:partial_)?fit(?:_\w+)?|pop\w*|setdefault|set_params|read(?:lines?)?")
+_ONLY_SHOWS = re.compile(
+    r"head|tail|describe|info|plot|hist|sample|mean|sum|min|max|std|any|all|round|copy|keys|items"
+    r"|unique|value_counts|is(?:na|null)|score|predict\w*|summary|reshape|astype|to_?\w+"
+)
 
 
 @dataclass(frozen=True)
@@ -19,7 +26,7 @@ class Names:
 @lru_cache(maxsize=4096)
 def parse_cell(source: str) -> ast.Module | None:
     """The syntax tree of a cell, with its magics left out. Callers must not change it."""
-    for attempt in (source, _MAGIC_LINE.sub(r"\1pass", source)):
+    for attempt in (source, _MAGIC_LINE.sub(r"\1pass", _TIMED.sub(r"\1", source))):
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(attempt)
@@ -28,11 +35,13 @@ def parse_cell(source: str) -> ast.Module | None:
     return None
 
 
-@lru_cache(maxsize=4096)
 def names_in(source: str) -> Names:
     tree = parse_cell(source)
-    if tree is None:
-        return Names()
+    return names_of(tree) if tree else Names()
+
+
+@lru_cache(maxsize=16384)
+def names_of(tree: ast.AST) -> Names:
     read = {
         node.id
         for node in ast.walk(tree)
@@ -61,14 +70,40 @@ def names_in(source: str) -> Names:
                 read.add(name)
             case ast.Name(id=name, ctx=ast.Store() | ast.Del()):
                 bound.add(name)
-            case (
-                ast.Attribute(value=target, ctx=ast.Store())
-                | ast.Subscript(value=target, ctx=ast.Store())
-                | ast.Expr(value=ast.Call(func=ast.Attribute(value=target)))
-            ):
-                while isinstance(target, ast.Attribute | ast.Subscript):
-                    target = target.value
-                if isinstance(target, ast.Name):
-                    changed.add(target.id)
+        changed.update(filter(None, map(_variable, _changed_by(node))))
         pending.extend(ast.iter_child_nodes(node))
     return Names(frozenset(read), frozenset(bound), frozenset(changed))
+
+
+def changes_of_call(definition: ast.stmt, *, given: frozenset[str]) -> set[str]:
+    """The variables that a call may change: the function's globals, or any that it is given."""
+    nodes = list(ast.walk(definition))
+    changed = {name for node in nodes for it in _changed_by(node) if (name := _variable(it))}
+    parameters = {node.arg for node in nodes if isinstance(node, ast.arg)} - {"self"}
+    own = {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
+    declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    return (changed - own - parameters) | declared | (given if changed & parameters else set())
+
+
+def _changed_by(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case (
+            ast.Attribute(value=target, ctx=ast.Store())
+            | ast.Subscript(value=target, ctx=ast.Store())
+        ):
+            return [target]
+        case ast.Expr(
+            value=ast.Call(func=ast.Attribute(attr="shuffle") | ast.Name(id="shuffle"), args=given)
+        ):
+            return given
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=target, attr=method))):
+            return [] if _ONLY_SHOWS.fullmatch(method) else [target]
+        case ast.Call(func=ast.Attribute(value=target, attr=method)) if _CHANGES.fullmatch(method):
+            return [target]
+    return []
+
+
+def _variable(target: ast.expr) -> str | None:
+    while isinstance(target, ast.Attribute | ast.Subscript):
+        target = target.value
+    return target.id if isinstance(target, ast.Name) else None

@@ -8,17 +8,23 @@ from lessoncheck.model.finding import Finding
 from lessoncheck.model.lesson import Code, Output
 from lessoncheck.model.rule import Case, Rule
 from lessoncheck.rules.diagnosis import (
+    MOCKED,
     Diagnosis,
     describes_the_machine,
     diagnose,
     follows,
-    spoken,
     why_not_run,
 )
-from lessoncheck.rules.outputs.compare_cell import compare_cell
-from lessoncheck.rules.outputs.compare_text import Comparison
+from lessoncheck.rules.outputs.compare_cell import compare_cell, text_of
+from lessoncheck.rules.outputs.compare_text import Comparison, Manner, compare_text
+from lessoncheck.rules.outputs.steady_lines import (
+    IsSteady,
+    printed_by,
+    steady_in,
+    with_chance_as_shown,
+)
 from lessoncheck.rules.outputs.wording import about_output, output_finding
-from lessoncheck.text.closeness import is_integer
+from lessoncheck.source.flow import statements
 
 _FEW_WORDS = re.compile(r"[^\W\d]++(?:[ '-][^\W\d]++)++")
 
@@ -33,7 +39,7 @@ def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Findi
     lesson, run, at = case.lesson, case.run, output.code
     if reason := _why_not_compared(case, code, output):
         return about_output(lesson, output, reason)
-    unsteady = run.repeat.cells[at] if run.repeat and at in case.variation.timed else None
+    unsteady = case.variation.timed.get(at)
     before, after = (
         any(isinstance(block, Output) and block.code == at for block in lesson.blocks[n : n + 1])
         for n in (index - 1, index + 1)
@@ -42,8 +48,33 @@ def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Findi
     comparison = compare_cell(code, output, run.cells[at], manner, unsteady)
     if comparison.differences and (reason := _why_it_may_differ(case, code, output, comparison)):
         return about_output(lesson, output, reason)
+    if at in case.variation.random and (comparison.differences or case.variation.random[at]):
+        return _beside_chance(case, index, output, comparison, manner)
     finding = output_finding(lesson, index, output, run.cells[at], comparison)
     return replace(finding, edits=()) if unsteady and not comparison.numbers_only else finding
+
+
+def _beside_chance(
+    case: Diagnosis, index: int, output: Output, comparison: Comparison, manner: Manner
+) -> Finding:
+    """Only the lines that chance has no part in can be wrong."""
+    at, shown = output.code, comparison.shown
+    observed = with_chance_as_shown(shown, comparison.observed, _steady_lines(case, at))
+    rest = compare_text(shown, observed, manner)
+    if rest.differences and not any(it.failure for it in case.variation.random[at]):
+        finding = output_finding(case.lesson, index, output, case.run.cells[at], rest)
+        return replace(finding, edits=())
+    cause = case.variation.naming(case.variation.calls_behind(at))
+    return about_output(case.lesson, output, f"It depends on {cause}.")
+
+
+def _steady_lines(case: Diagnosis, at: int) -> IsSteady:
+    if others := case.variation.random[at]:
+        texts = (text_of(cell.emissions) for cell in others)
+        return steady_in(text_of(case.run.cells[at].emissions), texts)
+    parts = list(statements(case.lesson.codes[at]))
+    reached = [it for it in parts if (at, it.lines) in case.variation.draws.reached]
+    return printed_by((it for it in parts if it not in reached), reached)
 
 
 def _why_not_compared(case: Diagnosis, code: Code, output: Output) -> str | None:
@@ -56,7 +87,7 @@ def _why_not_compared(case: Diagnosis, code: Code, output: Output) -> str | None
         return "Its code raised an exception."
     if code.ignore_output and not output.approximate:
         return f"Not compared: {code.ignore_output}."
-    return "It differs from one run to the next." if index in case.variation.random else None
+    return MOCKED if index in case.mocked.cells else None
 
 
 def _why_it_may_differ(
@@ -67,12 +98,10 @@ def _why_it_may_differ(
         return f"It differs, but {code.ignore_output}."
     if case.lesson.format == "plain" and _is_a_remark(comparison):
         return "These words are probably a remark on the output, which the page does not show."
-    if index in case.spoiled:
-        return f"It differs: {follows(case.spoiled[index])}"
+    if causes := case.after_failures.cells.get(index):
+        return f"It differs: {follows(causes[0])}"
     if describes_the_machine(code):
         return "It describes the author's machine."
-    if index in case.variation.draws and _could_be_chance(comparison):
-        return f"It depends on the unseeded call at {spoken(case.variation.draws[index])}."
     return None
 
 
@@ -82,18 +111,11 @@ def _is_a_remark(comparison: Comparison) -> bool:
     return bool(words and comparison.observed) and not any(map(str.isalpha, comparison.observed))
 
 
-def _could_be_chance(comparison: Comparison) -> bool:
-    """Two random splits often give the same score, but a size or a shape does not vary at all."""
-    return all(
-        d.kind != "shape" and d.observed and not is_integer(d.observed.text)
-        for d in comparison.differences
-    )
-
-
 RULE = Rule(
     name="output",
     finds="A shown output that differs from what its code puts out.",
     matters="A reader who runs the code sees something else, and cannot tell who is mistaken.",
     example="The lesson shows `mean error: 0.839`, and the code prints `mean error: 0.834`.",
     check=_check,
+    knows_causes=True,
 )

@@ -12,7 +12,6 @@ import sys
 import time
 import zlib
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from lessoncheck.model.run import Request
@@ -34,66 +33,66 @@ _READ_UNSEEN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Entry:
-    recording: Recording
-    repeat: Recording | None
-    agreed: bool  # until then it only waits for a second run to compare with
-
-
 class Cache:
-    """It looks at each file once, so make a new one after a lesson has written any."""
-
     def __init__(self) -> None:
+        self.last_seconds: dict[Path, float] = {}  # by lesson, also if its entry is out of date
+        self.forget_files()
+
+    def forget_files(self) -> None:
+        """It looks at each file once, so call this after a lesson has written any."""
         self.file_state = functools.cache(fingerprints.file_state)
         self.stamp = functools.cache(fingerprints.stamp)
         self.listing_state = functools.cache(fingerprints.listing_state)
         self.modules_in = functools.cache(fingerprints.modules_in)
 
-    def load(self, request: Request, job: Job) -> Entry | None:
+    def load(self, request: Request, job: Job) -> Recording | None:
         if not request.settings.cache:
             return None
         path = _path(request)
         try:
             kept = json.loads(gzip.decompress(path.read_bytes()))
-            recordings = [Recording(**fields) for fields in kept["recordings"]]
-            if kept["key"] != _key(job) or not self._is_current(recordings[0], kept["seal"], job):
+            recording = Recording(**kept["recording"])
+            self.last_seconds[request.lesson.path] = recording.seconds
+            if kept["key"] != _key(job) or not recording.answers(job):
                 return None
-            if not all(_answers_all(recording, job) for recording in recordings):
+            if not self._is_current(recording, kept["seal"], job):
                 return None
-            entry = Entry(recordings[0], recordings[1] if recordings[1:] else None, kept["agreed"])
         except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError):
             return None
         with suppress(OSError):
             path.touch()
-        return entry
+        return recording
 
-    def store(self, request: Request, job: Job, entry: Entry) -> None:
+    def store(self, request: Request, job: Job, recording: Recording) -> None:
         if not request.settings.cache:
             return
         path = _path(request)
         with suppress(OSError):  # a read-only project is merely slower
-            if not entry.recording.cacheable:
+            if not recording.cacheable:
                 path.unlink(missing_ok=True)
                 return
-            recordings = [vars(entry.recording)]
-            if entry.repeat:
-                recordings.append({"events": entry.repeat.events, "plain": entry.repeat.plain})
             kept = {
                 "key": _key(job),
-                "seal": self._seal(entry.recording, job),
-                "agreed": entry.agreed,
-                "recordings": recordings,
+                "seal": self._seal(recording, job),
+                "recording": vars(recording),
             }
             path.parent.mkdir(exist_ok=True)
             if not (ignore := path.with_name(".gitignore")).exists():
                 ignore.write_text("*\n")
             replace_file(path, gzip.compress(json.dumps(kept).encode(), compresslevel=1))
 
+    def stale_inputs(self, recording: Recording) -> set[str]:
+        """The files and folders that are no longer as the run first found them."""
+        return {
+            os.path.realpath(path)
+            for kind, state in (("files", self.file_state), ("listings", self.listing_state))
+            for path, was in recording.states(kind)
+            if state(path) != was
+        }
+
     def _is_current(self, recording: Recording, seal: str, job: Job) -> bool:
         return (
-            all(self.file_state(path) == state for path, state in recording.states("files"))
-            and all(self.listing_state(at) == state for at, state in recording.states("listings"))
+            not self.stale_inputs(recording)
             and all(
                 fingerprints.importable(self.modules_in(folder), modules) == found
                 for folder, (modules, found) in recording.states("searches")
@@ -139,10 +138,4 @@ def _key(job: Job) -> str:
         )
         for at in filter(None, unseen.get("PYTHONPATH", "").split(os.pathsep))
     ]  # with the name and version of each package that is installed there
-    # Probes change nothing, so a run serves any request whose probes it has answered.
     return digest([_LAYOUT, {**job, "calls": None}, sys.version, cores(), unseen, search_path])
-
-
-def _answers_all(recording: Recording, job: Job) -> bool:
-    answered = {event["id"] for event in recording.events if event["event"] == "answer"}
-    return all(call["id"] in answered or call["optional"] for call in job["calls"])

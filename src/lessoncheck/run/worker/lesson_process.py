@@ -10,12 +10,12 @@ from collections import defaultdict
 from collections.abc import Coroutine
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from lessoncheck.run import journal, limits
 from lessoncheck.run.job import Call, Cell, Job
 from lessoncheck.run.processes import adopt_orphans, let_idle_threads_sleep
-from lessoncheck.run.worker import probe_calls
+from lessoncheck.run.worker import confinement, probe_calls
 from lessoncheck.run.worker.children import spawn_as_script
 from lessoncheck.run.worker.installers import disarm_installers
 from lessoncheck.run.worker.observe.dependencies import Watcher
@@ -23,6 +23,8 @@ from lessoncheck.run.worker.observe.randomness import Randomness
 from lessoncheck.run.worker.reporter import Reporter
 from lessoncheck.run.worker.shell import start_shell
 from lessoncheck.run.worker.tracebacks import describe, line_as_written
+
+_TEXT_FORMATS = ["text/plain", "text/html", "text/markdown", "text/latex"]
 
 
 class Worker:
@@ -44,9 +46,18 @@ class Worker:
         self.reporter.record("started")
         self.folder, self.pid = folder, os.getpid()
         adopt_orphans()
+        repeat = self.job["repeat"]
         self._enter_folder()
         self.shell.report = self.reporter.record
-        self.shell.randomness = Randomness()
+        self.probe: Call | None = None  # while one is being answered
+        self.randomness = Randomness(
+            repeat["seed"] if repeat else 0, self.shell.sources, self._drew
+        )
+        self.shell.end_statement = self.randomness.end_statement
+        if repeat:
+            confinement.confine(repeat, folder, self.watcher, self._end_repeat)
+            if repeat["seed"]:  # it is compared by its text, and drawing a figure is slow
+                self.shell.display_formatter.active_types = _TEXT_FORMATS
         if self.job["notebook"]:
             # A kernel's cells run inside its event loop. Elsewhere `asyncio.run` is the custom.
             asyncio.new_event_loop().run_until_complete(self._run_cells())
@@ -54,9 +65,19 @@ class Worker:
             spawn_as_script(self.shell.sources.cells, folder)
             _run_without_loop(self._run_cells())
 
+    def _drew(self, draw: journal.Event) -> None:
+        if self.probe is None:
+            journal.record(self.reporter.folder, "draw", **draw)
+        elif self.probe["expression"]:  # a claim has a seed of its own
+            journal.record(self.reporter.folder, "draw", probe=self.probe["id"])
+
+    def _end_repeat(self) -> NoReturn:
+        self.reporter.stop(limits.Stop("SideEffect", "a repeat may change nothing."))
+
     def _enter_folder(self) -> None:
+        cwd, repeat = Path(self.job["cwd"]), self.job["repeat"]
         try:
-            os.chdir(self.job["cwd"])
+            os.chdir(confinement.stand_in(cwd, repeat, self.reporter.folder) if repeat else cwd)
         except OSError as error:
             message = f"cannot run the lesson in {self.job['cwd']}: {error.strerror}."
             self.reporter.stop(limits.Stop(type(error).__name__, message))
@@ -88,15 +109,21 @@ class Worker:
                 as_in_terminal = False
             self.reporter.record("cell")
             self.shell.sources.cells.append(cell["source"])
+            last_error = getattr(sys, "last_value", None)
             await self._run_cell(cell)
+            self.randomness.end_statement()
             if cell["session"] and (number == len(cells) or not cells[number]["session"]):
                 self.shell.events.trigger("post_execute")  # shows the figure that was built up
             if os.getpid() != self.pid:
                 self.reporter.flush()
                 os._exit(0)  # a fork that the lesson made, which must not run the rest again
             self._check_peak_memory()
+            if _has_exited(since=last_error) and not cell["survives_exit"]:
+                self.reporter.record("exited")
+                break
             self._answer(calls[number])
-        self.reporter.record("finished")
+        seconds = time.monotonic() - self.deadline + self.job["timeout"]
+        self.reporter.record("finished", seconds=seconds)
         (self.reporter.folder / journal.FINISHED).touch()
 
     async def _run_cell(self, cell: Cell) -> None:
@@ -125,6 +152,7 @@ class Worker:
             written = Path(prelude).read_text(encoding="utf-8-sig")
             source = self.shell.transform_cell(written)
             exec(compile(source, prelude, "exec"), self.shell.user_ns)
+            self.randomness.end_statement()
         except BaseException as error:
             failure = describe(error, self.shell.sources, in_cell=False)
             lines = [frame["line"] for frame in failure["frames"] if frame.get("file") == prelude]
@@ -137,9 +165,12 @@ class Worker:
         for call in calls:
             # A probe that hangs leaves the lesson half of its remaining time.
             seconds = max(self.deadline - time.monotonic(), 0.01) / 2
+            self.probe = call
             probe_calls.answer(
                 call, self.shell, self.watcher, self.reporter.folder, seconds=seconds
             )
+            self.randomness.end_statement()
+            self.probe = None
 
     def _check_peak_memory(self) -> None:
         """The supervisor only samples, and can miss a brief peak."""
@@ -155,6 +186,11 @@ class Worker:
             if os.getpid() == self.pid:
                 journal.record(self.folder, "inputs", final=True, **self.watcher.summary())
             os._exit(0)
+
+
+def _has_exited(*, since: BaseException | None) -> bool:
+    error = getattr(sys, "last_value", None)
+    return error is not since and isinstance(error, SystemExit) and not error.code
 
 
 def _run_without_loop(coroutine: Coroutine[Any, Any, None]) -> None:

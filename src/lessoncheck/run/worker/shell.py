@@ -11,7 +11,6 @@ import os
 import sys
 import traceback
 from collections.abc import Callable
-from types import CodeType
 from typing import Any, NoReturn
 
 from IPython.core.compilerop import CachingCompiler
@@ -25,8 +24,7 @@ from traitlets.config import Config
 
 from lessoncheck.run.worker.children import listen_for_exits
 from lessoncheck.run.worker.figures import drawn_in
-from lessoncheck.run.worker.observe.randomness import Randomness
-from lessoncheck.run.worker.tracebacks import Sources, describe, line_as_written
+from lessoncheck.run.worker.tracebacks import Sources, describe
 from lessoncheck.source.installs import by_bare_names
 
 _DRAWN = "application/vnd.lessoncheck.drawn+json"
@@ -98,8 +96,7 @@ class ZMQInteractiveShell(InteractiveShell):
     kernel = None
     sources = _Compiler.sources
     report: Callable[..., None] = _ignore
-    randomness: Randomness | None = None
-    statements: list[ast.stmt]  # of the code now running, still to come
+    end_statement: Callable[[], None] = _ignore
 
     enable_gui = set_next_input = init_virtualenv = _ignore
 
@@ -159,28 +156,10 @@ class ZMQInteractiveShell(InteractiveShell):
 
     showindentationerror = showsyntaxerror
 
-    async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **kwargs: Any) -> Any:
-        outer, self.statements = self.statements, nodelist[::-1]  # a magic can run a cell too
-        try:
-            return await super().run_ast_nodes(nodelist, *args, **kwargs)
-        finally:
-            self.statements = outer
-
-    async def run_code(self, code_obj: CodeType, *args: Any, **kwargs: Any) -> Any:
-        statement = self.statements.pop() if self.statements else None
-        raised = await super().run_code(code_obj, *args, **kwargs)
-        if statement:
-            self.notice_draws(code_obj.co_filename, statement)
+    async def run_code(self, *args: Any, **kwargs: Any) -> Any:
+        raised = await super().run_code(*args, **kwargs)
+        self.end_statement()
         return raised
-
-    def notice_draws(self, filename: str, statement: ast.stmt) -> None:
-        if self.randomness and filename in self.sources.compiled:
-            cell, code = self.sources.compiled[filename]
-            if draw := self.randomness.first_draw(cell, code, statement):
-                line = draw[1]
-                if draw[0] == cell:
-                    line = line_as_written(self.sources.cells[cell], code, line)
-                self.report("unseeded", cell=draw[0], line=line)
 
     async def run_as_cell(self, source: str) -> None:
         """Run a cell. It suspends only if the cell awaits."""
@@ -213,7 +192,7 @@ class ZMQInteractiveShell(InteractiveShell):
             filename = self.compile.cache(code, len(self.sources.cells), raw_code=source)
             for statement in self.compile.ast_parse(code, filename).body:
                 exec(self.compile(ast.Interactive([statement]), filename, "single"), self.user_ns)
-                self.notice_draws(filename, statement)
+                self.end_statement()
         except BaseException as error:
             self.fail(error)
         finally:
@@ -242,7 +221,6 @@ def start_shell() -> ZMQInteractiveShell:
         compiler_class=_Compiler,
     )
     shell.builtin_trap.__enter__()  # `get_ipython` and `display`, outside cells too
-    shell.statements = []
     shell.user_ns_hidden["_"] = shell.user_ns.get("_")
     shell.set_hook("show_in_pager", _ignore, 99)  # Jupyter shows help beside the notebook
     for magic in ("autosave", "clear", "less", "more", "man"):

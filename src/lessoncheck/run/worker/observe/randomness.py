@@ -1,94 +1,212 @@
-"""Notice where a lesson first draws on randomness that it has not seeded. Nothing is seeded."""
+"""Hear each draw on a generator that the lesson has not seeded, and make it repeatable.
 
-import ast
+Where a reader's generator would be filled with the system's entropy, it is filled from a hidden
+seed. So every check sees the same numbers, and a repeat under another seed shows what they decide.
+"""
+
+import importlib.util
 import random
-import re
 import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
+from lessoncheck.model.errors import ENGINE_FOLDER
+from lessoncheck.run.journal import Event
 from lessoncheck.run.worker.observe.listeners import listen_before
-
-_SEEDED_BY_ARGUMENT = frozenset(
-    {"default_rng", "RandomState", "Random", "SeedSequence", "PCG64", "MT19937", "seed"}
-)
-_NEVER_SEEDED = frozenset(
-    {"SystemRandom", "urandom", "uuid4", "token_bytes", "token_hex", "token_urlsafe", "randbelow"}
-)
-_MENTIONS_ENTROPY = re.compile("|".join(sorted(_SEEDED_BY_ARGUMENT | _NEVER_SEEDED)))
-LOOKS_LIKE_A_DRAW = re.compile(r"rand|shuffle|sample|choice|split\(|rvs\(")
+from lessoncheck.run.worker.observe.untraceable import INSTALLED, is_standard
+from lessoncheck.run.worker.tracebacks import Sources
 
 
 class Randomness:
-    """Asked after each top-level statement, until it has an answer."""
+    """Reports the first unseeded draw of each top-level statement, and of each probe."""
 
-    def __init__(self) -> None:
-        self.found = False
-        self.python_state: object = random.getstate()  # None once the lesson has seeded it
-        self.numpy_start: tuple[Any, bytes] | None = None
-        self.functions: dict[str, tuple[int, int]] = {}  # that ask for entropy: cell and line
-        for name in ("seed", "setstate"):
-            listen_before(random, name, self._seeding)
-        if numpy_random := sys.modules.get("numpy.random"):
-            # Every fork of a warm parent would otherwise draw the same numbers.
-            numpy_random.set_bit_generator(numpy_random.MT19937())
+    def __init__(self, seed: int, sources: Sources, report: Callable[[Event], None]) -> None:
+        self.hidden = random.Random(f"lessoncheck {seed}")  # like no seed that an author picks
+        self.sources, self.report = sources, report
+        self.listening = True
+        self.new_generators: dict[int, Event] = {}
+        self.numbers = count()
+        self._watch_python()
+        _once_imported("numpy.random", self._watch_numpy)
 
-    def _seeding(self, *args: Any, **kwargs: Any) -> None:
-        if not self._python_drew():
-            self.python_state = None
+    def end_statement(self) -> None:
+        for draw in list(self.new_generators.values())[:1]:
+            self.report(draw)
+        self.new_generators.clear()
+        self.listening = True
 
-    def first_draw(self, cell: int, code: str, statement: ast.stmt) -> tuple[int, int] | None:
-        """The cell and line of the draw, if the statement that has just run made the first one."""
-        if self.found:
-            return None
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            # Some libraries draw as they load, for names of their own.
-            self.python_state = self.python_state and random.getstate()
-            return None
-        place = self._entropy(cell, code, statement)
-        if place is None and (self._python_drew() or self._numpy_drew()):
-            lines = code.split("\n")
-            span = range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
-            likely = (n for n in span if LOOKS_LIKE_A_DRAW.search(lines[n - 1].partition("#")[0]))
-            place = cell, next(likely, statement.lineno)
-        self.found = place is not None
-        return place
+    def _drew(self) -> None:
+        if (draw := self._describe()) is not None:
+            self.listening = False
+            self.report(draw)
 
-    def _entropy(self, cell: int, code: str, statement: ast.stmt) -> tuple[int, int] | None:
-        if not self.functions and not _MENTIONS_ENTROPY.search(code):
-            return None
-        calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
-        for call in sorted(calls, key=lambda call: call.lineno):
-            name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-            place = (cell, call.lineno) if _asks_for_entropy(name, call) else None
-            if place := place or self.functions.get(name):
-                if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                    return place
-                self.functions[statement.name] = place
-                break
-        return None
+    def _describe(self) -> Event | None:
+        """The lesson's lines behind the draw that is being made, or None if it decides nothing."""
+        lines: list[tuple[int, int]] = []
+        called = ""
+        in_library = True  # no code of the author's lies between the draw and this frame
+        for frame, line in walk_stack(sys._current_frames()[threading.main_thread().ident or 0]):
+            filename = frame.f_code.co_filename
+            if found := self.sources.locate(filename, line or 1, frame.f_code.co_name):
+                lines.append(found)
+                if frame.f_code.co_name == "<module>":
+                    break
+            elif not lines and not filename.startswith(ENGINE_FOLDER):
+                if _is_unused(frame) or (in_library and filename.startswith("<frozen importlib")):
+                    return None  # some libraries draw as they load, for names of their own
+                in_library &= is_standard(filename) or filename.startswith((*INSTALLED, "<"))
+                called = _public_name(frame) or called
+        return {"call": lines[0], "statement": lines[-1], "name": called} if lines else {}
 
-    def _python_drew(self) -> bool:
-        return self.python_state is not None and random.getstate() != self.python_state
+    def _entropy(self, bits: int) -> int:
+        # The workers of a pool must not all draw the same numbers.
+        pools = sys.modules.get("multiprocessing.process")
+        source = random.SystemRandom() if pools and pools.parent_process() else self.hidden
+        return source.getrandbits(bits)
 
-    def _numpy_drew(self) -> bool:
-        numpy_random: Any = sys.modules.get("numpy.random")
-        if not hasattr(numpy_random, "get_bit_generator"):
-            return False
-        generator = numpy_random.get_bit_generator()
-        # `numpy.random.seed` drops the seed sequence that the system's entropy filled.
-        if generator.seed_seq is None or not isinstance(generator, numpy_random.MT19937):
-            return False
-        if self.numpy_start is None:
-            self.numpy_start = _position(numpy_random.MT19937(generator.seed_seq))
-        return _position(generator) != self.numpy_start
+    def _watch_python(self) -> None:
+        shared: Any = random.random.__self__  # type: ignore[attr-defined]
+        seed_generator = random.Random.seed
+        unseeded = True
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            nonlocal unseeded
+            if generator is shared:
+                unseeded = a is None
+            if a is None and _is_asked_for():
+                a = self._entropy(128)
+                if generator is not shared:
+                    self._drew()
+            seed_generator(generator, a, version)
+
+        def drawing(*arguments: Any) -> None:
+            if unseeded and self.listening:
+                self._drew()
+
+        random.Random.seed = seed  # type: ignore[method-assign, assignment]
+        random.seed = shared.seed
+        shared.seed(self._entropy(128))
+        unseeded = True
+        for name in ("random", "getrandbits"):  # all its other methods call these
+            listen_before(random, name, drawing)
+            setattr(shared, name, getattr(random, name))
+
+    def _watch_numpy(self, numpy_random: Any) -> None:
+        randomness, plain = self, numpy_random.MT19937
+
+        class Entropy(int):
+            """`RandomState(0)` asks for entropy too, but lets go of it within the same call."""
+
+            forget: Callable[[], object]
+            asked_at: tuple[object, int]
+
+            def __del__(self) -> None:
+                if self.asked_at == _instruction(sys._getframe().f_back):
+                    self.forget()
+
+            def __reduce__(self) -> Any:
+                return int, (int(self),)
+
+        def entropy(bits: int) -> int:
+            value, number = Entropy(self._entropy(bits)), next(self.numbers)
+            value.asked_at = _instruction(sys._getframe(1))
+            value.forget = partial(self.new_generators.pop, number, None)
+            if _is_asked_for() and (draw := self._describe()) is not None:
+                self.new_generators[number] = draw
+            return value
+
+        class Lock:
+            """NumPy takes its generator's lock for every draw, which is the only sign of one."""
+
+            __enter__ = (held := threading.RLock()).__enter__
+            acquire, release = held.acquire, held.release
+
+            def __exit__(self, *exception: object) -> None:
+                self.held.release()
+                if randomness.listening and shared.has_drawn():
+                    randomness._drew()
+
+        class MT19937(plain):  # type: ignore[misc, valid-type]
+            lock = Lock()
+            position: object = None  # when it was last looked at; None while it is seeded
+
+            def _legacy_seeding(self, seed: Any) -> None:
+                super()._legacy_seeding(randomness._entropy(32) if seed is None else seed)
+                self.position = _position(self) if seed is None else None
+
+            def has_drawn(self) -> bool:
+                before, self.position = self.position, self.position and _position(self)
+                return self.position != before
+
+            def __reduce__(self) -> Any:
+                return plain, (0,), self.__getstate__()
+
+        shared = MT19937(0)
+        numpy_random.set_bit_generator(shared)
+        numpy_random.seed()
+        numpy_random.bit_generator.randbits = entropy
 
 
-def _position(generator: Any) -> tuple[Any, bytes]:
+def _position(generator: Any) -> tuple[int, int]:
     state = generator.state["state"]
-    return state["pos"], state["key"].tobytes()
+    return state["pos"], int(state["key"][0])
 
 
-def _asks_for_entropy(name: str, call: ast.Call) -> bool:
-    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
-    unseeded = all(isinstance(node, ast.Constant) and node.value is None for node in arguments)
-    return name in _NEVER_SEEDED or (name in _SEEDED_BY_ARGUMENT and unseeded)
+def _instruction(frame: FrameType | None) -> tuple[object, int]:
+    return (frame.f_code, frame.f_lasti) if frame else (None, 0)
+
+
+def _is_asked_for() -> bool:
+    """Whether a new generator is meant for draws: not a copy, nor `tempfile`'s source of names."""
+    for frame, _ in walk_stack(sys._getframe(1)):
+        module = frame.f_globals.get("__name__")
+        if module not in (__name__, "random"):
+            return module != "numpy.random._pickle" and not is_standard(frame.f_code.co_filename)
+    return True
+
+
+def _is_unused(frame: FrameType) -> bool:
+    """scikit-learn draws a seed for libsvm and liblinear, also for solvers that take none."""
+    if frame.f_globals.get("__name__") != "sklearn.svm._base":
+        return False
+    given = frame.f_locals
+    if frame.f_code.co_name == "_fit_liblinear":
+        return given.get("penalty") == "l2" and not given.get("dual")
+    return getattr(given.get("self"), "probability", True) is not True
+
+
+def _public_name(frame: FrameType) -> str:
+    """What a lesson would call this library function, such as "DecisionTreeClassifier.fit"."""
+    code, module = frame.f_code, frame.f_globals.get("__name__", "")
+    if code.co_name.startswith(("_", "<")) or "<locals>" in code.co_qualname:
+        return ""
+    if module.startswith("IPython"):
+        return ""
+    owner = type(frame.f_locals["self"]).__name__ if "self" in code.co_varnames[:1] else ""
+    return f"{'random' if module == 'random' else owner}.{code.co_name}".lstrip(".")
+
+
+def _once_imported(name: str, then: Callable[[Any], None]) -> None:
+    def load(execute: Callable[[Any], None], module: Any) -> None:
+        execute(module)
+        then(module)
+
+    class Finder:
+        def find_spec(self, sought: str, *where: Any) -> Any:
+            if sought != name:
+                return None
+            sys.meta_path.remove(self)
+            spec: Any = importlib.util.find_spec(name)
+            if spec and spec.loader:
+                spec.loader.exec_module = partial(load, spec.loader.exec_module)
+            return spec
+
+    if name in sys.modules:
+        then(sys.modules[name])
+    else:
+        sys.meta_path.insert(0, Finder())

@@ -1,4 +1,4 @@
-"""Which runs are made, and which come from the cache."""
+"""What the cache gives back, and how lessons of one course meet in files."""
 
 import os
 import socket
@@ -7,33 +7,25 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from lessoncheck.model.finding import Finding
 from lessoncheck.model.lesson import Output, Prose
 from lessoncheck.model.run import Probe
 from lessoncheck.model.settings import Settings
 from lessoncheck.run import pool
 from lessoncheck.run.cache import entries
 from lessoncheck.run.cache.fingerprints import CACHE_FOLDER
-from lessoncheck.run.schedule import head_start, settle
+from lessoncheck.run.schedule import Course, head_start
 from running import request_for, texts
 
 
-def judge(request, run):
-    """A shown output holds if it is what the cell printed, and is suspect if two runs differ."""
-    lesson = request.lesson
-    findings = []
-    for output in (block for block in lesson.blocks if isinstance(block, Output)):
-        verdict = "holds" if texts(run)[-1].strip() == output.text else "wrong"
-        if run.repeat and texts(run.repeat) != texts(run):
-            verdict = "suspect"
-        findings.append(
-            Finding(lesson=lesson.name, rule="output", kind="output", verdict=verdict, message="")
-        )
-    if any(isinstance(block, Prose) and block.text == "false" for block in lesson.blocks):
-        findings.append(
-            Finding(lesson=lesson.name, rule="number", kind="number", verdict="wrong", message="")
-        )
-    return findings
+def runs_of(requests, jobs=None):
+    course = Course({request.lesson.path: request for request in requests}, jobs)
+    list(course.first_runs())
+    return [course.run_of(request.lesson.path) for request in requests]
+
+
+def verdicts(request, run):
+    shown = [block.text for block in request.lesson.blocks if isinstance(block, Output)]
+    return ["holds" if texts(run)[-1].strip() == text else "wrong" for text in shown]
 
 
 def page(folder, source, shown=None, *, prose=(), **options):
@@ -47,114 +39,48 @@ def page(folder, source, shown=None, *, prose=(), **options):
 
 @pytest.fixture
 def made(monkeypatch):
-    """The kind of each run that is made."""
-    kinds = []
+    """The jobs that are run."""
+    started = []
     execute = pool.execute
 
-    def counting(jobs, *, slots, plain):
-        kinds.extend("plain" if plain else "fast" for _ in jobs)
-        return execute(jobs, slots=slots, plain=plain)
+    def counting(jobs, **how):
+        started.extend(jobs)
+        return execute(jobs, **how)
 
     monkeypatch.setattr(pool, "execute", counting)
-    return kinds
+    return started
 
 
 @pytest.fixture
 def check(made):
     def check(*requests, **options):
+        """The verdicts, and how many runs they took."""
         made.clear()
-        settled = settle(requests, judge, **options)
-        return [finding.verdict for _, findings in settled for finding in findings], list(made)
+        runs = zip(requests, runs_of(requests, **options), strict=True)
+        return [verdict for pair in runs for verdict in verdicts(*pair)], len(made)
 
     return check
 
 
-def test_a_lesson_that_holds_runs_once_and_prose_edits_run_nothing(tmp_path, check):
-    assert check(page(tmp_path, "6 * 7", "42")) == (["holds"], ["fast"])
-    assert check(page(tmp_path, "6 * 7", "42", prose=["new", "words"])) == (["holds"], [])
-    assert check(page(tmp_path, "6 * 7", "42", prose=["false"])) == (["holds", "wrong"], [])
+def test_edits_to_prose_and_outputs_run_nothing(tmp_path, check):
+    assert check(page(tmp_path, "6 * 7", "43")) == (["wrong"], 1)
+    assert check(page(tmp_path, "6 * 7", "42", prose=["new", "words"])) == (["holds"], 0)
     assert (tmp_path / CACHE_FOLDER / ".gitignore").read_text() == "*\n"
 
 
-def test_a_failure_is_confirmed_in_a_plain_run_and_then_cached(tmp_path, check):
-    check(page(tmp_path, "6 * 7", "42"))
-    assert check(page(tmp_path, "6 * 7", "43")) == (["wrong"], ["plain"])
-    assert check(page(tmp_path, "6 * 7", "43")) == (["wrong"], [])
-
-
 def test_a_cached_traceback_moves_with_the_code(tmp_path, made):
-    settle([page(tmp_path, "1 / 0")], judge, twice=True)
-    ((run, _),) = settle([page(tmp_path, "1 / 0", prose=["a", "b"])], judge)
-    assert (run.cells[2].failure.place.line, made) == (102, ["fast", "plain"])
-
-
-def test_without_shown_outputs_two_runs_must_agree(tmp_path, check):
-    steady = page(tmp_path, "print(1)", name="steady.md")
-    varying = page(tmp_path, "import os\nos.urandom(9)", name="varying.md")
-    assert [len(check(steady, varying)[1]) for _ in range(3)] == [2, 2, 1]
-
-
-def test_the_second_run_has_another_hash_seed(tmp_path, check, monkeypatch):
-    monkeypatch.setenv("PYTHONHASHSEED", "0")
-    assert check(page(tmp_path, "hash('a')", "1")) == (["suspect"], ["fast", "plain", "plain"])
-    assert check(page(tmp_path, "hash('a')", "1")) == (["suspect"], ["plain"])
-
-
-@pytest.mark.parametrize(("shown", "verdict"), [("True", "holds"), ("neither", "wrong")])
-def test_what_only_the_fast_path_causes_does_not_look_random(shown, verdict, tmp_path, check):
-    is_plain = "import gc\ngc.get_freeze_count() == 0"
-    assert check(page(tmp_path, is_plain, shown)) == ([verdict], ["fast", "plain", "plain"])
-
-
-def test_a_tie_between_unseeded_runs_is_tried_again(tmp_path, check):
-    lucky = "import random\nrandom.random() < 2"
-    assert check(page(tmp_path, lucky, "False")) == (["wrong"], ["fast"] + 3 * ["plain"])
-
-
-def test_a_draw_that_seems_idle_is_tried_again_in_forks(tmp_path, check):
-    (tmp_path / "model.py").write_text("from random import random as fit")
-    runs = ["fast", "plain", "fast", "fast"]
-    assert check(page(tmp_path, "from model import fit\nfit() < 2", "False")) == (["wrong"], runs)
-
-
-def test_forks_that_differ_show_chance(tmp_path):
-    (tmp_path / "model.py").write_text("from random import random as fit")
-    source = "from model import fit\nimport os\nvalue = fit()\nvalue if os.path.exists('go') else 0"
-    request = page(tmp_path, source, "1")
-
-    def judge_then_go(request, run):
-        if run.repeat:
-            (tmp_path / "go").touch()
-        return judge(request, run)
-
-    ((run, findings),) = settle([request], judge_then_go)
-    assert (texts(run), findings[0].verdict) == (["0"], "suspect")
-
-
-def test_twice_gives_every_run_a_repeat(tmp_path, made):
-    ((run, _),) = settle([page(tmp_path, "1", "1")], judge, twice=True)
-    assert (texts(run.repeat), made) == (["1"], ["fast", "plain"])
-
-
-def test_leftovers_of_the_first_run_are_no_error(tmp_path):
-    ((run, _),) = settle([page(tmp_path, "import os\nos.mkdir('out')\n1", "2")], judge)
-    assert texts(run) == ["1"]
+    runs_of([page(tmp_path, "1 / 0")])
+    (run,) = runs_of([page(tmp_path, "1 / 0", prose=["a", "b"])])
+    assert (run.cells[2].failure.place.line, len(made)) == (102, 1)
 
 
 def test_no_run_and_no_cache_leave_the_cache_alone(tmp_path, check):
-    assert check(page(tmp_path, "1", "1", cache=False)) == (["holds"], ["fast"])
+    assert check(page(tmp_path, "1", "1", cache=False)) == (["holds"], 1)
     assert not (tmp_path / CACHE_FOLDER).exists()
     check(page(tmp_path, "1", "1"))
-    assert check(page(tmp_path, "1", "1", cache=False))[1] == ["fast"]
-    ((run, _),) = settle([page(tmp_path, "1", "2", run=False)], judge)
+    assert check(page(tmp_path, "1", "1", cache=False))[1] == 1
+    (run,) = runs_of([page(tmp_path, "1", "2", run=False)])
     assert (run.executed, texts(run)) == (False, ["2\n"])
-
-
-def test_progress_names_each_lesson_once(tmp_path):
-    requests = [page(tmp_path, "1", shown, name=f"{shown}.md") for shown in "12"]
-    names = []
-    settle(requests, judge, progress=names.append)
-    assert sorted(names) == [request.lesson.name for request in requests]
 
 
 DEPENDENCIES = {  # a source, the file that then changes, and its new content (None deletes it)
@@ -193,22 +119,19 @@ def test_a_run_is_reused_only_while_all_its_files_are_unchanged(tmp_path, made):
             (folder / file).write_text(content)
         prelude = folder / "helper.py" if name == "prelude" else None
         requests.append(page(folder, source, root=tmp_path, prelude=prelude))
-    before = settle(requests, judge)
-    settle(requests, judge)
+    before = runs_of(requests)
     for name in DEPENDENCIES.keys() - {"listed"}:
         (tmp_path / name / "unrelated.py").touch()
     made.clear()
-    settle(requests, judge)
+    runs_of(requests)
     assert made == []
 
     for name, (_, file, content) in DEPENDENCIES.items():
         path = tmp_path / name / file
         path.unlink() if content is None else path.write_text(content)
-    after = settle(requests, judge)
+    after = runs_of(requests)
     assert len(made) == len(DEPENDENCIES)
-    same = [
-        n for n, b, a in zip(DEPENDENCIES, before, after, strict=True) if texts(b[0]) == texts(a[0])
-    ]
+    same = [n for n, b, a in zip(DEPENDENCIES, before, after, strict=True) if texts(b) == texts(a)]
     assert same == ["database"]
 
 
@@ -216,7 +139,7 @@ def test_only_the_variables_that_were_read_count(tmp_path, check, monkeypatch):
     request = page(tmp_path, "import os\nos.getenv('LESSON_MODE', 1)", "1")
     check(request)
     monkeypatch.setenv("UNRELATED", "2")
-    assert check(request) == (["holds"], [])
+    assert check(request) == (["holds"], 0)
     monkeypatch.setenv("LESSON_MODE", "2")
     assert check(request)[0] == ["wrong"]
 
@@ -226,9 +149,9 @@ def test_a_package_on_the_python_path_counts(tmp_path, check, monkeypatch):
     (tmp_path / "site/library.py").write_text("X = 1")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     request = page(tmp_path, "import library\nlibrary.X", "1")
-    assert [check(request)[1] for _ in range(2)] == [["fast"], []]
+    assert [check(request)[1] for _ in range(2)] == [1, 0]
     (tmp_path / "site/plugin-2.0.dist-info").mkdir()
-    assert check(request)[1] == ["fast"]
+    assert check(request)[1] == 1
     (tmp_path / "site/library.py").write_text("X = 2")
     assert check(request)[0] == ["wrong"]
 
@@ -238,9 +161,9 @@ def test_what_a_probe_reads_counts_and_a_removed_probe_does_not(tmp_path, check)
     (tmp_path / "probing.py").write_text("def read(namespace, name):\n    return open(name).read()")
     probes = [Probe("a", 1, "probing:read", "data.txt")]
     check(page(tmp_path, "1", "1", probes=probes))
-    assert check(page(tmp_path, "1", "1", probes=probes), page(tmp_path, "1", "1"))[1] == []
+    assert check(page(tmp_path, "1", "1"))[1] == 0
     (tmp_path / "data.txt").write_text("2")
-    assert settle([page(tmp_path, "1", "1", probes=probes)], judge)[0][0].answers == {"a": "2"}
+    assert runs_of([page(tmp_path, "1", "1", probes=probes)])[0].answers == {"a": "2"}
 
 
 def test_a_reader_follows_the_lesson_that_writes_its_data(tmp_path, check):
@@ -248,8 +171,8 @@ def test_a_reader_follows_the_lesson_that_writes_its_data(tmp_path, check):
         return page(tmp_path, f"open('data.txt', 'w').write('{value}')", "1", name="writer.md")
 
     reader = page(tmp_path, "int(open('data.txt').read())", "5", name="reader.md")
-    assert check(reader, writer(5))[0] == ["holds", "holds"]
-    assert check(reader, writer(6))[0] == ["wrong", "holds"]
+    assert check(writer(5), reader) == (["holds", "holds"], 2)
+    assert check(writer(6), reader) == (["holds", "wrong"], 2)
 
 
 def test_processes_the_network_and_unknown_compiled_code_are_never_cached(tmp_path, check):
@@ -269,7 +192,7 @@ def test_processes_the_network_and_unknown_compiled_code_are_never_cached(tmp_pa
 
 def test_libraries_may_probe_the_hardware(tmp_path, check):
     source = "import joblib\njoblib.cpu_count(only_physical_cores=True) > 0"
-    assert [check(page(tmp_path, source, "True"))[1] for _ in range(2)] == [["fast"], []]
+    assert [check(page(tmp_path, source, "True"))[1] for _ in range(2)] == [1, 0]
 
 
 def test_a_damaged_entry_is_a_miss(tmp_path, check):
@@ -279,7 +202,7 @@ def test_a_damaged_entry_is_a_miss(tmp_path, check):
     whole = entry.read_bytes()
     for damaged in (whole[:-9], whole[:50] + b"?" + whole[51:], entries.gzip.compress(b"[1]")):
         entry.write_bytes(damaged)
-        assert check(request) == (["holds"], ["fast"])
+        assert check(request) == (["holds"], 1)
 
 
 def test_old_and_surplus_entries_are_dropped(tmp_path, monkeypatch):
@@ -301,7 +224,7 @@ def test_a_head_start_is_used_once_and_leaves_no_process(used, tmp_path, check):
     with head_start([request.settings]):
         started = set(psutil.Process().children(recursive=True)) - before
         if used:
-            assert check(request) == (["wrong"], ["fast", "plain"])
+            assert check(request) == (["wrong"], 1)
     assert started
     assert set(psutil.Process().children(recursive=True)) <= before
 
@@ -316,10 +239,8 @@ def test_no_head_start_without_running_or_with_a_cache(tmp_path, monkeypatch):
 def test_an_optional_probe_is_never_worth_a_run(tmp_path, check):
     check(page(tmp_path, "1", "1"))
     probes = [Probe("a", 1, "operator:contains", "x", optional=True)]
-    assert check(page(tmp_path, "1", "1", probes=probes))[1] == []
-    assert check(page(tmp_path, "1", "1", probes=[replace(probes[0], optional=False)]))[1] == [
-        "fast"
-    ]
+    assert check(page(tmp_path, "1", "1", probes=probes))[1] == 0
+    assert check(page(tmp_path, "1", "1", probes=[replace(probes[0], optional=False)]))[1] == 1
 
 
 @pytest.mark.parametrize(
@@ -332,9 +253,12 @@ def test_a_reader_that_ran_ahead_of_an_earlier_writer_runs_again(written, readin
     (tmp_path / "data/a").write_text("5")
     write = "import os, time\nwhile not os.path.exists('later/read'): time.sleep(0.01)\n"
     write += f"open('{written}', 'w').write('6')"
-    read = f"import os\nvalue = {reading}\nopen('read', 'w').close()\nvalue"
+    read = (
+        f"import os\nvalue = {reading}\nprint(end='x', file=open('read', 'a'), flush=True)\nvalue"
+    )
     course = page(tmp_path, write, "1"), page(tmp_path / "later", read, "5")
     assert check(*course, jobs=2)[0] == ["holds", "wrong"]
+    assert (tmp_path / "later/read").read_text() == "x"
 
 
 def test_a_lost_file_is_written_again_only_for_a_lesson_that_needs_it(tmp_path, check):
@@ -342,7 +266,7 @@ def test_a_lost_file_is_written_again_only_for_a_lesson_that_needs_it(tmp_path, 
     reader = page(tmp_path, "int(open('data.txt').read())", "5", name="reader.md")
     check(writer)
     (tmp_path / "data.txt").unlink()
-    assert check(writer) == (["holds"], [])
+    assert check(writer) == (["holds"], 0)
     assert check(writer, reader)[0] == ["holds", "holds"]
 
 
@@ -354,19 +278,19 @@ def test_writing_a_file_does_not_cost_a_rerun(tmp_path, check):
         "from PIL import Image\nImage.new('L', (1, 1)).save('figure.png')\n1",
     ]
     course = [page(tmp_path, source, "1", name=f"{n}.md") for n, source in enumerate(sources)]
-    assert [check(*course)[1] for _ in range(2)] == [["fast"] * len(sources), []]
+    assert [check(*course)[1] for _ in range(2)] == [len(sources), 0]
 
 
 def test_the_cache_is_not_among_the_files_of_a_lesson_that_lists_its_folder(tmp_path, check):
     request = page(tmp_path, "from pathlib import Path\nlist(Path().rglob('*.csv'))", "[]")
-    assert [check(request)[1] for _ in range(2)] == [["fast"], []]
+    assert [check(request)[1] for _ in range(2)] == [1, 0]
 
 
 def test_a_lesson_that_reads_what_it_appends_to_is_not_reused(tmp_path, check):
     request = page(tmp_path, "open('log', 'a').write('x')\nlen(open('log').read())", "1")
-    assert [check(request)[0] for _ in range(2)] == [["holds"], ["suspect"]]
+    assert [check(request)[0] for _ in range(2)] == [["holds"], ["wrong"]]
 
 
 def test_a_fault_of_the_machine_is_not_cached(tmp_path, check):
     request = page(tmp_path, "bytearray(2**60)", "")
-    assert [check(request)[1] for _ in range(2)] == [["fast", "plain"]] * 2
+    assert [check(request)[1] for _ in range(2)] == [1, 1]

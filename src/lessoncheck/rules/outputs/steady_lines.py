@@ -1,0 +1,59 @@
+"""In an output that depends on chance, tell the lines that do not."""
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from lessoncheck.source.flow import Statement
+
+_NUMBER = re.compile(r"[0-9]+(\.[0-9]*(?:e[-+]?[0-9]+)?)?|\b(True|False)\b")
+_LAYOUT = re.compile(r"[-\s\[\](),]+|\barray\b")
+_RUN_OF_VALUES = re.compile(r"(.)\1+")
+
+IsSteady = Callable[[str], bool]
+
+
+def steady_in(observed: str, others: Iterable[str]) -> IsSteady:
+    """A line is steady if no line of its form varies: rows of random bits often agree by luck."""
+    lines, varying = observed.split("\n"), set()
+    for other in (text.split("\n") for text in others):
+        if len(other) == len(lines):
+            varying |= {_form(a) for a, b in zip(lines, other, strict=True) if a != b}
+        else:
+            varying |= set(map(_form, set(lines) - set(other)))
+    return lambda line: _form(line) not in varying
+
+
+def printed_by(steady: Iterable[Statement], reached: Iterable[Statement]) -> IsSteady:
+    """Without a repeat, a line is steady if it opens with a label that only `steady` prints."""
+    labels, rivals = _labels(steady), _labels(reached)
+    return lambda line: line.startswith(labels) and not line.startswith(rivals)
+
+
+def with_chance_as_shown(shown: str, observed: str, is_steady: IsSteady) -> str:
+    """What was put out, with the lesson's own lines in place of those that vary."""
+    stated, printed = shown.split("\n"), observed.split("\n")
+    if len(stated) == len(printed):
+        return "\n".join(b if is_steady(b) else a for a, b in zip(stated, printed, strict=True))
+    head = _labelled_run(printed, is_steady)
+    tail = _labelled_run(printed[head:][::-1], is_steady)
+    middle = stated[head : max(head, len(stated) - tail)]
+    return "\n".join([*printed[:head], *middle, *printed[len(printed) - tail :]])
+
+
+def _labelled_run(lines: Sequence[str], is_steady: IsSteady) -> int:
+    """Where lines cannot be paired by position, a row of bare numbers may have been wrapped."""
+    ends = (n for n, line in enumerate(lines) if not (is_steady(line) and line[:1].isalpha()))
+    return next(ends, len(lines))
+
+
+def _form(line: str) -> str:
+    masked = _NUMBER.sub(lambda number: "%" if number[1] else "#", line)
+    return _RUN_OF_VALUES.sub(r"\1", _LAYOUT.sub("", masked))
+
+
+def _labels(statements: Iterable[Statement]) -> tuple[str, ...]:
+    nodes = (node for it in statements if it.node for node in ast.walk(it.node))
+    texts = (it.value for it in nodes if isinstance(it, ast.Constant) and isinstance(it.value, str))
+    labels = (re.split(r"[{%\n]", text.lstrip("\n"))[0].rstrip() for text in texts)
+    return tuple(label for label in labels if any(map(str.isalpha, label)))

@@ -1,0 +1,85 @@
+"""The verdict is that of a reader's first run, and a command has one run's effects at most."""
+
+import pytest
+
+from lessoncheck.run import pool
+
+COUNTS = "print(end='x', file=open('runs.log', 'a'), flush=True)"
+DRAWS = (
+    "import random\nprint('sample:', random.random())\nprint('rows:', 150)",
+    "sample: 0.1\nrows: 999",
+)
+
+
+def verdicts(project, *arguments):
+    return [(kind, verdict) for _, kind, verdict in project.faults(*arguments)]
+
+
+def test_a_file_that_only_a_later_cell_writes_is_missing(project):
+    project.page(("print(open('clean.txt').read())", "3"), ("open('clean.txt', 'w').write('3')",))
+    assert verdicts(project) == [("code", "error")]
+
+
+def test_a_file_that_only_a_later_lesson_writes_is_missing(project):
+    project.page(("import time\ntime.sleep(0.3)\nprint(open('a.txt').read())", "3"), name="1.md")
+    project.page(("path = 'a.txt'\nprint(3, file=open(path, 'w'), flush=True)",), name="2.md")
+    assert verdicts(project, ".", "--jobs", 2) == [("code", "error")]
+
+
+def test_a_chain_of_lessons_runs_in_order_and_once_each(project):
+    project.page(("print(1, file=open('1.txt', 'w'), flush=True)",), name="1.md")
+    for n in (2, 3):
+        code = f"{COUNTS}\nn = int(open('{n - 1}.txt').read()) + 1\n"
+        code += f"print(n, file=open('{n}.txt', 'w'), flush=True)\nn"
+        project.page((code, str(n)), name=f"{n}.md")
+    assert verdicts(project, ".", "--jobs", 2) == []
+    assert project.read("runs.log") == "xx"
+
+
+@pytest.mark.parametrize("command", ["check", "lock"])
+def test_a_lesson_that_rewrites_its_data_does_so_once(command, project):
+    project.write("price.txt", "100")
+    code = "price = 2 * int(open('price.txt').read())\n"
+    code += "print(price, file=open('price.txt', 'w'), flush=True)\nprint(price)"
+    project.page((code, "201" if command == "fix" else "200"))
+    assert project.run(command, "lesson.md", "--no-cache").exit_code == 0
+    assert project.read("price.txt") == "200\n"
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        COUNTS,
+        "import os\nos.mkdir('out')\nopen('out/a', 'x').close()\n" + COUNTS,
+        "print(end='x', file=open({log!r}, 'a'), flush=True)",
+        "!printf x >> runs.log",
+        "import os\nassert not os.path.exists('runs.log')\n" + COUNTS,
+    ],
+)
+def test_a_repeat_has_no_effect_and_meets_none(effect, project):
+    project.page((effect.format(log=str(project.folder / "runs.log")),), DRAWS)
+    assert verdicts(project) == [("code", "suspect"), ("output", "wrong")]
+    assert project.read("runs.log") == "x"
+
+
+def test_a_repeat_cannot_write_where_the_first_run_did_not(project):
+    code = "import random\nn = random.random()\nopen(f'{n}.txt', 'w').close()\nprint(n)"
+    project.page((code, "0.5"))
+    assert verdicts(project) == [("code", "suspect")]
+    assert len(list(project.folder.glob("*.txt"))) == 1
+
+
+def test_an_unchanged_course_starts_no_process(project, monkeypatch):
+    project.page(DRAWS, name="unseeded.md")
+    project.page(("1 / 0",), ("print(1)", "2"), name="failing.md")
+    project.page(("print(1)",), name="silent.md")
+    project.page(("raise SystemExit",), "It is 1<!-- = 1 -->.", name="exits.md")
+    first = project.check(*sorted(project.folder.glob("*.md")))
+    monkeypatch.delattr(pool, "execute")
+    assert project.check(*sorted(project.folder.glob("*.md"))) == first
+
+
+@pytest.mark.parametrize(("status", "faults"), [(0, []), (1, [("code", "error")] * 2)])
+def test_a_lesson_may_end_itself(status, faults, project):
+    project.page((f"import sys\nsys.exit({status})",), ("import absent_library",))
+    assert verdicts(project) == faults
