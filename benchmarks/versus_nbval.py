@@ -1,10 +1,13 @@
-"""Time lessoncheck and nbval side by side: `python -m benchmarks.versus_nbval [NOTEBOOK...]`."""
+"""Time lessoncheck and nbval side by side: `python -m benchmarks.versus_nbval [FOLDER]`."""
 
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -14,8 +17,14 @@ import click
 
 from . import interfaces_course as lessons
 
-NBVAL = ("pytest", "-q", "-p", "no:cacheprovider", "--nbval")
+NBVAL = ("pytest", "-q", "-p", "no:cacheprovider", "--nbval", "--nbval-current-env")
 CHECK = ("lessoncheck", "check")
+RATIOS = {
+    "cold": "nbval, 2 workers",
+    "unchanged": "nbval, 2 workers",
+    "one lesson": "nbval, one lesson",
+}
+_LEFT_BEHIND = shutil.ignore_patterns(".git", ".venv", ".lessoncheck_cache", ".ipynb_checkpoints")
 
 
 class Timing(NamedTuple):
@@ -25,26 +34,30 @@ class Timing(NamedTuple):
 
 
 @click.command()
-@click.argument("notebooks", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument(
+    "folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path)
+)
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(min=1))
-def main(notebooks: tuple[Path, ...], rounds: int) -> None:
-    """Compare on NOTEBOOKS, which are run where they are, or else on the generated course."""
+def main(folder: Path | None, rounds: int) -> None:
+    """Compare on the notebooks in FOLDER, failures included, or else on the generated course.
+
+    Each tool gets a fresh copy in each round, so FOLDER is never changed.
+    """
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with TemporaryDirectory() as scratch:
-        # An empty project, so that no outside configuration applies and the cache starts empty.
-        Path(scratch, "pyproject.toml").write_text(
-            "[tool.pytest.ini_options]\n[tool.lessoncheck]\n"
-        )
-        if notebooks:
-            paths = [str(path.resolve()) for path in notebooks]
-            one = paths[0]
+        course = Path(scratch)
+        if folder:
+            shutil.copytree(folder, course, ignore=_LEFT_BEHIND, dirs_exist_ok=True)
         else:
-            lessons.write(Path(scratch), lessons.course())
-            paths = sorted(path.name for path in Path(scratch).glob("*.ipynb"))
-            one = "margins-0.ipynb"
-        timings = _measure(scratch, paths, one, rounds)
+            lessons.write(course, lessons.course())
+        # An empty project, so that no configuration applies.
+        (course / "pyproject.toml").write_text("[tool.pytest.ini_options]\n[tool.lessoncheck]\n")
+        paths = sorted(str(path.relative_to(course)) for path in course.rglob("*.ipynb"))
+        if not paths:
+            raise click.ClickException(f"there is no notebook in {folder}")
+        timings = _measure(course, paths, paths[0] if folder else "margins-0.ipynb", rounds)
     failed = [name for name, runs in timings.items() if any(run.status for run in runs)]
-    if failed and not notebooks:
+    if failed and not folder:
         raise click.ClickException(f"the generated course must pass, but failed in: {failed}")
 
     click.echo(
@@ -59,30 +72,32 @@ def main(notebooks: tuple[Path, ...], rounds: int) -> None:
         cpu = median(run.cpu for run in runs)
         click.echo(f"{name:<24}{wall[name]:>8.2f}{spread:>16}{cpu:>8.2f}  {runs[-1].status}")
     click.echo()
-    for ours, theirs in [
-        ("no cache", "nbval, 2 workers"),
-        ("unchanged", "nbval, 2 workers"),
-        ("one lesson", "nbval, one lesson"),
-    ]:
+    for ours, theirs in RATIOS.items():
         click.echo(f"{ours:<24}{wall[theirs] / wall[ours]:>7.1f}x  against {theirs}")
 
 
-def _measure(folder: str, paths: list[str], one: str, rounds: int) -> dict[str, list[Timing]]:
-    commands = {
-        "nbval, 2 workers": (*NBVAL, "-n", "2", "--dist", "loadscope", *paths),
-        "no cache": (*CHECK, "--no-cache", *paths),
-        "unchanged": (*CHECK, *paths),
-        "nbval, one lesson": (*NBVAL, one),
-        "one lesson": (*CHECK, "--no-cache", one),
-    }
-    # These fill our cache and both tools' bytecode caches.
-    for name in ("unchanged", "unchanged", "nbval, one lesson"):
-        _timed(commands[name], folder)
-    timings: dict[str, list[Timing]] = {name: [] for name in commands}
-    for _ in range(rounds):
-        for name, command in commands.items():
-            timings[name].append(_timed(command, folder))
+def _measure(course: Path, paths: list[str], one: str, rounds: int) -> dict[str, list[Timing]]:
+    # The commands of a group share a copy: the unchanged check follows the cold one.
+    groups: list[dict[str, tuple[str, ...]]] = [
+        {"nbval, 2 workers": (*NBVAL, "-n", "2", "--dist", "loadscope", *paths)},
+        {"cold": (*CHECK, *paths), "unchanged": (*CHECK, *paths)},
+        {"nbval, one lesson": (*NBVAL, one)},
+        {"one lesson": (*CHECK, one)},
+    ]
+    for group in groups[1:3]:  # untimed, to fill the bytecode caches of both tools
+        list(_on_a_copy(course, group))
+    timings = defaultdict(list)
+    for group in groups * rounds:
+        for name, timing in _on_a_copy(course, group):
+            timings[name].append(timing)
     return timings
+
+
+def _on_a_copy(course: Path, commands: dict[str, tuple[str, ...]]) -> Iterator[tuple[str, Timing]]:
+    with TemporaryDirectory() as copy:
+        shutil.copytree(course, copy, dirs_exist_ok=True)
+        for name, command in commands.items():
+            yield name, _timed(command, copy)
 
 
 def _timed(command: tuple[str, ...], folder: str) -> Timing:
