@@ -24,10 +24,6 @@ MUST_FAIL = {
 PRINTS = {
     "option": ("import pandas as pd\npd.options.display.precision", "6"),
     "modules": ("import sys, numpy\n'sklearn' in sys.modules", "False"),
-    "threads": (
-        "import numpy, os\n[name for name in os.environ if name.endswith('_THREADS')]",
-        "[]",
-    ),
     "variable set first": (
         "import os\nos.environ['MPLBACKEND'] = 'svg'\nimport matplotlib\nmatplotlib.get_backend()",
         "'svg'",

@@ -6,11 +6,13 @@ needs a token from the pipe that the supervisor fills.
 """
 
 import gc
-import importlib
 import io
+import math
 import os
+import select
 import signal
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
@@ -20,19 +22,16 @@ from typing import NoReturn
 from lessoncheck.run import journal
 from lessoncheck.run.cache import fingerprints
 from lessoncheck.run.job import Job
-from lessoncheck.run.processes import cores
 from lessoncheck.run.supervisor.preload import branches, plans, preloadable
 from lessoncheck.run.worker.lesson_process import Worker
 
-# Libraries read these as they load. With a lesson on every core, more threads only compete.
-_THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_POLITE_WAIT = 0.0005  # seconds, for each doubling of a lesson's place in the order
 
 
 @dataclass
 class Tree:
     tokens: int  # read a byte to take one
     reports: int  # lines for the supervisor
-    threads: int | None  # for each lesson, unless it has the machine to itself
     worker: Worker
     preinstalled: frozenset[str]  # modules that a plain start, too, has loaded before the lesson
 
@@ -49,9 +48,9 @@ class Tree:
             self.report("started", index, os.getpid())
             os.close(self.reports)
             os.close(self.tokens)
-            self.load(common, warm_up=False)
+            self.load(common)
             return index
-        self.load(common, warm_up=True)
+        self.load(common)
         self.report("idle", os.getpid())
         signal.signal(signal.SIGCHLD, lambda *_: self.reap(os.WNOHANG))
         rest = {
@@ -59,13 +58,21 @@ class Tree:
             for index, modules in wanted.items()
         }
         for branch in branches(rest):
-            if not os.read(self.tokens, 1):
+            if not self.take_token(min(branch)):
                 break
             if self.worker.watcher.fork() == 0:
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                 self.report("busy", os.getpid())
                 return self.grow(branch)
         return self.retire()
+
+    def take_token(self, place: int) -> bool:
+        """The longest lessons come first, so a later one lets other waiting processes go ahead."""
+        while True:
+            select.select([self.tokens], [], [])
+            time.sleep(_POLITE_WAIT * math.log2(1 + place))
+            with suppress(BlockingIOError):
+                return bool(os.read(self.tokens, 1))
 
     def retire(self) -> NoReturn:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -77,22 +84,16 @@ class Tree:
             while (ended := os.waitpid(-1, options))[0]:
                 self.report("exited", ended[0], os.waitstatus_to_exitcode(ended[1]))
 
-    def load(self, modules: frozenset[str], *, warm_up: bool) -> None:
+    def load(self, modules: frozenset[str]) -> None:
         """An import that fails or says anything ends this branch: its lessons must see that."""
-        unset = [name for name in _THREAD_COUNTS if name not in os.environ and self.threads]
-        os.environ.update(dict.fromkeys(unset, str(self.threads)))
         try:
             with redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
                 for module in sorted(modules):
                     _import_if_module(module)
-                if warm_up:
-                    _warm_up(modules)
         except BaseException:
             os._exit(1)
         if said.getvalue():
             os._exit(1)
-        for name in unset:
-            del os.environ[name]
         self.worker.watcher.trace_modules()
         gc.freeze()  # or each fork's collector would copy every page that it visits
 
@@ -120,17 +121,6 @@ def _import_if_module(name: str) -> None:
             raise
 
 
-def _warm_up(modules: frozenset[str]) -> None:
-    """Do once what each lesson would do on first use. Fit nothing: OpenMP would hang the forks."""
-    if "sklearn" in modules:
-        importlib.import_module("joblib").cpu_count(only_physical_cores=True)
-        importlib.import_module("sklearn.utils").check_array([[0.0]])
-    if "matplotlib.pyplot" in modules:
-        figure = importlib.import_module("matplotlib.figure").Figure(figsize=(1, 1))
-        figure.subplots().plot([0, 1])
-        importlib.import_module("IPython.core.pylabtools").print_figure(figure)
-
-
 def _sources(job: Job) -> list[str]:
     cells = [cell["source"] for cell in job["cells"]]
     try:
@@ -145,12 +135,12 @@ def serve(scratch: Path, tokens: int, reports: int) -> None:
     worker = Worker(scratch)
     if not os.read(tokens, 1):  # the first token also says that the jobs are there
         return
-    count, slots = journal.read_batch(scratch)
+    os.set_blocking(tokens, False)
+    count, _ = journal.read_batch(scratch)
     jobs = [journal.read_job(scratch / str(index)) for index in range(count)]
     with worker.watcher.quietly():  # each lesson depends on its own prelude alone
         wanted = plans({index: preloadable(_sources(job)) for index, job in enumerate(jobs)})
-    threads = max(cores() // slots, 1) if slots > 1 else None
-    tree = Tree(tokens, reports, threads, worker, frozenset(sys.modules))
+    tree = Tree(tokens, reports, worker, frozenset(sys.modules))
     index = tree.grow(wanted)
     if tree.is_shadowed(jobs[index]):
         os._exit(1)

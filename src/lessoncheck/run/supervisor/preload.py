@@ -29,8 +29,9 @@ _SHOW_SUBMODULES = frozenset(
     {"concurrent", "email", "html", "http", "importlib", "logging", "multiprocessing", "unittest"}
     | {"urllib", "xml", "ctypes", "sklearn", "scipy", "matplotlib", "statsmodels"}
 )
-_INSPECTS_MODULES = re.compile(r"\bmodules\b|\b(?:dir|vars|__import__)\(|\bsklearn import .*utils")
-_COUNTS_THREADS = re.compile(r"threadpool|NUM_THREADS|openmp")
+_INSPECTS_MODULES = re.compile(
+    r"\bmodules\b|\b(?:dir|vars|__import__)\(|\bsklearn import .*utils|threadpool"
+)
 _AFFECTS_IMPORTS = re.compile(
     r"environ|putenv|\bimport\b|\bsys\b(?!\.version)|chdir|setattr|\b(?:exec|open)\(|write"
     r"|(?:warnings|filter)\(.error"
@@ -47,8 +48,6 @@ class Imports(NamedTuple):
 
 def preloadable(sources: list[str]) -> Imports:
     whole = "\n".join(sources)
-    if _COUNTS_THREADS.search(whole):
-        return Imports(frozenset(), blind_to_modules=False)
     blind_to_modules = not _INSPECTS_MODULES.search(whole) and not any(map(_binds_package, sources))
     modules: set[str] = set()
     opening = True
@@ -93,8 +92,7 @@ def branches(wanted: Mapping[int, frozenset[str]]) -> list[dict[int, frozenset[s
         if best is None or not savings[best]:
             break
         groups.append({index: rest.pop(index) for index in list(rest) if best in rest[index]})
-    alone = sorted(rest, key=lambda index: -sum(map(_cost, rest[index])))
-    return groups + [{index: rest[index]} for index in alone]
+    return sorted(groups + [{index: modules} for index, modules in rest.items()], key=min)
 
 
 def _cost(module: str) -> int:
