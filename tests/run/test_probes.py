@@ -115,3 +115,12 @@ def test_a_probe_that_hangs_without_a_fork_is_its_own_error(hang, tmp_path):
     run, answers = probed(tmp_path, [slow + THREAD, "1"], [(1, "slow()"), (2, "[2]")], timeout=3)
     assert (answers[0].name, answers[1]) == ("Timeout", [2])
     assert (texts(run)[1], run.stopped) == ("1", None)
+
+
+def test_a_probe_is_not_forked_away_from_the_threads_of_an_unknown_library(tmp_path):
+    start = (
+        "import ctypes, os\nlibc, thread = ctypes.CDLL('libc.so.6'), ctypes.c_ulong()\n"
+        "libc.pthread_create(ctypes.byref(thread), None, libc.pause, None)\nown = os.getpid()"
+    )
+    _, answers = probed(tmp_path, [start], [(1, "os.getpid() == own")])
+    assert answers == [True]

@@ -91,8 +91,19 @@ def _ready_to_fork(watcher: Watcher) -> bool:
     threads = [t for t in threading.enumerate() if not type(t).__module__.startswith("tqdm")]
     if not FORK_IS_SAFE or len(threads) > 1 or any(m in sys.modules for m in _UNFORKABLE):
         return False
+    watcher.trace_modules()
     with watcher.quietly():
-        return len(list(Path("/proc/self/task").iterdir())) == 1 or _end_openmp_threads()
+        if _native_threads() and not _end_openmp_threads():
+            return False
+        if not (watcher.untraceable and _native_threads()):
+            return True
+        # Some unknown library may have a pool. One that is ready for forks ends it at the first.
+        _in_fork(lambda: None, watcher, seconds=1)
+        return not _native_threads()
+
+
+def _native_threads() -> int:
+    return len(list(Path("/proc/self/task").iterdir())) - threading.active_count()
 
 
 def _end_openmp_threads() -> bool:
