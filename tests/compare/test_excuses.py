@@ -88,6 +88,8 @@ def test_only_what_comes_from_the_clock_is_noise(project):
         "data": [("print(2, 'films, mean runtime:', 60, 's')", "2 films, mean runtime: 99 s")],
         "label": [start, ("label = 'elapsed'\nprint(label, 60, 's')", "elapsed 99 s")],
         "parameter": [start, ("def show(start):\n    print('row', start)\nshow(3)", "row 8")],
+        "global": [start, ("def show():\n    print('row', start)\nstart = 3\nshow()", "row 8")],
+        "beside": [start, ("length = 60\nprint(f'runtime: {length} s')", "runtime: 99 s")],
         "loop": [start, ("[print('row', start) for start in [3]];", "row 8")],
         "unpacked": [start, ("start, end = 3, 4\nprint('row', start)", "row 8")],
         "same_word": [
@@ -98,6 +100,13 @@ def test_only_what_comes_from_the_clock_is_noise(project):
         "column": [("print({'fit_time': 3})", "{'fit_time': 8}")],
     }
     assert verdicts_of_pages(project, pages) == dict.fromkeys(pages, "wrong")
+
+
+def test_a_run_time_that_passes_through_a_function_or_a_list_is_noise(project):
+    timer = "import time\ndef timed():\n    start = time.time()\n    return time.time() - start"
+    code = "laps = []\nlaps.append(timed())\nprint(f'rows 3, training time: {laps[0]:.0f} s')"
+    pages = {f"rows{n}": [(timer,), (code, f"rows {n}, training time: 7 s")] for n in (3, 4)}
+    assert verdicts_of_pages(project, pages) == {"rows3": "holds", "rows4": "wrong"}
 
 
 def test_a_shown_warning_hides_no_result(project):
@@ -136,3 +145,12 @@ def test_a_notebook_cell_that_stored_nothing_and_now_prints_is_suspect(project):
         "noise.ipynb": "unchecked",
         "cleared.ipynb": "unchecked",
     }
+
+
+@pytest.mark.parametrize("shown", ["loss 1.35\nacc 0.931", "cost 1.25\nacc 0.931", "acc 0.931"])
+def test_a_known_difference_hides_no_other(project, shown):
+    page = project.page(("print('loss', 1.25)\nprint('acc', 931 / 1000)", shown))
+    project.run("acknowledge", ".")
+    assert project.check()[0] == 0
+    page.write_text(page.read_text().replace("931 /", "412 /"))
+    assert project.check()[0] == 1

@@ -17,6 +17,7 @@ def mask(monkeypatch):
     monkeypatch.setenv("DATABASE", "postgres://ann:swordfish@db/rows")
     monkeypatch.setenv("COURSE_USER", "ann-42")
     monkeypatch.setenv("TOKENIZERS_PARALLELISM", "false")
+    monkeypatch.setenv("MAX_TOKENS", "1000")
     monkeypatch.setenv("COLOUR", "green")
     return masker(Lesson(Path("a.md"), "markdown", (Code(text=CODE, line=1),)))
 
@@ -40,7 +41,7 @@ def test_what_is_private_is_masked(mask, text, masked):
 
 
 @pytest.mark.parametrize(
-    "text", ["false green 0.93", "/home/student/rows.csv", "https://example.org/home/a", "sk-learn"]
+    "text", ["false green 1000", "/home/student/rows.csv", "https://example.org/home/a", "sk-learn"]
 )
 def test_what_is_public_stays(mask, text):
     assert mask(text) == text

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from lessoncheck.edit.notebook_edits import notebook_splices
 from lessoncheck.edit.page_edits import page_splices
@@ -18,26 +18,29 @@ from lessoncheck.stores.atomic import replace_file
 
 __all__ = ["EditRefusedError", "diff", "edited", "write"]
 
-_BOM = "\ufeff"
 
-
-def edited(lesson: Lesson, edits: Iterable[Edit]) -> bytes:
+def edited(lesson: Lesson, edits: Sequence[Edit]) -> bytes:
     """The bytes of the lesson's file after the edits. Nothing is written."""
-    return _apply(lesson, _unchanged_bytes(lesson), edits)
+    check_edits(lesson, edits)
+    whole = _unchanged_bytes(lesson).decode()
+    text = whole.removeprefix("\ufeff")
+    splices = notebook_splices if lesson.format == "notebook" else page_splices
+    result = whole[: len(whole) - len(text)] + spliced(text, splices(lesson, text, edits))
+    new = result.encode(errors="replace")
+    check_result(lesson, new, edits)
+    return new
 
 
-def diff(lesson: Lesson, edits: Iterable[Edit]) -> str:
+def diff(lesson: Lesson, edits: Sequence[Edit]) -> str:
     """The edits as a patch for `git apply` or `patch -p1`, run in the working directory."""
-    old = _unchanged_bytes(lesson)
-    return unified_patch(lesson.path, old.decode(), _apply(lesson, old, edits).decode())
+    return unified_patch(
+        lesson.path, _unchanged_bytes(lesson).decode(), edited(lesson, edits).decode()
+    )
 
 
-def write(lesson: Lesson, edits: Iterable[Edit]) -> None:
+def write(lesson: Lesson, edits: Sequence[Edit]) -> None:
     """Apply all of the edits at once, or raise `EditRefusedError` and leave the file alone."""
-    old = _unchanged_bytes(lesson)
-    new = _apply(lesson, old, edits)
-    if new == old:
-        return
+    new = edited(lesson, edits)
     try:
         # Renaming over a file needs no right to write it, and root may write anything.
         if not (lesson.path.stat().st_mode & stat.S_IWUSR and os.access(lesson.path, os.W_OK)):
@@ -58,16 +61,3 @@ def _unchanged_bytes(lesson: Lesson) -> bytes:
     if hashlib.sha256(data).hexdigest() != lesson.digest:
         raise EditRefusedError("the file changed since it was read; run the command again")
     return data
-
-
-def _apply(lesson: Lesson, data: bytes, edits: Iterable[Edit]) -> bytes:
-    if not (edits := list(edits)):
-        return data
-    check_edits(lesson, edits)
-    whole = data.decode()
-    text = whole.removeprefix(_BOM)
-    splices = notebook_splices if lesson.format == "notebook" else page_splices
-    result = whole[: len(whole) - len(text)] + spliced(text, splices(lesson, text, edits))
-    new = result.encode(errors="replace")
-    check_result(lesson, new, edits)
-    return new

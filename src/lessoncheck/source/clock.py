@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from lessoncheck.model.lesson import Code
-from lessoncheck.source.names import parse_cell
+from lessoncheck.source.names import names_in, parse_cell
 from lessoncheck.source.prints import Slot, is_print, parts_of, slots_of
 from lessoncheck.text import noise
 
@@ -22,7 +22,7 @@ _CLOCK_CALL = re.compile(
     r"|(?:(?:timeit\.)?(?:timeit|default_timer)|timeit\.repeat)\(.*"
     r"|(?:\w+\.)?(?:datetime|date|Timestamp)\.(?:now|utcnow|today)\(.*"
 )
-_LIBRARY_MAY_TIME = re.compile(r"\bverbose\b|import\b.*(?i:timer|stopwatch)")
+_LIBRARY_MAY_TIME = re.compile(r"\bverbose ?= ?[1-9T]|import\b.*(?i:timer|stopwatch)")
 _KEEPS_A_READING = {"round", "int", "float", "str", "min", "format", "total_seconds", "strftime"}
 _WORD = re.compile(r"[^\W\d]")
 _ON_THE_LAST_LINE = ("", rf"^ *({noise.CLOCK_READING})\s*\Z")
@@ -49,13 +49,18 @@ def find_timings(codes: Mapping[int, Code]) -> Timings:
     ):
         return Timings(tuple(patterns))
     readings: set[str] = set()
+    touched = _touched_by_the_clock(codes)
     samples, last_in = [], set()
     for index, code in codes.items():
         tree = parse_cell(code.source)
         if not (tree and tree.body):
             continue
         for node, names in _texts_in(tree, readings):
-            timed = [slot for slot in slots_of(node) if _is_reading(slot.value, names)]
+            timed = [
+                slot
+                for slot in slots_of(node)
+                if _is_reading(slot.value, names) or _is_run_time(slot, touched)
+            ]
             patterns |= {_pattern(it): None for it in timed if _WORD.search(it.before + it.after)}
             samples.append(_sample(node, {slot.value for slot in timed}))
         if isinstance(last := tree.body[-1], ast.Expr):
@@ -74,8 +79,9 @@ def _texts_in(tree: ast.AST, readings: set[str]) -> Iterator[tuple[ast.expr, set
     while pending:
         match node := pending.pop():
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-                parameters = {it.arg for it in ast.walk(node.args) if isinstance(it, ast.arg)}
-                yield from _texts_in(node, readings - parameters)
+                yield from _texts_in(
+                    node, set()
+                )  # an outer name may hold anything when it is called
                 continue
             case ast.Assign(targets=[target], value=value) if _is_reading(value, readings):
                 readings |= {ast.unparse(target)}
@@ -109,6 +115,24 @@ def _is_reading(node: ast.expr, readings: set[str]) -> bool:
         ):
             return name in _KEEPS_A_READING and _is_reading(value, readings)
     return False
+
+
+def _touched_by_the_clock(codes: Mapping[int, Code]) -> set[str]:
+    """The names that a reading may have reached, through a function or a list."""
+    touched: set[str] = set()
+    trees = filter(None, (parse_cell(code.source) for code in codes.values()))
+    for source in (ast.unparse(statement) for tree in trees for statement in tree.body):
+        names = names_in(source)
+        if READS_CLOCK.search(source) or names.read & touched:
+            touched |= names.bound | names.changed
+    return touched
+
+
+def _is_run_time(slot: Slot, touched: set[str]) -> bool:
+    """Neither the label nor a trace of the clock is enough, but the two together are."""
+    source = ast.unparse(slot.value)
+    is_labelled = re.search(noise.RUN_TIMES[1], f"{slot.before} 0 {slot.after}")
+    return bool(is_labelled and (READS_CLOCK.search(source) or names_in(source).read & touched))
 
 
 def _sample(node: ast.expr, timed: set[ast.expr]) -> str:

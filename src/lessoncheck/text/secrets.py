@@ -17,7 +17,7 @@ _URL_PASSWORD = re.compile(r"://[^\s/:@]*:([^\s/@]+)@")
 # The keys of well-known services, which a lesson may have loaded from a file.
 _SERVICE_KEY = r"\b(?:sk-|hf_|gh[pousr]_|github_pat_|xox[abp]-|AKIA|AIza)(?=[\w-]*\d)[\w-]{16,}"
 _HOMES = r"/home|/Users|[A-Za-z]:\\+Users"
-_SHORTEST = 4  # characters; a shorter value is a switch such as 1 or "on"
+_SETTING = re.compile(r".{0,3}|[0-9.]{1,5}|true|false|none", re.I)  # such as MAX_TOKENS=1000
 _TELLING = 8  # characters from either end of a secret that give too much of it away
 
 
@@ -47,8 +47,7 @@ def _secret_patterns(code: str) -> Iterator[str]:
     quoted = set(re.findall(r"""(?:['"]|\$\{?|%env )(\w+)""", code))
     for name, value in os.environ.items():
         is_secret = bool(_SECRET_NAME.search(name) or _LOOKS_SECRET.fullmatch(value))
-        is_switch = len(value) < _SHORTEST or value.lower() in ("true", "false", "none")
-        if is_switch or not (is_secret or name in quoted):
+        if _SETTING.fullmatch(value) or not (is_secret or name in quoted):
             continue
         for text in (value, *_URL_PASSWORD.findall(value)):
             escaped = html.escape(text), quote(os.fsencode(text), safe=""), repr(text)[1:-1]

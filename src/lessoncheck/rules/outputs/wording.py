@@ -75,6 +75,8 @@ def output_finding(
         column=column,
         stated=stated,
         observed=observed,
+        further=_further(comparison, stated, observed),
+        unsteady=first.kind == "drift",
         message=_message(comparison, stated, observed),
         detail=mask(_diff(comparison, offset)) or None,
         suggestion=f"Correct it by hand: {edits}." if isinstance(edits, str) else None,
@@ -156,6 +158,7 @@ def _diff(comparison: Comparison, offset: int) -> str:
         [
             as_displayed(line).replace(NOISE, " ").rstrip()
             for line in text.split("\n")[start : start + _DIFF_LINES]
+            if text
         ]
         for text in (comparison.shown, comparison.observed)
     )
