@@ -6,9 +6,10 @@ from functools import cache
 
 import pytest
 
-from lessoncheck.audit.bundle import lesson_names, load_bundle
+from lessoncheck.audit.bundle import lesson_names, load_bundle, read_named
 from lessoncheck.audit.bundled_claims import prepare
 from lessoncheck.audit.foils import foils_of
+from lessoncheck.audit.seals import seals_of
 from lessoncheck.claims.decide import decide, flips
 
 BUNDLES = {name: load_bundle(name) for name in lesson_names()}
@@ -60,8 +61,8 @@ def test_locators_quote_five_words_at_most(bundle):
 
 @pytest.mark.parametrize("name", BUNDLES)
 def test_seals_match_the_text(name, five_lessons):
-    bindings = bound_to_text(name, five_lessons)
-    assert {key: binding.seal for key, binding in bindings.items()} == BUNDLES[name].seals
+    bundle = BUNDLES[name]
+    assert seals_of(bundle.claims, read_named(five_lessons, name)) == bundle.seals
 
 
 @pytest.mark.parametrize("name", BUNDLES)

@@ -8,7 +8,7 @@ import pytest
 from lessoncheck.audit.bundle import lesson_names, load_bundle, read_named
 from lessoncheck.audit.bundled_claims import prepare, with_findings
 from lessoncheck.audit.foils import altered
-from lessoncheck.claims.binding import bind
+from lessoncheck.audit.seals import bind_sealed
 from lessoncheck.claims.decide import decide
 from lessoncheck.model.lesson import Prose
 
@@ -85,14 +85,14 @@ def test_no_break_spaces_change_nothing(name, edited):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_negated_sentence_is_never_decided_as_before(name, five_lessons):
     bundle, lesson = load_bundle(name), read_named(five_lessons, name)
-    before = bind(bundle.claims, lesson, bundle.seals)
+    before = bind_sealed(bundle.claims, lesson, bundle.seals)
     claimed = [
         it for it in before if it.claim.testable and isinstance(lesson.blocks[it.block], Prose)
     ]
     blocks = list(lesson.blocks)
     for at, sentence in {(it.block, it.statement.text) for it in claimed}:
         blocks[at] = replace(blocks[at], text=blocks[at].text.replace(sentence, f"Not {sentence}"))
-    after = bind(bundle.claims, replace(lesson, blocks=tuple(blocks)), bundle.seals)
+    after = bind_sealed(bundle.claims, replace(lesson, blocks=tuple(blocks)), bundle.seals)
     assert claimed
     assert {it.claim.id for it in claimed} - {it.claim.id for it in after if it.problem} == set()
 

@@ -7,7 +7,8 @@ from dataclasses import asdict, dataclass
 from importlib import import_module
 from pathlib import Path
 
-from lessoncheck.claims.binding import Seal, bind
+from lessoncheck.audit.seals import Seal, seals_of
+from lessoncheck.claims.binding import bind
 from lessoncheck.claims.declare import Claim, claims_in
 from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.model.lesson import Lesson
@@ -72,12 +73,13 @@ def read_named(folder: Path, name: str) -> Lesson:
 
 def seal_bundle(bundle: Bundle, lesson: Lesson) -> list[str]:
     """Record the text as the one that the claims describe. Returns what could not be found."""
-    bindings = bind(bundle.claims, lesson, {})
-    seals = sorted((it.seal.line, it.claim.id, asdict(it.seal)) for it in bindings if it.seal)
-    rows = (f" {json.dumps(key)}: {json.dumps(seal, ensure_ascii=False)}" for _, key, seal in seals)
+    seals = sorted(seals_of(bundle.claims, lesson).items(), key=lambda it: (it[1].line, it[0]))
+    rows = (
+        f" {json.dumps(key)}: {json.dumps(asdict(it), ensure_ascii=False)}" for key, it in seals
+    )
     text = "{\n" + ",\n".join(rows) + "\n}\n"
     (bundle.folder / SEAL_FILE).write_text(text, encoding="utf-8")
-    return [binding.problem.why for binding in bindings if binding.problem]
+    return [it.problem.why for it in bind(bundle.claims, lesson) if it.problem]
 
 
 def _folder(package: str) -> Path:

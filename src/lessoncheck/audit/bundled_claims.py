@@ -7,7 +7,8 @@ from importlib import import_module
 from pathlib import Path
 
 from lessoncheck.audit.bundle import BUNDLED, Bundle, lesson_names, load_bundle, read_named
-from lessoncheck.claims.binding import Binding, Problem, bind, bind_to_seal
+from lessoncheck.audit.seals import bind_sealed, bind_to_seal
+from lessoncheck.claims.binding import Binding, Problem
 from lessoncheck.claims.cells import run_cells
 from lessoncheck.claims.claim_findings import findings_on
 from lessoncheck.claims.decide import decide
@@ -62,7 +63,7 @@ def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]
         failure = file_error(name, error)
         unread = Problem("unchecked", "The lesson could not be read.")
         return Review(name, (failure,)), [Binding(it, problem=unread) for it in bundle.claims]
-    return Review(lesson.name, (), lesson), [*new, *bind(claims, lesson, bundle.seals)]
+    return Review(lesson.name, (), lesson), [*new, *bind_sealed(claims, lesson, bundle.seals)]
 
 
 def with_findings(

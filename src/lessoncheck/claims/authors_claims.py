@@ -12,10 +12,11 @@ from lessoncheck.claims.claim_findings import findings_on, turning_claims
 from lessoncheck.claims.comparing import unchecked
 from lessoncheck.claims.decide import decide_with_foils
 from lessoncheck.claims.declare import broken_claim
+from lessoncheck.claims.denial import denial
 from lessoncheck.claims.loading import load_claims
 from lessoncheck.claims.ownership import claims_files
 from lessoncheck.claims.passages import squeeze
-from lessoncheck.claims.wording import Wording, load_records, recorded_as
+from lessoncheck.claims.wording import Wording, load_records, recorded_as, wording_of
 from lessoncheck.model.errors import UsageError
 from lessoncheck.model.evidence import Correction, Evidence
 from lessoncheck.model.finding import Finding, Reads
@@ -40,14 +41,15 @@ def bindings_in(file: Path, lesson: Lesson) -> list[Binding]:
 
 
 def _held_to(recorded: Wording | None, binding: Binding) -> Binding:
-    if not (binding.wording and binding.claim.testable):
+    if not (binding.sightings and binding.claim.testable):
         return binding
-    if recorded and recorded.at == binding.wording.at:
-        if squeeze(recorded.text) == squeeze(binding.wording.text):
+    wording = wording_of(binding)
+    if recorded and recorded.at == wording.at:
+        if squeeze(recorded.text) == squeeze(wording.text):
             return binding
         why = f'The statement was reworded since it read "{recorded.text}"'
-    elif binding.denial:
-        why = f'The sentence has "{binding.denial}", which the claim does not mention.'
+    elif words := denial(binding):
+        why = f'The sentence has "{words}", which the claim does not mention.'
     else:
         return binding
     return replace(binding, problem=Problem("suspect", f"{why} {_REVIEW}"))

@@ -1,7 +1,8 @@
 """Ways to say where a statement stands, and what each of them reads from the text."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -28,6 +29,23 @@ class Sighting:
     wording: tuple[Span, ...]  # the stretches of the block that make the statement
     readings: tuple[Reading, ...] = ()
     located: Span | None = None  # a phrase's words, within the passage
+
+    @property
+    def values(self) -> dict[str, Written]:
+        return {reading.name: reading.value for reading in self.readings}
+
+    @property
+    def value_spans(self) -> set[Span]:
+        return {span for reading in self.readings for span in reading.spans}
+
+    def words(self, masks: Iterable[Span] = ()) -> Iterator[str]:
+        """The pieces of the statement that lie between its values, and any further `masks`."""
+        text, spans = self.passage.block.text, sorted({*masks, *self.value_spans})
+        for at, end in self.wording:
+            for start, stop in spans[bisect_left(spans, (at, 0)) : bisect_left(spans, (end, 0))]:
+                yield text[at:start]
+                at = max(at, stop)
+            yield text[at:end]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,13 @@ from pathlib import Path
 
 from lessoncheck.claims.authors_claims import bindings_in
 from lessoncheck.claims.ownership import claims_files
-from lessoncheck.claims.wording import load_records, recorded_as, save_records, seal_file
+from lessoncheck.claims.wording import (
+    load_records,
+    recorded_as,
+    save_records,
+    seal_file,
+    wording_of,
+)
 from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.settings import Settings
@@ -34,11 +40,12 @@ def _record(lesson: Lesson, file: Path, accept: bool) -> str | None:
     key = recorded_as(lesson, records, named=True)
     old = records.pop(key) if key else {}
     bindings = bindings_in(file, lesson)
-    new = {
-        it.claim.id: it.wording
+    now = {
+        it.claim.id: wording_of(it)
         for it in bindings
-        if it.wording and it.wording != old.get(it.claim.id) and (accept or not it.problem)
+        if it.sightings and (accept or not it.problem)
     }
+    new = dict(now.items() - old.items())
     if not new and key in (None, lesson.path.resolve()):
         return None
     try:

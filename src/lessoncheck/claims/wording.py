@@ -2,17 +2,21 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from lessoncheck.claims.passages import passages_of, squeeze
+from lessoncheck.claims.binding import Binding
+from lessoncheck.claims.passages import flatten, passages_of, squeeze
 from lessoncheck.model.errors import UsageError
 from lessoncheck.model.lesson import Lesson
 from lessoncheck.stores.atomic import replace_json
 
 VERSION = 1
 VALUE = "□"  # stands for a number, or for what a hole holds
+_LIST = re.compile(rf"{VALUE}(?:,? ?(?:and |or )?{VALUE})+")  # which may grow or shrink
 
 
 class Wording(NamedTuple):
@@ -21,6 +25,18 @@ class Wording(NamedTuple):
 
 
 Record = Mapping[str, Wording]  # by the id of the claim
+
+
+def wording_of(binding: Binding) -> Wording:
+    """Without any number: those are decided afresh. A shown output has a rule of its own."""
+    lines, locators = [], binding.claim.locators
+    for locator, sighting in zip(locators, binding.sightings, strict=True):
+        for start, end in () if locator.cell else sighting.wording:
+            numbers = replace(sighting.passage, start=start, end=end).numbers.values()
+            masks = [(start + number.start, start + number.end) for number in numbers]
+            text = VALUE.join(replace(sighting, wording=((start, end),)).words(masks))
+            lines.append(_LIST.sub(VALUE, " ".join(flatten(text).split())))
+    return Wording(", ".join(it.description for it in locators), "\n".join(dict.fromkeys(lines)))
 
 
 def seal_file(claims: Path) -> Path:
