@@ -32,6 +32,10 @@ CELLS = {
         "print('rest')"
     ),
     "module in a script": "!P={sys.executable}; $$P -m pip install a && echo rest",
+    "spawned": (
+        "import multiprocessing\nwith multiprocessing.get_context('spawn').Pool(1) as pool:\n"
+        "    assert pool.map(os.system, ['pip install a']) == [0]\nprint('rest')"
+    ),
     "in process": "import pip\nassert not pip.main(['install', 'a'])\nprint('rest')",
     "not an install": "!pip list",
 }

@@ -61,6 +61,19 @@ def test_a_change_is_noticed(case, project, monkeypatch):
     assert project.check("lesson.md")[0] == 1
 
 
+def test_a_lesson_that_works_in_a_temporary_folder_is_cached(project):
+    project.page(
+        (
+            "import pathlib, tempfile\nwith tempfile.TemporaryDirectory() as folder:\n"
+            "    print(pathlib.Path(folder, 'a').write_text('x'))\n"
+            "open('runs', 'a').write('.');",
+            "1",
+        )
+    )
+    assert [project.check("lesson.md")[0] for _ in range(2)] == [0, 0]
+    assert project.read("runs") == "."
+
+
 def test_rows_in_a_write_ahead_log_are_noticed(project):
     count = "print(*sqlite3.connect('d.db').execute('select count(*) from t').fetchone())"
     project.page((f"import sqlite3\n{count}", "0"))

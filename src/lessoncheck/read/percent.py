@@ -22,7 +22,7 @@ _GALLERY_MARKER = re.compile(r"#{20,}+\s*+$")
 _QUOTE = re.compile(r"""[rRuU]?('''|\"\"\")""")
 _ANY_MAGIC = re.compile(r"\s*+# ?(?=%%?[a-z]\w*+(?:\s|$)|![a-z])")
 # Outside Jupytext, a magic behind a `#` may be one that the author has turned off.
-_HARMLESS_MAGIC = re.compile(r"# ?(?=%%?(?:time|timeit|matplotlib|config|capture)\b)")
+_USUAL_MAGIC = re.compile(r"# ?(?=%%?(?:time|timeit|matplotlib|config|capture)\b)")
 
 
 def is_lesson(name: str, text: str) -> bool:
@@ -42,7 +42,7 @@ def read(text: str, draft: Draft) -> None:
     header = [_uncommented(line) for line in _leading_comments(lines)]
     preamble = next((at for at, line in enumerate(header) if line.text.rstrip() == "---"), 0)
     header_size = len(header) - preamble - len(after_front_matter(header[preamble:], draft))
-    magic = _ANY_MAGIC if header_size and "jupyter" in joined(header) else _HARMLESS_MAGIC
+    magic = _ANY_MAGIC if header_size and "jupyter" in joined(header) else _USUAL_MAGIC
     lines = lines[preamble + header_size :] if header_size else lines
     markers = _MARKER
     if gallery := _gallery_title(lines):

@@ -52,6 +52,7 @@ def listen_for_exits(ended: Callable[[object, int], None]) -> None:
 
     subprocess.Popen.__init__ = started  # type: ignore[method-assign]
     subprocess.Popen.wait = waited  # type: ignore[method-assign]
+    in_shell.__module__ = "os"  # so that it can be pickled, as for `pool.map(os.system, ...)`
     os.system = in_shell
 
 

@@ -56,6 +56,7 @@ def disarm_installers(scratch: Path) -> None:
         for name, value in variables(os.environ).items():
             os.putenv(name, value)
 
+    export()
     start, system = subprocess.Popen.__init__, os.system
 
     @functools.wraps(start)

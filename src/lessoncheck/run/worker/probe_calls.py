@@ -48,6 +48,7 @@ def answer(
     def respond(outcome: Event) -> None:
         journal.record(folder, "answer", id=call["id"], **outcome)
 
+    watcher.sources.append(call["expression"] or "")
     with _silenced(shell):
         _load(module)
         if call["expression"] and only_reads(call["expression"], shell.user_ns):

@@ -13,6 +13,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from IPython.core.autocall import ExitAutocall
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -53,6 +54,11 @@ def _as_text(value: Any) -> str:
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     return value if isinstance(value, str) else json.dumps(value, default=str, skipkeys=True)
+
+
+class _Exit(ExitAutocall):
+    def __call__(self, status: object = None, *, keep_kernel: bool = False) -> NoReturn:
+        raise SystemExit(status)
 
 
 class _Formatter(DisplayFormatter):
@@ -131,9 +137,6 @@ class ZMQInteractiveShell(InteractiveShell):
         ):
             frames = [{"cell": place[0], "line": place[1], "function": "<module>"}]
             self.report("command_failed", name="CommandError", message=message, frames=frames)
-
-    def ask_exit(self) -> NoReturn:
-        raise SystemExit
 
     def show(self, kind: str, data: dict[str, Any], **fields: Any) -> None:
         rich = {mime: _as_text(value) for mime, value in data.items() if mime != _DRAWN}
@@ -219,6 +222,7 @@ def start_shell() -> ZMQInteractiveShell:
         displayhook_class=_ResultHook,
         display_pub_class=_Publisher,
         compiler_class=_Compiler,
+        exiter=_Exit(),
     )
     shell.builtin_trap.__enter__()  # `get_ipython` and `display`, outside cells too
     shell.user_ns_hidden["_"] = shell.user_ns.get("_")

@@ -247,7 +247,7 @@ class Watcher:
         if "importlib" not in caller.f_code.co_filename:  # type: ignore[union-attr]
             self.read(name)
             with self.quietly():
-                if name not in self.listings:
+                if name not in self.listings and not self._is_new(name):
                     self.listings[name] = fingerprints.listing_state(name)
                 if with_metadata and lesson_gets_metadata():
                     self.installed.update(str(Path(name, n)) for n in fingerprints.entries(name))
@@ -262,8 +262,11 @@ class Watcher:
         if name := self._outside(path, dir_fd):
             self.read(name)  # a second `mkdir` would fail
             # Libraries make sure of their folders at every start, which changes nothing.
-            if self.files.get(name) == "FileNotFoundError":
+            if self._is_new(name):
                 self.written.add(name)
+
+    def _is_new(self, name: str) -> bool:
+        return self.files.get(name) == "FileNotFoundError"
 
     def _connected(self, database: Any) -> None:
         name = os.fsdecode(database)
