@@ -62,6 +62,9 @@ def checked(project):
         (bad("1 == 2\n    return True"), "drops a comparison"),
         (bad("expect(False, '')\n    return True"), "drops the result of expect()"),
         (bad("return True", name="before"), "two claims are called before"),
+        (bad("return True").replace("@claim", "claim"), "drops the result of claim()"),
+        (bad("import pytest; pytest.fail('halt')"), "halt"),
+        (bad("return expect(True, '', picture='a.png')"), "must be a Picture"),
         ('ALL = [untestable("bad", "Bad.", at="{x}", reason="")]', "at least one word"),
         (bad("return obeys(laws.kmeans_never_raises_its_loss, lambda *a, **k: typo)"), "typo"),
         (bad("laws.mean_minimises_mse(lambda *a: typo)\n    return True"), "typo"),
@@ -71,6 +74,12 @@ def test_the_other_claims_are_decided(checked, claims, cause):
     (finding,) = checked(claims, "--no-run").values()
     assert (finding["claim"], finding["verdict"]) == ("bad", "error")
     assert cause in finding["message"]
+
+
+def test_an_observation_need_not_be_text(checked):
+    assert (
+        checked(bad("return expect(False, np.ones(2))"), "--no-run")["bad"]["observed"] == "[1. 1.]"
+    )
 
 
 def test_a_repeated_id_is_an_error_for_the_second(checked):

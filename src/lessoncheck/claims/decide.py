@@ -65,7 +65,9 @@ def decide(
         failed = traceback.extract_tb(failure.__traceback__)[-1].line
         observed = str(failure) or explained(f"failed: {failed}")
         return Evidence("wrong", observed, snippet=getattr(failure, "snippet", None))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # sys.exit() and pytest.fail() too
         return crashed(f"Claim {claim.id}", error)
     finally:
         current_seed.reset(token)

@@ -136,8 +136,9 @@ def claims_in(module: ModuleType, *more: Claim) -> tuple[Claim, ...]:
 
 def _problems(declared: Claim) -> Iterator[str]:
     parameters, holes = inspect.signature(declared.function).parameters, declared.holes
-    if not all(isinstance(it, str) for it in (declared.id, declared.paraphrase, *declared.cells)):
-        yield "its id, paraphrase and cells must be text"
+    texts = (declared.id, declared.paraphrase, declared.correction or "", *declared.cells)
+    if not all(isinstance(it, str) for it in texts):
+        yield "its id, paraphrase, correction and cells must be text"
     if not declared.locators:
         yield "`at` names no place"
     for name in holes:

@@ -16,7 +16,8 @@ from lessoncheck.model.evidence import Evidence
 from lessoncheck.model.settings import Settings
 from lessoncheck.source.names import names_in
 
-_MUST_BE_USED = ("equals", "expect", "obeys", "on_average", "conditional", "untestable")
+_DECLARING = ("claim", "untestable")
+_MUST_BE_USED = ("equals", "expect", "obeys", "on_average", "conditional", *_DECLARING)
 
 
 @lru_cache(maxsize=256)
@@ -49,7 +50,9 @@ def _run_each_statement(tree: ast.Module, module: ModuleType, path: Path) -> Ite
             code = compile(ast.Module([statement], []), path, "exec", flags)
             flags |= code.co_flags & __future__.annotations.compiler_flag
             exec(code, names)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             # What was left half made must give an error to the claims that use it, not a verdict.
             touched = names_in(ast.unparse(statement))
             for name in touched.bound | touched.changed:
@@ -69,7 +72,7 @@ def _called(node: ast.AST) -> str | None:
 
 def _ids(statement: ast.stmt) -> list[str]:
     calls = (it for it in ast.walk(statement) if isinstance(it, ast.Call) and it.args)
-    firsts = (call.args[0] for call in calls if _called(call) in ("claim", "untestable"))
+    firsts = (call.args[0] for call in calls if _called(call) in _DECLARING)
     return [str(first.value) for first in firsts if isinstance(first, ast.Constant)]
 
 

@@ -26,6 +26,14 @@ class Evidence:
     snippet: str | None = None
     picture: Picture | None = None
 
+    def __post_init__(self) -> None:
+        """An author's code fills these in, and a slip there must not break a report."""
+        for name in ("observed", "method", "condition", "snippet"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, str(value))
+        if not isinstance(self.picture, Picture | None):
+            raise TypeError(f"a picture must be a Picture, not {type(self.picture).__name__}")
+
     def __bool__(self) -> bool:
         """So that `assert equals(...)` and `equals(...) and equals(...)` mean what they say."""
         return self.verdict == "holds"
