@@ -1,8 +1,9 @@
 """The `lessoncheck` command. Each command imports what it needs, so that starting is quick."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from lessoncheck.options import FLAG, ON_COMMAND_LINE, spelled
 from lessoncheck.read import read_lesson
 from lessoncheck.report import terminal
 from lessoncheck.report.console import one_line, printable, progress_bar, say
-from lessoncheck.report.destinations import AUDIT_HISTORY, write_reports
+from lessoncheck.report.destinations import write_reports
 from lessoncheck.report.outcome import show_findings, show_next_steps, show_report
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -76,6 +77,7 @@ def check(paths: Sequence[Path], verbose: bool, **given: Any) -> None:
         write_reports([*reviews, *project], json=plan.json, html=plan.html)
     finally:
         failed = show_findings(reviews, plan.strictness, project, verbose=verbose)
+    _tell(course.record_claims(plan, accept=False))
     show_next_steps(plan, reviews, paths, given)
     show_report(plan.html)
     sys.exit(int(failed))
@@ -97,6 +99,7 @@ def audit(lessons: Path | None, errata: Path | None, verbose: bool, **given: Any
     """Decide the bundled claims about five introductory lessons."""
     from lessoncheck.audit.bundled_claims import audit as audit_lessons
     from lessoncheck.audit.bundled_claims import with_figures
+    from lessoncheck.audit.reports import write_audit_reports
 
     seed, html = validated_given(given).get("seed", 0), given["html"] or Path("reports")
     with progress_bar("Claims") as progress:
@@ -104,7 +107,7 @@ def audit(lessons: Path | None, errata: Path | None, verbose: bool, **given: Any
             audit_lessons(lessons, seed=seed, jobs=given["jobs"], progress=progress)
         )
     try:
-        write_reports(reviews, json=given["json"], errata=errata, html=html, history=AUDIT_HISTORY)
+        write_audit_reports(reviews, json=given["json"], errata=errata, html=html)
     finally:
         failed = show_findings(reviews, [given["strict"]] * len(reviews), verbose=verbose)
     show_report(html)
@@ -140,10 +143,11 @@ def explain(rule: str | None) -> None:
 def lock(paths: Sequence[Path], **given: Any) -> None:
     """Remember which result each prose number restates, in lessoncheck.lock."""
     plan = plan_check(paths, given, recording=True)
+    done = course.record_claims(plan, accept=True)
     reviews = _check(plan)
-    done = list(course.lock_plan(plan, reviews))
+    done += course.lock_plan(plan, reviews)
     failed = show_findings(reviews, plan.strictness, course.project_reviews(plan))
-    say("\n".join(map(one_line, done)))
+    _tell(done)
     sys.exit(int(failed))
 
 
@@ -156,7 +160,7 @@ def fix(paths: Sequence[Path], diff: bool, **given: Any) -> None:
     from lessoncheck.fixing import fix_plan
 
     plan = plan_check(paths, given, recording=True)
-    reviews = fix_plan(plan, _check, diff=diff)
+    reviews = fix_plan(plan, partial(_check, made={}), diff=diff)
     # Under --diff the patch has the standard output to itself, so that it can be applied.
     with redirect_stdout(sys.stderr if diff else sys.stdout):
         sys.exit(int(show_findings(reviews, plan.strictness, course.project_reviews(plan))))
@@ -168,7 +172,12 @@ def fix(paths: Sequence[Path], diff: bool, **given: Any) -> None:
 def acknowledge(paths: Sequence[Path], **given: Any) -> None:
     """Record today's faults as known, so that only new ones fail."""
     plan = plan_check(paths, given, recording=True)
-    say("\n".join(map(one_line, course.acknowledge_plan(plan, _check(plan)))))
+    _tell(course.acknowledge_plan(plan, _check(plan)))
+
+
+def _tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(one_line(line))
 
 
 def _check(plan: Plan, **how: Any) -> list[Review]:

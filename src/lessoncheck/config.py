@@ -133,9 +133,9 @@ def validated_given(given: Options) -> Options:
 
 def _require_claims(lessons: Mapping[Path, Settings], folder: Path) -> None:
     """A misspelt file name would otherwise pass, with no claim checked."""
-    from lessoncheck.claims.loading import claims_file
+    from lessoncheck.claims.ownership import serves_a_lesson
 
-    if not any(claims_file(path, settings) for path, settings in lessons.items()):
+    if not serves_a_lesson(folder, lessons):
         raise UsageError(
             f"{folder} has no claims for these lessons. Name each file after its lesson, such as "
             f"{next(iter(lessons)).stem}.py."

@@ -18,7 +18,7 @@ def check_plan(plan: Plan, **how: Any) -> list[Review]:
     """One review for each lesson, in order. `how` is for `check_lessons`."""
     from lessoncheck.run.schedule import head_start
 
-    with head_start(plan.lessons.values()):
+    with head_start(() if how.get("made") else plan.lessons.values()):
         from lessoncheck.pipeline import check_lessons  # while IPython starts elsewhere
 
         return check_lessons(plan.lessons, jobs=plan.jobs, **how)
@@ -28,6 +28,10 @@ def project_reviews(plan: Plan) -> list[Review]:
     """One review for each of the project's own files that is at fault."""
     roots = dict.fromkeys(settings.root for settings in plan.lessons.values())
     findings = [*plan.faults, *(it for root in roots for it in orphaned_ties(root))]
+    if _has_claims(plan):
+        from lessoncheck.claims.ownership import orphaned_claims
+
+        findings += [it for review in orphaned_claims(plan.lessons) for it in review.findings]
     ignored = frozenset.intersection(*(settings.ignore for settings in plan.lessons.values()))
     findings = [replace(it, verdict="unchecked") if it.rule in ignored else it for it in findings]
     by_file = groupby(findings, lambda it: it.lesson)
@@ -36,6 +40,19 @@ def project_reviews(plan: Plan) -> list[Review]:
 
 def review_all(plan: Plan) -> list[Review]:
     return [*check_plan(plan), *project_reviews(plan)]
+
+
+def record_claims(plan: Plan, *, accept: bool) -> list[str]:
+    """Record the wording of claimed sentences, and say what was done."""
+    if not _has_claims(plan):
+        return []
+    from lessoncheck.claims.recording import record_wording
+
+    return record_wording(plan.lessons, accept=accept)
+
+
+def _has_claims(plan: Plan) -> bool:
+    return any(settings.claims for settings in plan.lessons.values())
 
 
 def lock_plan(plan: Plan, reviews: Sequence[Review]) -> Iterator[str]:

@@ -13,7 +13,7 @@ import pytest
 from lessoncheck.options import FLAG, ON_COMMAND_LINE, spelled
 
 if TYPE_CHECKING:
-    from lessoncheck.model.finding import Finding, Review
+    from lessoncheck.model.finding import Review
 
 _REVIEWS = pytest.StashKey[list["Review"]]()
 _FROM_WORKER = "lessoncheck_reviews"
@@ -50,12 +50,6 @@ def record_review(pytestconfig: pytest.Config) -> Callable[["Review"], None]:
     return pytestconfig.stash[_REVIEWS].append
 
 
-def conclude(findings: Sequence["Finding"], **how: Any) -> None:
-    from lessoncheck import pytest_lessons
-
-    pytest_lessons.conclude(findings, **how)
-
-
 @pytest.hookimpl(optionalhook=True)
 def pytest_testnodedown(node: Any) -> None:
     """Under xdist, gather what a worker recorded. It is trusted as the tests themselves are."""
@@ -77,7 +71,7 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
 
     from lessoncheck.model.errors import UsageError
     from lessoncheck.report.console import printable
-    from lessoncheck.report.destinations import AUDIT_HISTORY, write_reports
+    from lessoncheck.report.destinations import write_reports
 
     config.stash[_REVIEWS][:] = _merged(config.stash[_REVIEWS])
     try:
@@ -85,7 +79,6 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
             config.stash[_REVIEWS],
             json=config.getoption("lessons_json"),
             html=config.getoption("lessons_html"),
-            history=None if config.getoption("lessons") else AUDIT_HISTORY,
         )
     except UsageError as error:
         pytest.exit(printable(str(error)), pytest.ExitCode.USAGE_ERROR)

@@ -59,3 +59,20 @@ def test_a_damaged_or_newer_file_is_refused(adopted, text):
         result = adopted.run(name, ".")
         assert result.exit_code == 2
         assert "lessoncheck.known" in result.output
+
+
+@pytest.mark.parametrize(
+    ("shown", "first", "later"),
+    [
+        ("loss: 1.35\nacc: 0.931", "loss: 1.25\nacc: 0.931", "loss: 1.25\nacc: 0.412"),
+        ("loss: 1.35\nacc: 0.931", "loss: 1.25\nacc: 0.812", "loss: 1.25\nacc: 0.412"),
+        ("fitted\nacc: 0.931", "trained well\nacc: 0.931", "trained well\nacc: 0.412"),
+        ("fitted\nacc: 0.931", "trained well\nacc: 0.931", "trained well"),
+    ],
+)
+def test_a_known_output_hides_no_new_difference(project, shown, first, later):
+    project.page((f"print({first!r})", shown))
+    project.run("acknowledge", ".")
+    assert project.check()[0] == 0
+    project.page((f"print({later!r})", shown))
+    assert project.check()[0] == 1

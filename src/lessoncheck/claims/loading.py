@@ -11,9 +11,7 @@ from types import ModuleType
 
 from lessoncheck.claims.blame import crashed
 from lessoncheck.claims.declare import Claim, broken_claim, claims_among, claims_in, keep_broken
-from lessoncheck.claims.ownership import is_named_after
 from lessoncheck.model.evidence import Evidence
-from lessoncheck.model.settings import Settings
 from lessoncheck.source.names import names_in
 
 _DECLARING = ("claim", "untestable")
@@ -85,8 +83,3 @@ def _refuse_lost_checks(statement: ast.stmt, module: ModuleType) -> None:
             raise ValueError(f"line {node.lineno} drops a comparison; yield or assert it")
         if isinstance(node, ast.Expr) and (call := _called(node.value)) in _MUST_BE_USED:
             raise ValueError(f"line {node.lineno} drops the result of {call}(); yield or keep it")
-
-
-def claims_file(lesson: Path, settings: Settings) -> Path | None:
-    paths = sorted(settings.claims.glob("*.py")) if settings.claims else []
-    return next((path for path in paths if is_named_after(path, lesson)), None)

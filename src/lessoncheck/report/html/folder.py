@@ -9,7 +9,6 @@ from lessoncheck.model.errors import UsageError
 from lessoncheck.stores.atomic import replace_file
 
 INDEX = "index.html"
-PERFORMANCE = "performance.html"
 LESSONS = "pages"
 
 
