@@ -67,7 +67,8 @@ def _changes(lesson: Lesson, finding: Finding) -> Iterator[str]:
             where = location(replace(finding, line=change.place.line))
             yield f"{where}: fixed {finding.kind}: {one_line(f'{change.old} -> {change.new}')}"
             continue
-        old, new = lesson.blocks[change.block].text.split("\n"), change.text.split("\n")
+        texts = lesson.blocks[change.block].text, change.text
+        old, new = ([line.rstrip() for line in text.split("\n")] for text in texts)
         lines = [it for it in unified_diff(old, new, lineterm="", n=0) if it[0] != "@"][2:]
         redrawn = any(part.rich for part in change.emissions) and lesson.format == "notebook"
         yield f"{location(finding)}: fixed output{', with its figures and HTML' * redrawn}:"

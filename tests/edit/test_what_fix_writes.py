@@ -25,9 +25,10 @@ def fixed(project, name="lesson.md"):
         ("test: 0.712", "test: 0.712\n注意"),
         ("test: 0.712", "test: 0.712\n\nWhy?"),
         ("mean: nan", "mean: 0.5"),
+        ("[nan, nan]", "[nan, 0.5]"),
     ],
 )
-def test_an_output_that_may_hold_the_authors_words_is_left_to_them(project, printed, shown):
+def test_an_output_with_remarks_or_a_broken_result_is_left_to_the_author(project, printed, shown):
     before = project.page((f"print({printed!r})", shown)).read_text("utf-8")
     result = project.run("fix", ".")
     assert (result.exit_code, project.read("lesson.md")) == (1, before)

@@ -11,7 +11,7 @@ _SMALL_BY_NATURE = re.compile(
     r"|\*=|\*\* ?\(?(?:[-a-z3-9]|[12]\d)|\de[-+]?\d\d|\de-[5-9]|0\.0{5}"
 )
 _MAY_CANCEL = re.compile(r" - |[\d)\]]-[\w(]|@|\b(?:dot|linalg|fit)\b|tol=")
-_ASSIGNED = re.compile(r"\s*([\w, ]+?)[-+*/]?=(?!=)")
+_ASSIGNED = re.compile(r"\s*+([\w, ]++)[-+*/]?=(?!=)")
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*")
 
 
@@ -25,6 +25,7 @@ def cells_with_small_results(codes: Mapping[int, Code]) -> Iterator[int]:
             targets = set(_NAME.findall(assigned[1])) if assigned else set()
             if _SMALL_BY_NATURE.search(line) or not small.isdisjoint(_NAME.findall(line)):
                 is_small = not _MAY_CANCEL.search(line)
-                small = small | targets if is_small else small - targets
+                small -= targets
+                small.update(targets if is_small else ())
         if is_small:
             yield index

@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -43,8 +44,13 @@ def masker(lesson: Lesson) -> Callable[[str], str]:
     )
 
 
+@lru_cache(maxsize=1)  # each stale output of a lesson asks again
+def _quoted_words(code: str) -> frozenset[str]:
+    return frozenset(re.findall(r"""(?:['"]|\$\{?|%env )(\w+)""", code))
+
+
 def _secret_patterns(code: str) -> Iterator[str]:
-    quoted = set(re.findall(r"""(?:['"]|\$\{?|%env )(\w+)""", code))
+    quoted = _quoted_words(code)
     for name, value in os.environ.items():
         is_secret = bool(_SECRET_NAME.search(name) or _LOOKS_SECRET.fullmatch(value))
         if _SETTING.fullmatch(value) or not (is_secret or name in quoted):

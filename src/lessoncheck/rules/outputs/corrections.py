@@ -24,7 +24,7 @@ def correction(
     written = observed.split("\n") if stored is None else _lines_of(cell.emissions)
     if any(mask(line) != line for line in written if line not in kept):
         return "the new output holds a secret or a path of this machine"
-    if _UNDEFINED.search(observed) and not _UNDEFINED.search(shown):
+    if len(_UNDEFINED.findall(observed)) > len(_UNDEFINED.findall(shown)):
         return "the code now gives nan or inf, so it may be the code that is broken"
     if stored is None and comparison.numbers_only:
         return tuple(

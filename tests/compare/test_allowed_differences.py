@@ -1,4 +1,4 @@
-"""Each excuse for a differing output, next to a wrong output that it must not cover."""
+"""Each reason for which an output may differ, next to a wrong output that it must not cover."""
 
 import pytest
 
