@@ -13,7 +13,7 @@ from lessoncheck import course
 from lessoncheck.config import Plan, plan_check, validated_given
 from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.finding import Review, file_error
-from lessoncheck.options import FLAG, ON_COMMAND_LINE, spelled
+from lessoncheck.options import FILE, FLAG, FOLDER, ON_COMMAND_LINE, spelled
 from lessoncheck.read import read_lesson
 from lessoncheck.report import terminal
 from lessoncheck.report.console import one_line, printable, progress_bar, say
@@ -22,6 +22,10 @@ from lessoncheck.report.outcome import show_findings, show_next_steps, show_repo
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _ANY_PATH = click.Path(readable=False, path_type=Path)
+_PLACES = {
+    FILE: click.Path(dir_okay=False, path_type=Path),
+    FOLDER: click.Path(file_okay=False, path_type=Path),
+}
 _paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_ANY_PATH)
 _verbose = click.option(
     "-v", "--verbose", is_flag=True, help="Show what is unchecked, and pins to add."
@@ -30,14 +34,11 @@ _verbose = click.option(
 
 def _options(*uses: str) -> Callable[[_Command], _Command]:
     def decorate(command: _Command) -> _Command:
-        for name, option in reversed(ON_COMMAND_LINE.items()):
-            if option.use in uses:
-                value = option.value
-                shape: Any = {"is_flag": True} if value is FLAG else {"type": value.parse}
-                declare = click.option(
-                    f"--{spelled(name)}", metavar=value.metavar, help=option.help, **shape
-                )
-                command = declare(command)
+        for name, (value, text, use, *_) in reversed(ON_COMMAND_LINE.items()):
+            if use in uses:
+                typed = {"type": _PLACES.get(value, value.parse), "metavar": value.metavar}
+                shape: Any = {"is_flag": True} if value is FLAG else typed
+                command = click.option(f"--{spelled(name)}", help=text, **shape)(command)
         return command
 
     return decorate
@@ -90,9 +91,7 @@ def check(paths: Sequence[Path], verbose: bool, **given: Any) -> None:
     metavar="DIR",
     help="Read the stated values from the text of DIR/NAME.*",
 )
-@click.option(
-    "--errata", type=Path, metavar="FILE", help="Write the faults to this file, as Markdown."
-)
+@click.option("--errata", type=_PLACES[FILE], help="Write the faults to this file, as Markdown.")
 @_options("reporting")
 @_verbose
 def audit(lessons: Path | None, errata: Path | None, verbose: bool, **given: Any) -> None:
