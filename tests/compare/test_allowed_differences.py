@@ -109,6 +109,20 @@ def test_a_run_time_that_passes_through_a_function_or_a_list_is_noise(project):
     assert verdicts_of_pages(project, pages) == {"rows3": "holds", "rows4": "wrong"}
 
 
+def test_a_run_time_that_two_runs_round_alike_raises_no_alarm(project):
+    project.write("helper.py", "def fit():\n    print('Elapsed: 0.0 s')")
+    project.write("film.log", "Elapsed: 0.0 s")
+    report = "import time\ndef report(t):\n    print(f'Elapsed: {t:.0f} s')\nstart = time.time()"
+    pages = {
+        "module": [("import helper\nhelper.fit()", "Elapsed: 7.0 s")],
+        "parameter": [(f"{report}\nreport(time.time() - start)", "Elapsed: 7 s")],
+        "file": [("import os\nprint(open('film.log').read())", "Elapsed: 7.0 s")],
+    }
+    assert verdicts_of_pages(project, pages) == dict.fromkeys(pages, "unchecked") | {
+        "file": "wrong"
+    }
+
+
 def test_a_shown_warning_hides_no_result(project):
     shown = {
         "bare": "FutureWarning: old\ntest accuracy 0.97\n  f1 (macro) = 0.95",

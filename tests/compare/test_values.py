@@ -50,6 +50,7 @@ def verdict(shown, observed):
         ("1.23e-05", "0.000012345"),
         ("0.900", "0.9004"),
         ("5", "5.0"),
+        ("['fit at 0x7f3a2c1d', 3]", "['fit at 0x10b2e5f70', 3]"),
         ("array([ True, False], dtype=bool)", "array([ True, False])"),
         ("array([[ True],\n [False]],\n dtype=bool)", "array([[ True],\n [False]])"),
         ("(3L, 1L)", "(3, 1)"),

@@ -5,6 +5,7 @@
 
 import ast
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -23,6 +24,8 @@ _CLOCK_CALL = re.compile(
     r"|(?:\w+\.)?(?:datetime|date|Timestamp)\.(?:now|utcnow|today)\(.*"
 )
 _LIBRARY_MAY_TIME = re.compile(r"\bverbose ?= ?[1-9T]|import\b.*(?i:timer|stopwatch)")
+_IMPORTED = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
+_PRINT_NO_TIMES = sys.stdlib_module_names | {"numpy", "pandas", "scipy", "sklearn", "matplotlib"}
 _KEEPS_A_READING = {"round", "int", "float", "str", "min", "format", "total_seconds", "strftime"}
 _WORD = re.compile(r"[^\W\d]")
 _ON_THE_LAST_LINE = ("", rf"^ *({noise.CLOCK_READING})\s*\Z")
@@ -73,6 +76,12 @@ def find_timings(codes: Mapping[int, Code]) -> Timings:
     return Timings(tuple(safe), frozenset(last_in))
 
 
+def module_may_print_times(source: str) -> bool:
+    """Whether a line such as "Elapsed: 2 s" would come from a module whose code is not in view."""
+    is_worded_here = re.search(noise.RUN_TIME_LABEL, source)
+    return not (is_worded_here or _PRINT_NO_TIMES.issuperset(_IMPORTED.findall(source)))
+
+
 def _texts_in(tree: ast.AST, readings: set[str]) -> Iterator[tuple[ast.expr, set[str]]]:
     """Each print call and string in turn, with the names that hold a reading at that point."""
     pending = list(ast.iter_child_nodes(tree))[::-1]
@@ -120,17 +129,22 @@ def _is_reading(node: ast.expr, readings: set[str]) -> bool:
 def _touched_by_the_clock(codes: Mapping[int, Code]) -> set[str]:
     """The names that a reading may have reached, through a function or a list."""
     touched: set[str] = set()
+    parameters: dict[str, set[str]] = {}
     trees = filter(None, (parse_cell(code.source) for code in codes.values()))
-    for source in (ast.unparse(statement) for tree in trees for statement in tree.body):
-        names = names_in(source)
+    for statement in (statement for tree in trees for statement in tree.body):
+        if isinstance(statement, ast.FunctionDef):
+            parameters[statement.name] = {it.arg for it in statement.args.args}
+        names = names_in(source := ast.unparse(statement))
         if READS_CLOCK.search(source) or names.read & touched:
-            touched |= names.bound | names.changed
+            touched.update(names.bound, names.changed, *(parameters.get(n, ()) for n in names.read))
     return touched
 
 
 def _is_run_time(slot: Slot, touched: set[str]) -> bool:
     """Neither the label nor a trace of the clock is enough, but the two together are."""
     source = ast.unparse(slot.value)
+    if READS_CLOCK.search(source) and "time" in slot.before.lower():
+        return True
     is_labelled = re.search(noise.RUN_TIMES[1], f"{slot.before} 0 {slot.after}")
     return bool(is_labelled and (READS_CLOCK.search(source) or names_in(source).read & touched))
 

@@ -27,12 +27,12 @@ _SKLEARN_TIME = r"\b(?:mean_|std_)?(?:fit|score)_time\b"
 Pattern = tuple[str, str]
 
 # Words that a library's run time goes with. They also describe data, so the code has to decide.
-RUN_TIMES: Pattern = (
-    "s",
+RUN_TIME_LABEL = (
     r"(?i:\belapsed(?: time)?|\brun ?time|\b(?:wall|cpu|fit|training|execution) time"
     r"|\btotal(?: time)?=|\b(?:fit|fitting|training|search) took"
-    rf"|\btime taken|\b(?:done|finished|trained|fitted) in)[ :=]*+({_SECONDS})",
+    r"|\btime taken|\b(?:done|finished|trained|fitted) in)"
 )
+RUN_TIMES = ("s", rf"{RUN_TIME_LABEL}[ :=]*+({_SECONDS})")
 SKLEARN_TIMES = ("_time", rf"{_SKLEARN_TIME}'?:? *(?:array\()?(\[[-+0-9.e,\s]*\]|{_AMOUNT})")
 # Run times in the forms of %time, %timeit, joblib, scikit-learn and statsmodels.
 TOOL_TIMINGS: tuple[Pattern, ...] = (

@@ -10,7 +10,7 @@ from lessoncheck.rules.outputs.compare_text import Comparison, Manner, compare_t
 from lessoncheck.rules.outputs.frames import is_placeholder, rich_form, visible_text
 from lessoncheck.rules.outputs.token_alignment import Difference, Leniency
 from lessoncheck.rules.outputs.tokens import tokens_of
-from lessoncheck.source.clock import find_timings
+from lessoncheck.source.clock import find_timings, module_may_print_times
 from lessoncheck.source.magnitudes import cells_with_small_results
 from lessoncheck.text.noise import (
     blank,
@@ -34,7 +34,8 @@ _NOT_THE_MESSAGE = r"\. Did you (?:mean|forget).*\?$| \([^()\n]{1,80}, line [0-9
 
 def manners_of(codes: Mapping[int, Code]) -> dict[int, Manner]:
     timings, small = find_timings(codes), set(cells_with_small_results(codes))
-    uses_sklearn = any("sklearn" in code.source for code in codes.values())
+    source = "\n".join(code.source for code in codes.values())
+    uses_sklearn, module_prints_times = "sklearn" in source, module_may_print_times(source)
     return {
         index: Manner(
             Leniency(
@@ -43,6 +44,7 @@ def manners_of(codes: Mapping[int, Code]) -> dict[int, Manner]:
             timings.of_cell(index),
             prints_versions=bool(_PRINTS_VERSIONS.search(code.source)),
             uses_sklearn=uses_sklearn,
+            module_prints_times=module_prints_times,
         )
         for index, code in codes.items()
     }

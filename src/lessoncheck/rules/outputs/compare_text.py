@@ -1,6 +1,7 @@
 """List the differences between two outputs' texts, by value."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import groupby
 
@@ -27,6 +28,7 @@ class Manner:
     timings: tuple[noise.Pattern, ...] = noise.TOOL_TIMINGS  # the clock readings that it prints
     prints_versions: bool = False
     uses_sklearn: bool = False
+    module_prints_times: bool = False
     more_before: bool = False  # where an output is shown in several blocks
     more_after: bool = False
 
@@ -71,6 +73,13 @@ def compare_text(
     differences = list(alignment.differences)
     if differences and abridged and noise.NOISE in fresh and _elides_noise(shown, observed, manner):
         return _no_difference(shown, observed, fresh)
+    if differences and manner.module_prints_times and re.search(noise.RUN_TIMES[1], fresh):
+        timed = replace(
+            manner, timings=(*manner.timings, noise.RUN_TIMES), module_prints_times=False
+        )
+        rest = compare_text(shown, observed, timed, unsteady)
+        reason = rest.not_compared or "It differs only in a run time that a module prints."
+        return replace(rest, not_compared=reason)
     if differences and manner.uses_sklearn and lists_defaults(quiet, fresh):
         differences, reason = [], "An older scikit-learn listed the estimator's defaults too."
     if manner.prints_versions and any(d.kind == "version" for d in differences):

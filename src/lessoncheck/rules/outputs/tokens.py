@@ -54,8 +54,7 @@ def tokens_of(text: str) -> list[Token]:
                 tokens.append(Token("rows", "...", spans[0][0], row, depth))
             continue
         for start, end in spans:
-            # Inside quotes a space is part of the value, as in a lesson on `strip`.
-            line = _QUOTED.sub(lambda match: match[0].replace(" ", "␣"), text[start:end])
+            line = _QUOTED.sub(_with_spaces_marked, text[start:end])
             for match in _TOKEN.finditer(line):
                 kind, found = match.lastgroup, match[0]
                 if kind == "padding" or found == NOISE:
@@ -64,6 +63,11 @@ def tokens_of(text: str) -> list[Token]:
                 tokens.append(Token(kind, found, start + match.start(), row, depth))  # type: ignore[arg-type]
                 depth = max(0, depth + _BRACKETS.get(found, 0))
     return _with_sets_sorted(tokens) if "{" in text else tokens
+
+
+def _with_spaces_marked(quoted: re.Match[str]) -> str:
+    """Inside quotes a space is part of the value, as in a lesson on `strip`."""
+    return quoted[0] if NOISE in quoted[0] else quoted[0].replace(" ", "␣")
 
 
 def _with_sets_sorted(tokens: list[Token]) -> list[Token]:
