@@ -11,14 +11,14 @@ from lessoncheck.model.settings import Settings
 from lessoncheck.read import read_lesson
 from lessoncheck.read.records import current_known, current_lock
 from lessoncheck.rules.apply import apply_rules, crash_finding, probes_for
-from lessoncheck.rules.causes import blocks_to_repeat
+from lessoncheck.rules.repeating import for_first_repeat, for_further_repeats
 from lessoncheck.run.recording import Recording
 from lessoncheck.run.schedule import Course
 from lessoncheck.stores.known import with_known
 
 # The hidden seeds of the first repeat, and of those that are made if it leaves a doubt. Two
 # scores on a small test set tie about one time in four; five do about one time in 200.
-_ROUNDS = ((1,), (2, 3, 4))
+_ROUNDS = {(1,): for_first_repeat, (2, 3, 4): for_further_repeats}
 
 
 def check_lessons(
@@ -62,13 +62,9 @@ def check_lessons(
         progress(0, len(requests))
     for path in course.first_runs():
         judge(path)
-    for seeds in _ROUNDS:
-        again = seeds != _ROUNDS[0]
-        blocks = {
-            path: count
-            for path, case in cases.items()
-            if (count := blocks_to_repeat(case, reviews[path].findings, again=again)) is not None
-        }
+    for seeds, blocks_needed in _ROUNDS.items():
+        needed = {path: blocks_needed(case, reviews[path].findings) for path, case in cases.items()}
+        blocks = {path: count for path, count in needed.items() if count is not None}
         for path in course.repeat(blocks, seeds):
             judge(path)
     return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]

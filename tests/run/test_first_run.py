@@ -36,7 +36,7 @@ def test_a_chain_of_lessons_runs_in_order_and_once_each(project):
     assert project.read("runs.log") == "xx"
 
 
-@pytest.mark.parametrize("command", ["check", "lock"])
+@pytest.mark.parametrize("command", ["check", "lock", "fix"])
 def test_a_lesson_that_rewrites_its_data_does_so_once(command, project):
     project.write("price.txt", "100")
     code = "price = 2 * int(open('price.txt').read())\n"
@@ -83,3 +83,15 @@ def test_an_unchanged_course_starts_no_process(project, monkeypatch):
 def test_a_lesson_may_end_itself(status, faults, project):
     project.page((f"import sys\nsys.exit({status})",), ("import absent_library",))
     assert verdicts(project) == faults
+
+
+def test_a_failed_cell_blocks_only_what_depends_on_it(project):
+    project.page(
+        ("class Scaler:\n    def fit_transform(self, rows): self.mean = rows\nscaler = Scaler()",),
+        ("text = 'abc'\nrows = open('absent.csv')",),
+        ("scaled = scaler.fit_transform(rows)\ntext.count('a')",),
+        ("print(scaler.mean)",),
+        ("size = 2",),
+        "The mean is 3<!-- = scaler.mean -->, and the size 5<!-- = size -->.",
+    )
+    assert verdicts(project) == [("code", "error"), ("number", "wrong")]

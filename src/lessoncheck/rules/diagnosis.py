@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from lessoncheck.model.finding import Finding
 from lessoncheck.model.lesson import Code, Lesson, Output, Place
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import CellRun, Failure, Run
@@ -12,7 +13,7 @@ from lessoncheck.rules.knock_on import knock_ons
 from lessoncheck.rules.outputs.compare_cell import compare_cell, manners_of, shows_failure
 from lessoncheck.rules.outputs.compare_text import Manner
 from lessoncheck.rules.variation import Variation, spoken
-from lessoncheck.source.flow import Spread, spread_of
+from lessoncheck.source.flow import Causes, Spread, spread_of
 
 MOCKED = "Not compared: it depends on a mock, and a reader has the real value."
 _ASKS_THE_MACHINE = re.compile(
@@ -27,6 +28,7 @@ _SETS_UP = re.compile(r"#|(?:import|from|%(?:re)?load_ext|%matplotlib) |$")
 class Diagnosis:
     lesson: Lesson
     run: Run
+    shown: Mapping[int, Output]  # by the index of its code
     manners: Mapping[int, Manner]  # of the cells that ran; like the rest, by the block's index
     failures: Mapping[int, Failure]  # those that the lesson does not expect
     after_failures: Spread
@@ -46,10 +48,29 @@ class Diagnosis:
 
     @cached_property
     def _starts(self) -> Mapping[tuple[int | None, int], int]:
-        return {(code.cell, code.line): index for index, code in self.lesson.codes.items()}
+        return {self.lesson.codes[index].place()[:2]: index for index in self.manners}
 
-    def cell_at(self, origin: Place | None) -> int | None:
-        return origin and self._starts.get((origin.cell, origin.line))
+    def origin_of(self, finding: Finding) -> int | None:
+        """The cell that put out what the finding observed, if that cell was run."""
+        return finding.origin and self._starts.get(finding.origin[:2])
+
+    def position_of(self, finding: Finding) -> int | None:
+        """How many code blocks must run to decide it. None if it does not rest on the run."""
+        if finding.reads and self.run.executed:
+            return finding.reads.after
+        index = self.origin_of(finding)
+        return None if index is None else self.positions[index]
+
+    def behind(self, finding: Finding, spread: Spread) -> Causes:
+        if finding.reads:
+            return spread.behind(finding.reads.names, after=finding.reads.after)
+        index = self.origin_of(finding)
+        return () if index is None else spread.cells.get(index, ())
+
+    def is_drawn(self, finding: Finding) -> bool:
+        """Whether an unseeded draw reaches it, be that one of a cell or of its own pin."""
+        own = finding.reads is not None and finding.reads.after in self.run.probes_drew_after
+        return own or bool(self.behind(finding, self.variation.draws))
 
 
 def diagnose(case: Case) -> Diagnosis:
@@ -70,7 +91,7 @@ def diagnose(case: Case) -> Diagnosis:
     }
     cut_short = max(ran) if ran and run.stopped and run.stopped.place else None
     variation = Variation(codes, run, comparable)
-    return Diagnosis(lesson, run, manners, failures, spread, variation, cut_short)
+    return Diagnosis(lesson, run, shown, manners, failures, spread, variation, cut_short)
 
 
 def _unexpected_failure(

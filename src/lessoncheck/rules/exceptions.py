@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lessoncheck.model.finding import Finding
-from lessoncheck.model.lesson import Code, Lesson, Output, Place
+from lessoncheck.model.lesson import Code, Lesson, Place
 from lessoncheck.model.rule import Case, Rule
 from lessoncheck.model.run import Failure
 from lessoncheck.rules.diagnosis import Diagnosis, diagnose, follows, why_not_run
@@ -19,12 +19,11 @@ _REMEDIES = {
 
 def _check(case: Case) -> Iterator[Finding]:
     lesson, run, known = case.lesson, case.run, case.shared(diagnose)
-    shown = {block.code for block in lesson.blocks if isinstance(block, Output)}
     if run.stopped:
         yield _failed(lesson, run.stopped, run.stopped.place)
     for index, code in lesson.codes.items():
         has_own_news = index not in known.manners or index in known.failures
-        if index != known.cut_short and (has_own_news or index not in shown):
+        if index != known.cut_short and (has_own_news or index not in known.shown):
             yield _on_code(known, index, code)
 
 

@@ -93,13 +93,21 @@ class Variation:
         untried: dict[int, list[CellRun]] = {
             index: []
             for index in self.exposed
-            if not self.is_repeated(index) and not self.run.cells[index].failure
+            if not (self.run.cells[index].failure or any(index in it.cells for it in self.repeats))
         }
         varying = {index: it for index, it in self._differing.items() if index not in self.timed}
         return dict(sorted((untried | varying).items()))
 
-    def is_repeated(self, index: int) -> bool:
-        return any(index in repeat.cells for repeat in self.repeats)
+    def is_repeated_to(self, position: int) -> bool:
+        """Whether some repeat has run all that stands in so many code blocks."""
+        return position <= self._repeated_blocks
+
+    @cached_property
+    def _repeated_blocks(self) -> int:
+        if not self.repeats:
+            return -1
+        left = self.run.cells.keys() - {index for it in self.repeats for index in it.cells}
+        return next((n for n, index in enumerate(self.codes) if index in left), len(self.codes))
 
     def calls_behind(self, index: int) -> Causes:
         """Where the source shows no path from a call to the cell, the latest call before it."""
@@ -110,8 +118,9 @@ class Variation:
     def naming(self, calls: Causes) -> str:
         if not calls:
             return "something that differs from run to run"
-        names = (f"{self.names[at]} at {spoken(at)}".removeprefix(" ") for at in calls)
-        return f"the unseeded {'call' if len(calls) == 1 else 'calls'} {' and '.join(names)}"
+        *others, last = (f"{self.names[at]} at {spoken(at)}".lstrip() for at in calls)
+        listed = f"calls {'; '.join(others)} and {last}" if others else f"call {last}"
+        return f"the unseeded {listed}"
 
     @cached_property
     def _differing(self) -> Mapping[int, list[CellRun]]:

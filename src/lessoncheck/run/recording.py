@@ -8,7 +8,7 @@ from lessoncheck.run.job import Job
 from lessoncheck.run.journal import Event
 
 # These depend on how busy or full the machine is, and may be gone by the next check.
-_TRANSIENT_FAULTS = ("Timeout", "TimeoutError", "MemoryError", "OSError", "BlockingIOError")
+_TRANSIENT_FAULTS = ("Timeout", "TimeoutError", "MemoryError", "BlockingIOError")
 
 
 @dataclass(frozen=True)
@@ -76,9 +76,9 @@ class Recording:
 
 
 def _is_transient(event: Event) -> bool:
-    return (
-        event["event"] == "stopped" or event.get("failure", event).get("name") in _TRANSIENT_FAULTS
-    )
+    raised = event.get("failure", event)
+    is_from_system = raised.get("name") == "OSError" and raised["message"].startswith("[")
+    return event["event"] == "stopped" or is_from_system or raised.get("name") in _TRANSIENT_FAULTS
 
 
 def _answers(asked: list[str], job: Job) -> bool:

@@ -1,6 +1,5 @@
 """Give each lesson of a course one run, or the one that was kept, and repeats where asked."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
@@ -17,13 +16,7 @@ from lessoncheck.run.recording import Recording, recording_of
 from lessoncheck.run.repeats import completed_part, repeat_job
 from lessoncheck.run.stored import stored_run
 from lessoncheck.run.transcript import run_from
-
-# Rough seconds for each mention, to put lessons in order that have never run.
-_COSTLY = {
-    r"SearchCV\(|_curve\(|%timeit": 1.0,
-    r"cross_val\w+\(|\.fit\w*\(": 0.1,
-    r"plt\.|\.plot": 0.01,
-}
+from lessoncheck.source.cost import rough_seconds
 
 
 def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
@@ -150,12 +143,5 @@ class Course:
 
     def _seconds(self, path: Path) -> float:
         """The longest lesson goes first, so that no core is idle at the end."""
-        made = self.made.get(path)
-        return (
-            made.seconds if made else self.cache.last_seconds.get(path) or _guess(self.jobs[path])
-        )
-
-
-def _guess(job: Job) -> float:
-    source = "\n".join(cell["source"] for cell in job["cells"])
-    return sum(seconds * len(re.findall(pattern, source)) for pattern, seconds in _COSTLY.items())
+        known = self.made[path].seconds if path in self.made else self.cache.last_seconds.get(path)
+        return known or sum(rough_seconds(cell["source"]) for cell in self.jobs[path]["cells"])

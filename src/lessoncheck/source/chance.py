@@ -15,7 +15,9 @@ _LIBRARIES = {
     "set_(?:random_)?seed": r"tf\.random\.\w+|Dense|Conv[123]D",
 }
 # The order of a set follows the hash seed, and the draws of joblib's workers go unheard.
-_MAY_VARY = re.compile(r"\b(?:(?:frozen)?set|hash)\(|\bn_jobs\b")
+_MAY_VARY = re.compile(
+    r"(?<![\w.])(?:(?:frozen)?set|hash)\(|(?:cross_val\w+|_curve)\([^#]*\bn_jobs\b"
+)
 
 
 def unheard_draws(sources: Iterable[str]) -> re.Pattern[str]:

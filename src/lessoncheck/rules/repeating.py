@@ -1,0 +1,74 @@
+"""Decide whether a lesson's first run leaves a cause open, and how far a repeat must go."""
+
+from collections.abc import Sequence
+from math import inf
+
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.rule import Case
+from lessoncheck.rules.diagnosis import Diagnosis, diagnose
+from lessoncheck.rules.outputs.compare_cell import compare_cell
+from lessoncheck.rules.registry import RULES
+from lessoncheck.source.cost import rough_seconds
+from lessoncheck.text.closeness import is_integer
+from lessoncheck.text.noise import without_durations
+
+
+def for_first_repeat(case: Case, findings: Sequence[Finding]) -> int | None:
+    """How many code blocks must run again to show what depends on chance. None for no repeat."""
+    known = case.shared(diagnose)
+    decided = _decided(findings, known)
+    if not (decided or known.variation.exposed):
+        return None
+    slow = (at for at in known.manners if rough_seconds(case.lesson.codes[at].source) >= 1)
+    first_slow = next((known.positions[at] for at in slow), inf)
+    first_draw = next((known.positions[at] for at in known.variation.draws.cells), inf)
+    positions = _exposed(known, first_slow)
+    for finding, position in decided:
+        may_vary = finding.verdict in ("wrong", "suspect") and (
+            first_draw <= position < first_slow  # data can flow in ways that the code does not show
+            or _may_be_a_timing(finding)
+            or known.behind(finding, known.variation.unsteady)
+        )
+        if may_vary or (known.is_drawn(finding) and not RULES[finding.rule].knows_causes):
+            positions.append(position)
+    return max(positions, default=None)
+
+
+def for_further_repeats(case: Case, findings: Sequence[Finding]) -> int | None:
+    """Two seeds often give one result by luck, which must neither fail a lesson nor pass it."""
+    known = case.shared(diagnose)
+    drawn = [(it, position) for it, position in _decided(findings, known) if known.is_drawn(it)]
+    if known.variation.random or any(it.unsteady for it, _ in drawn):
+        return max((position for it, position in drawn if it.verdict == "wrong"), default=None)
+    exposed = (known.positions[at] for at in known.variation.exposed)
+    return max([*exposed, *(position for _, position in drawn)], default=None)
+
+
+def _decided(findings: Sequence[Finding], known: Diagnosis) -> list[tuple[Finding, int]]:
+    placed = ((it, known.position_of(it)) for it in findings if it.verdict != "unchecked")
+    return [(it, position) for it, position in placed if position is not None]
+
+
+def _exposed(known: Diagnosis, first_slow: float) -> list[int]:
+    """A slow search that draws, and whose scores differ from those shown, needs no more proof."""
+    exposed = known.variation.exposed
+    late = {at: _fractions(known, at) for at in exposed if known.positions[at] >= first_slow}
+    if any(fractions and all(fractions) for fractions in late.values()):
+        exposed = [at for at in exposed if at not in late or not all(late[at])]
+    return [known.positions[at] for at in exposed]
+
+
+def _fractions(known: Diagnosis, at: int) -> list[bool]:
+    """For each difference in a cell, whether it is in a fraction. A size may well be constant."""
+    if at not in known.shown or at in known.failures:
+        return []
+    code, cell = known.lesson.codes[at], known.run.cells[at]
+    differences = compare_cell(code, known.shown[at], cell, known.manners[at]).changes
+    return [
+        it.kind != "shape" and it.observed is not None and not is_integer(it.observed.text)
+        for it in differences
+    ]
+
+
+def _may_be_a_timing(finding: Finding) -> bool:
+    return bool(finding.detail and without_durations(finding.detail) != finding.detail)
