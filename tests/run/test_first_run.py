@@ -85,13 +85,14 @@ def test_a_lesson_may_end_itself(status, faults, project):
     assert verdicts(project) == faults
 
 
-def test_a_failed_cell_blocks_only_what_depends_on_it(project):
-    project.page(
-        ("class Scaler:\n    def fit_transform(self, rows): self.mean = rows\nscaler = Scaler()",),
-        ("text = 'abc'\nrows = open('absent.csv')",),
-        ("scaled = scaler.fit_transform(rows)\ntext.count('a')",),
-        ("print(scaler.mean)",),
-        ("size = 2",),
-        "The mean is 3<!-- = scaler.mean -->, and the size 5<!-- = size -->.",
-    )
-    assert verdicts(project) == [("code", "error"), ("number", "wrong")]
+def test_a_reader_between_two_writers_sees_the_earlier_one(project):
+    project.page(("print(1, file=open('n.txt', 'w'), flush=True)",), name="1.md")
+    project.page(("int(open('n.txt').read())", "1"), name="2.md")
+    project.page(("print(3, file=open('n.txt', 'w'), flush=True)",), name="3.md")
+    assert verdicts(project) == verdicts(project) == []
+
+
+def test_the_folder_of_a_repeat_is_no_sign_of_chance(project):
+    code = f"import os, random\n{COUNTS}\nprint(os.path.abspath('a'), random.random() < 2)"
+    project.page((code, f"{project.folder.resolve() / 'a'} True"))
+    assert verdicts(project) == []

@@ -19,8 +19,7 @@ def for_first_repeat(case: Case, findings: Sequence[Finding]) -> int | None:
     decided = _decided(findings, known)
     if not (decided or known.variation.exposed):
         return None
-    slow = (at for at in known.manners if rough_seconds(case.lesson.codes[at].source) >= 1)
-    first_slow = next((known.positions[at] for at in slow), inf)
+    first_slow = _first_slow(known)
     first_draw = next((known.positions[at] for at in known.variation.draws.cells), inf)
     positions = _exposed(known, first_slow)
     for finding, position in decided:
@@ -38,10 +37,20 @@ def for_further_repeats(case: Case, findings: Sequence[Finding]) -> int | None:
     """Two seeds often give one result by luck, which must neither fail a lesson nor pass it."""
     known = case.shared(diagnose)
     drawn = [(it, position) for it, position in _decided(findings, known) if known.is_drawn(it)]
-    if known.variation.random or any(it.unsteady for it, _ in drawn):
-        return max((position for it, position in drawn if it.verdict == "wrong"), default=None)
-    exposed = (known.positions[at] for at in known.variation.exposed)
-    return max([*exposed, *(position for _, position in drawn)], default=None)
+    positions = [position for it, position in drawn if it.verdict == "wrong"]
+    if not (known.variation.random or any(it.unsteady for it, _ in drawn)):
+        agreed = [
+            *(known.positions[at] for at in known.variation.exposed),
+            *(at for _, at in drawn),
+        ]
+        first_slow = _first_slow(known) if agreed else 0
+        positions += (position for position in agreed if position < first_slow)
+    return max(positions, default=None)
+
+
+def _first_slow(known: Diagnosis) -> float:
+    slow = (at for at in known.manners if rough_seconds(known.lesson.codes[at].source) >= 1)
+    return next((known.positions[at] for at in slow), inf)
 
 
 def _decided(findings: Sequence[Finding], known: Diagnosis) -> list[tuple[Finding, int]]:

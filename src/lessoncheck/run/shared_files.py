@@ -47,13 +47,14 @@ def overtaken(
     recordings: Mapping[Path, Recording], ran: Container[Path], cache: Cache
 ) -> list[Path]:
     """Those that looked before an earlier lesson had written: a course is taken in order."""
+    writes = {path: with_folders(it.changed) for path, it in recordings.items() if path in ran}
+    last_writer = {file: path for path, files in writes.items() for file in files}
     found = []
-    rewritten: set[str] = set()  # files, and the folders that hold them
+    final: set[str] = set()  # files and folders that are as the lessons so far have left them
     for path, recording in recordings.items():
-        if rewritten and (cache.stale_inputs(recording) - recording.changed) & rewritten:
+        if final and cache.stale_inputs(recording) & final:
             found.append(path)
-        if path in ran:
-            rewritten |= with_folders(recording.changed)
+        final.update(file for file in writes.get(path, ()) if last_writer[file] == path)
     return found
 
 

@@ -34,6 +34,7 @@ def run_from(request: Request, events: list[Event]) -> Run:
     current = _Draft()
     displays: dict[str, Event] = {}
     answers: dict[str, Any] = {}
+    root = ""  # of a repeat's stand-in files, which a path that it prints starts with
     stopped = exited = None
     drew: set[str] = set()  # probes
     prelude_drew: list[Draw] = []
@@ -43,7 +44,10 @@ def run_from(request: Request, events: list[Event]) -> Run:
                 drafts.append(current := _Draft(draws=prelude_drew[:1]))
             case "prelude":
                 current = _Draft()  # what it prints belongs to no cell
+            case "stand_in":
+                root = event["root"]
             case "emission":
+                event["text"] = event["text"].replace(root, "")
                 if event.get("display"):
                     displays[event["display"]] = event
                 if not event.get("update"):

@@ -19,14 +19,14 @@ _CHANGES_FILES = frozenset(
 )
 
 
-def stand_in(cwd: Path, repeat: Repeat, scratch: Path) -> Path:
+def stand_in(cwd: Path, repeat: Repeat, root: Path) -> Path:
     """A folder that looks as `cwd` did before the first run. All that was only read is a link."""
     created, rewritten = set(map(Path, repeat["created"])), set(map(Path, repeat["rewritten"]))
     if not created and not rewritten:
         return cwd
 
     def copy_of(path: Path) -> Path:
-        return scratch / "files" / path.relative_to(path.anchor)
+        return root / path.relative_to(path.anchor)
 
     folders = {cwd, *(parent for path in (cwd, *created, *rewritten) for parent in path.parents)}
     for folder in sorted(folders):

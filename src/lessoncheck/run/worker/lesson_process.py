@@ -77,7 +77,10 @@ class Worker:
     def _enter_folder(self) -> None:
         cwd, repeat = Path(self.job["cwd"]), self.job["repeat"]
         try:
-            os.chdir(confinement.stand_in(cwd, repeat, self.reporter.folder) if repeat else cwd)
+            if repeat:
+                self.reporter.record("stand_in", root=str(root := self.reporter.folder / "files"))
+                cwd = confinement.stand_in(cwd, repeat, root)
+            os.chdir(cwd)
         except OSError as error:
             message = f"cannot run the lesson in {self.job['cwd']}: {error.strerror}."
             self.reporter.stop(limits.Stop(type(error).__name__, message))

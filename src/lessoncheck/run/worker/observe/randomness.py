@@ -9,7 +9,7 @@ import random
 import sys
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from itertools import count
 from traceback import walk_stack
 from types import FrameType
@@ -74,6 +74,7 @@ class Randomness:
         seed_generator = random.Random.seed
         unseeded = True
 
+        @wraps(seed_generator)
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             nonlocal unseeded
             if generator is shared:
