@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessoncheck.rules.outputs.compare_text import Manner, compare_text
-from lessoncheck.rules.outputs.wording import verdict_of
+from lessoncheck.rules.outputs.compare_text import Allowances, compare_text
+from lessoncheck.rules.outputs.output_findings import verdict_of
 from lessoncheck.text.closeness import closeness, restated
 from lessoncheck.text.noise import RUN_TIMES, TOOL_TIMINGS, without_noise
 
@@ -35,8 +35,8 @@ OLD_ESTIMATOR = "Ridge(alpha={}, copy_X=True, fit_intercept=True,\n      max_ite
 
 
 def verdict(shown, observed):
-    manner = Manner(timings=(*TOOL_TIMINGS, RUN_TIMES), uses_sklearn=True)
-    return verdict_of(compare_text(shown, observed, manner))
+    allowed = Allowances(timings=(*TOOL_TIMINGS, RUN_TIMES), uses_sklearn=True)
+    return verdict_of(compare_text(shown, observed, allowed))
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from lessoncheck.model.lesson import Code, Lesson, Output, Place
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import CellRun, Failure, Run
 from lessoncheck.rules.knock_on import knock_ons
-from lessoncheck.rules.outputs.compare_cell import compare_cell, manners_of, shows_failure
-from lessoncheck.rules.outputs.compare_text import Manner
+from lessoncheck.rules.outputs.compare_cell import allowances_of, compare_cell, shows_failure
+from lessoncheck.rules.outputs.compare_text import Allowances
 from lessoncheck.rules.variation import Variation, spoken
 from lessoncheck.source.flow import Causes, Spread, spread_of
 
@@ -29,7 +29,9 @@ class Diagnosis:
     lesson: Lesson
     run: Run
     shown: Mapping[int, Output]  # by the index of its code
-    manners: Mapping[int, Manner]  # of the cells that ran; like the rest, by the block's index
+    allowances: Mapping[
+        int, Allowances
+    ]  # of the cells that ran; like the rest, by the block's index
     failures: Mapping[int, Failure]  # those that the lesson does not expect
     after_failures: Spread
     variation: Variation
@@ -44,11 +46,11 @@ class Diagnosis:
     def mocked(self) -> Spread:
         codes = self.lesson.codes
         mocks = {index: code.place() for index, code in codes.items() if code.mocks}
-        return spread_of(codes, self.manners if mocks else (), lambda index, _: mocks.get(index))
+        return spread_of(codes, self.allowances if mocks else (), lambda index, _: mocks.get(index))
 
     @cached_property
     def _starts(self) -> Mapping[tuple[int | None, int], int]:
-        return {self.lesson.codes[index].place()[:2]: index for index in self.manners}
+        return {self.lesson.codes[index].place()[:2]: index for index in self.allowances}
 
     def origin_of(self, finding: Finding) -> int | None:
         """The cell that put out what the finding observed, if that cell was run."""
@@ -77,25 +79,25 @@ def diagnose(case: Case) -> Diagnosis:
     lesson, run, codes = case.lesson, case.run, case.lesson.codes
     shown = {block.code: block for block in lesson.blocks if isinstance(block, Output)}
     ran = {n: code for n, code in codes.items() if run.executed and n in run.cells}
-    manners = manners_of(ran)
+    allowances = allowances_of(ran)
     failures = {
         n: failure
         for n, code in ran.items()
-        if (failure := _unexpected_failure(code, shown.get(n), run.cells[n], manners[n]))
+        if (failure := _unexpected_failure(code, shown.get(n), run.cells[n], allowances[n]))
     }
     spread = knock_ons(codes, failures)
     comparable = {
-        n: manners[n]
+        n: allowances[n]
         for n, code in ran.items()
         if not (n in spread.cells or code.ignore_output or describes_the_machine(code))
     }
     cut_short = max(ran) if ran and run.stopped and run.stopped.place else None
     variation = Variation(codes, run, comparable)
-    return Diagnosis(lesson, run, shown, manners, failures, spread, variation, cut_short)
+    return Diagnosis(lesson, run, shown, allowances, failures, spread, variation, cut_short)
 
 
 def _unexpected_failure(
-    code: Code, shown: Output | None, cell: CellRun, manner: Manner
+    code: Code, shown: Output | None, cell: CellRun, allowed: Allowances
 ) -> Failure | None:
     if code.may_raise:
         return None
@@ -103,7 +105,7 @@ def _unexpected_failure(
         return None if shown and shows_failure(shown, cell.failure.name) else cell.failure
     # A command may be meant to fail, as `grep` does with no match. The shown output tells.
     if cell.failed_command and shown and not code.ignore_output:
-        return cell.failed_command if compare_cell(code, shown, cell, manner).differences else None
+        return cell.failed_command if compare_cell(code, shown, cell, allowed).differences else None
     return None
 
 

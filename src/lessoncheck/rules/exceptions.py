@@ -22,13 +22,13 @@ def _check(case: Case) -> Iterator[Finding]:
     if run.stopped:
         yield _failed(lesson, run.stopped, run.stopped.place)
     for index, code in lesson.codes.items():
-        has_own_news = index not in known.manners or index in known.failures
+        has_own_news = index not in known.allowances or index in known.failures
         if index != known.cut_short and (has_own_news or index not in known.shown):
             yield _on_code(known, index, code)
 
 
 def _on_code(case: Diagnosis, index: int, code: Code) -> Finding:
-    if index not in case.manners:
+    if index not in case.allowances:
         return _about_code(case.lesson, code, why_not_run(code, case.run))
     if failure := case.failures.get(index):
         if causes := case.after_failures.cells.get(index):

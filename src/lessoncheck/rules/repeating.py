@@ -49,7 +49,7 @@ def for_further_repeats(case: Case, findings: Sequence[Finding]) -> int | None:
 
 
 def _first_slow(known: Diagnosis) -> float:
-    slow = (at for at in known.manners if rough_seconds(known.lesson.codes[at].source) >= 1)
+    slow = (at for at in known.allowances if rough_seconds(known.lesson.codes[at].source) >= 1)
     return next((known.positions[at] for at in slow), inf)
 
 
@@ -72,7 +72,7 @@ def _fractions(known: Diagnosis, at: int) -> list[bool]:
     if at not in known.shown or at in known.failures:
         return []
     code, cell = known.lesson.codes[at], known.run.cells[at]
-    differences = compare_cell(code, known.shown[at], cell, known.manners[at]).changes
+    differences = compare_cell(code, known.shown[at], cell, known.allowances[at]).changes
     return [
         it.kind != "shape" and it.observed is not None and not is_integer(it.observed.text)
         for it in differences

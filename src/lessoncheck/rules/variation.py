@@ -11,7 +11,7 @@ from functools import cached_property
 from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.run import CellRun, Draw, Run
 from lessoncheck.rules.outputs.compare_cell import differ_in_durations, same_results, text_of
-from lessoncheck.rules.outputs.compare_text import Manner
+from lessoncheck.rules.outputs.compare_text import Allowances
 from lessoncheck.source.chance import may_vary, unheard_draws
 from lessoncheck.source.clock import READS_CLOCK
 from lessoncheck.source.flow import Causes, Spread, Statement, spread_of, stands_at
@@ -24,7 +24,7 @@ class Variation:
 
     codes: Mapping[int, Code]
     run: Run
-    manners: Mapping[int, Manner]  # of the cells whose results are worth comparing
+    allowances: Mapping[int, Allowances]  # of the cells whose results are worth comparing
     names: dict[Place, str] = field(default_factory=dict)  # of the unseeded calls, where known
 
     @cached_property
@@ -71,7 +71,7 @@ class Variation:
     @cached_property
     def exposed(self) -> list[int]:
         """The cells in which a reader sees something that an unseeded call reaches."""
-        reached = (index for index in self.draws.cells if index in self.manners)
+        reached = (index for index in self.draws.cells if index in self.allowances)
         return [index for index in reached if _shows_results(self.run.cells[index])]
 
     @cached_property
@@ -126,11 +126,11 @@ class Variation:
     def _differing(self) -> Mapping[int, list[CellRun]]:
         found: dict[int, list[CellRun]] = {}
         for repeat in self.repeats:
-            for index in sorted(repeat.cells.keys() & self.manners.keys()):
+            for index in sorted(repeat.cells.keys() & self.allowances.keys()):
                 one, other = self.run.cells[index], repeat.cells[index]
                 if not (one.failure and other.failure) and (
                     bool(one.failure) != bool(other.failure)
-                    or not same_results(one, other, self.manners[index])
+                    or not same_results(one, other, self.allowances[index])
                 ):
                     found.setdefault(index, []).append(other)
         return found

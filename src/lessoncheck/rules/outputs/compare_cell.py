@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from lessoncheck.model.lesson import Code, Emission, Output
 from lessoncheck.model.run import CellRun
-from lessoncheck.rules.outputs.compare_text import Comparison, Manner, compare_text
+from lessoncheck.rules.outputs.compare_text import Allowances, Comparison, compare_text
 from lessoncheck.rules.outputs.frames import is_placeholder, rich_form, visible_text
 from lessoncheck.rules.outputs.token_alignment import Difference, Leniency
 from lessoncheck.rules.outputs.tokens import tokens_of
@@ -32,12 +32,12 @@ _TRACEBACK_STARTS = re.compile(
 _NOT_THE_MESSAGE = r"\. Did you (?:mean|forget).*\?$| \([^()\n]{1,80}, line [0-9]+\)$"
 
 
-def manners_of(codes: Mapping[int, Code]) -> dict[int, Manner]:
+def allowances_of(codes: Mapping[int, Code]) -> dict[int, Allowances]:
     timings, small = find_timings(codes), set(cells_with_small_results(codes))
     source = "\n".join(code.source for code in codes.values())
     uses_sklearn, module_prints_times = "sklearn" in source, module_may_print_times(source)
     return {
-        index: Manner(
+        index: Allowances(
             Leniency(
                 "NUMBER" in code.options, "NORMALIZE_WHITESPACE" in code.options, index in small
             ),
@@ -51,7 +51,7 @@ def manners_of(codes: Mapping[int, Code]) -> dict[int, Manner]:
 
 
 def compare_cell(
-    code: Code, output: Output, cell: CellRun, manner: Manner, unsteady: CellRun | None = None
+    code: Code, output: Output, cell: CellRun, allowed: Allowances, unsteady: CellRun | None = None
 ) -> Comparison:
     """`unsteady` is another run of a cell whose numbers vary with the clock."""
     shown = output.text if output.stored is None else text_of(output.stored)
@@ -63,10 +63,10 @@ def compare_cell(
     observed = text_of(emissions)
     again = text_of(unsteady.emissions) if unsteady else None
     if again is not None:
-        manner = replace(manner, timings=(*manner.timings, timestamps_of_run(observed, again)))
+        allowed = replace(allowed, timings=(*allowed.timings, timestamps_of_run(observed, again)))
     if output.stored is not None:
-        plain = _with_added_text(compare_text(shown, observed, manner, again), manner)
-        rich = [] if unsteady else _compare_rich(output.stored, emissions, manner, plain)
+        plain = _with_added_text(compare_text(shown, observed, allowed, again), allowed)
+        rich = [] if unsteady else _compare_rich(output.stored, emissions, allowed, plain)
         if plain.changes and "..." in observed:  # a frame's HTML has columns that its text hides
             hidden = (text for it in rich for text in (*it.changed_values, *it.other_rows))
             return replace(plain, other_rows=(*plain.other_rows, *hidden))
@@ -76,17 +76,17 @@ def compare_cell(
     quiet = without_warnings(shown, observed, stderr, code.source)
     if not re.search(_POINTED_REMARK, observed):
         quiet = blank(quiet, _POINTED_REMARK, " ")
-    attempts = [compare_text(quiet, observed, manner, again)]
+    attempts = [compare_text(quiet, observed, allowed, again)]
     if attempts[0].changes:
         # A page may show what a script would print: no echo of the last value, no expected error.
         printed = text_of(part for part in emissions if part.kind == "stdout")
         if printed.strip() and printed != observed and not code.session:
-            attempts.append(compare_text(quiet, printed, manner, again))
+            attempts.append(compare_text(quiet, printed, allowed, again))
         if cell.failure:  # doctest has no way to show what was printed before a traceback
             errors = text_of(part for part in emissions if part.kind == "error")
-            attempts.append(compare_text(quiet, errors, manner))
+            attempts.append(compare_text(quiet, errors, allowed))
         if stderr:
-            attempts.append(compare_text(shown, text_of(emissions, stderr=True), manner))
+            attempts.append(compare_text(shown, text_of(emissions, stderr=True), allowed))
     return min(attempts, key=lambda it: bool(it.changes) * (1 if it.numbers_only else 2))
 
 
@@ -94,10 +94,10 @@ def _weight(comparison: Comparison) -> tuple[bool, bool, bool]:
     return bool(comparison.changes), bool(comparison.differences), not comparison.not_compared
 
 
-def _with_added_text(comparison: Comparison, manner: Manner) -> Comparison:
+def _with_added_text(comparison: Comparison, allowed: Allowances) -> Comparison:
     """A page may leave an output out, but a notebook stores all that a cell printed."""
-    if comparison.not_compared and not tokens_of(without_noise(comparison.shown, manner.timings)):
-        fresh = without_noise(comparison.observed, manner.timings)
+    if comparison.not_compared and not tokens_of(without_noise(comparison.shown, allowed.timings)):
+        fresh = without_noise(comparison.observed, allowed.timings)
         if has_substance(fresh) and (tokens := tokens_of(fresh)):
             rows = tuple(f"+{row}" for row in fresh.split("\n") if has_substance(row))
             added = Difference("added", None, tokens[0])
@@ -113,14 +113,14 @@ def shows_failure(output: Output, name: str) -> bool:
     return bool(_last_line(name).search(output.text))
 
 
-def same_results(one: CellRun, other: CellRun, manner: Manner) -> bool:
+def same_results(one: CellRun, other: CellRun, allowed: Allowances) -> bool:
     """Whether two runs of a cell put out the same values, noise and drift aside."""
     if one.emissions == other.emissions:
         return True
     first, second = text_of(one.emissions), text_of(other.emissions)
-    plain = compare_text(first, second, manner)
-    rich = _compare_rich(one.emissions, other.emissions, manner, plain)
-    return not any(c.changes for c in (plain, compare_text(second, first, manner), *rich))
+    plain = compare_text(first, second, allowed)
+    rich = _compare_rich(one.emissions, other.emissions, allowed, plain)
+    return not any(c.changes for c in (plain, compare_text(second, first, allowed), *rich))
 
 
 def differ_in_durations(one: CellRun, other: CellRun) -> bool:
@@ -141,7 +141,10 @@ def text_of(emissions: Iterable[Emission], *, stderr: bool = False) -> str:
 
 
 def _compare_rich(
-    stored: Sequence[Emission], emissions: Sequence[Emission], manner: Manner, plain: Comparison
+    stored: Sequence[Emission],
+    emissions: Sequence[Emission],
+    allowed: Allowances,
+    plain: Comparison,
 ) -> list[Comparison]:
     """Compare the tables and displayed markup, which a reader sees in place of the plain text."""
     old, new = (
@@ -156,7 +159,7 @@ def _compare_rich(
             plain.has_noise or plain.not_compared or plain.differences
         )
         if (shown != observed or is_placeholder(before)) and not has_timings:
-            comparisons.append(compare_text(visible_text(shown), visible_text(observed), manner))
+            comparisons.append(compare_text(visible_text(shown), visible_text(observed), allowed))
     return comparisons
 
 

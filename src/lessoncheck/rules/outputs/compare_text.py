@@ -21,8 +21,8 @@ _MOST_ROWS = 1000  # difflib is quadratic, so any further rows are taken as one
 
 
 @dataclass(frozen=True)
-class Manner:
-    """What the lesson says about how an output should be read."""
+class Allowances:
+    """The ways in which an output may differ, as the code and its markers say."""
 
     leniency: Leniency = field(default_factory=Leniency)
     timings: tuple[noise.Pattern, ...] = noise.TOOL_TIMINGS  # the clock readings that it prints
@@ -56,37 +56,42 @@ class Comparison:
 
 
 def compare_text(
-    shown: str, observed: str, manner: Manner, unsteady: str | None = None
+    shown: str, observed: str, allowed: Allowances, unsteady: str | None = None
 ) -> Comparison:
     """`unsteady` is the same output from another run; numbers that differ in it are timings."""
-    quiet = noise.without_noise(shown, manner.timings)
+    quiet = noise.without_noise(shown, allowed.timings)
     if shown == observed:
         return _no_difference(shown, observed, quiet)
-    quiet, fresh = reconciled(quiet, noise.without_noise(observed, manner.timings))
+    quiet, fresh = reconciled(quiet, noise.without_noise(observed, allowed.timings))
     stated, printed = tokens_of(quiet), tokens_of(fresh)
     if all(token.is_gap for token in stated):
         return _no_difference(shown, observed, quiet, only_dots=True)
 
-    stated = [_ELSEWHERE] * manner.more_before + stated + [_ELSEWHERE] * manner.more_after
+    stated = [_ELSEWHERE] * allowed.more_before + stated + [_ELSEWHERE] * allowed.more_after
     abridged = _gaps(stated) > _gaps(printed)
-    alignment, reason = _aligned(stated, printed, manner.leniency)
+    alignment, reason = _aligned(stated, printed, allowed.leniency)
     differences = list(alignment.differences)
-    if differences and abridged and noise.NOISE in fresh and _elides_noise(shown, observed, manner):
+    if (
+        differences
+        and abridged
+        and noise.NOISE in fresh
+        and _elides_noise(shown, observed, allowed)
+    ):
         return _no_difference(shown, observed, fresh)
-    if differences and manner.module_prints_times and re.search(noise.RUN_TIMES[1], fresh):
+    if differences and allowed.module_prints_times and re.search(noise.RUN_TIMES[1], fresh):
         timed = replace(
-            manner, timings=(*manner.timings, noise.RUN_TIMES), module_prints_times=False
+            allowed, timings=(*allowed.timings, noise.RUN_TIMES), module_prints_times=False
         )
         rest = compare_text(shown, observed, timed, unsteady)
         reason = rest.not_compared or "It differs only in a run time that a module prints."
         return replace(rest, not_compared=reason)
-    if differences and manner.uses_sklearn and lists_defaults(quiet, fresh):
+    if differences and allowed.uses_sklearn and lists_defaults(quiet, fresh):
         differences, reason = [], "An older scikit-learn listed the estimator's defaults too."
-    if manner.prints_versions and any(d.kind == "version" for d in differences):
+    if allowed.prints_versions and any(d.kind == "version" for d in differences):
         differences = [d for d in differences if d.kind != "version"]
         reason = "It shows the versions of the author's libraries."
     if differences and unsteady is not None:
-        again = tokens_of(noise.without_noise(unsteady, manner.timings))
+        again = tokens_of(noise.without_noise(unsteady, allowed.timings))
         varying = one_to_one(again, printed, Leniency()).differences
         timings = {d.observed for d in varying if d.kind != "shape"}
         differences = [d for d in differences if d.kind == "shape" or d.observed not in timings]
@@ -140,11 +145,11 @@ def _changed_rows(stated: list[Token], printed: list[Token]) -> tuple[str, ...]:
     )
 
 
-def _elides_noise(shown: str, observed: str, manner: Manner) -> bool:
+def _elides_noise(shown: str, observed: str, allowed: Allowances) -> bool:
     """Whether the author's dots stand for part of some noise, as in `<Tree object at ...>`."""
     texts = (noise.blank(noise.respelled(text), noise.FIGURE, " ") for text in (shown, observed))
     stated, printed = map(tokens_of, texts)
-    return not with_gaps(stated, printed, manner.leniency).differences
+    return not with_gaps(stated, printed, allowed.leniency).differences
 
 
 def _gaps(tokens: list[Token]) -> int:

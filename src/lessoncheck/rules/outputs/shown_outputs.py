@@ -16,14 +16,14 @@ from lessoncheck.rules.diagnosis import (
     why_not_run,
 )
 from lessoncheck.rules.outputs.compare_cell import compare_cell, text_of
-from lessoncheck.rules.outputs.compare_text import Comparison, Manner, compare_text
+from lessoncheck.rules.outputs.compare_text import Allowances, Comparison, compare_text
+from lessoncheck.rules.outputs.output_findings import about_output, output_finding
 from lessoncheck.rules.outputs.steady_lines import (
     IsSteady,
     printed_by,
     steady_in,
     with_chance_as_shown,
 )
-from lessoncheck.rules.outputs.wording import about_output, output_finding
 from lessoncheck.source.flow import statements
 
 _FEW_WORDS = re.compile(r"[^\W\d]++(?:[ '-][^\W\d]++)++")
@@ -44,23 +44,23 @@ def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Findi
         any(isinstance(block, Output) and block.code == at for block in lesson.blocks[n : n + 1])
         for n in (index - 1, index + 1)
     )
-    manner = replace(case.manners[at], more_before=before, more_after=after)
-    comparison = compare_cell(code, output, run.cells[at], manner, unsteady)
+    allowed = replace(case.allowances[at], more_before=before, more_after=after)
+    comparison = compare_cell(code, output, run.cells[at], allowed, unsteady)
     if comparison.differences and (reason := _why_it_may_differ(case, code, output, comparison)):
         return about_output(lesson, output, reason)
     if at in case.variation.random and (comparison.differences or case.variation.random[at]):
-        return _beside_chance(case, index, output, comparison, manner)
+        return _beside_chance(case, index, output, comparison, allowed)
     finding = output_finding(lesson, index, output, run.cells[at], comparison)
     return replace(finding, edits=()) if unsteady and not comparison.numbers_only else finding
 
 
 def _beside_chance(
-    case: Diagnosis, index: int, output: Output, comparison: Comparison, manner: Manner
+    case: Diagnosis, index: int, output: Output, comparison: Comparison, allowed: Allowances
 ) -> Finding:
     """Only the lines that chance has no part in can be wrong."""
     at, shown = output.code, comparison.shown
     observed = with_chance_as_shown(shown, comparison.observed, _steady_lines(case, at))
-    rest = compare_text(shown, observed, manner)
+    rest = compare_text(shown, observed, allowed)
     if rest.differences and not any(it.failure for it in case.variation.random[at]):
         finding = output_finding(case.lesson, index, output, case.run.cells[at], rest)
         return replace(finding, edits=())
@@ -79,7 +79,7 @@ def _steady_lines(case: Diagnosis, at: int) -> IsSteady:
 
 def _why_not_compared(case: Diagnosis, code: Code, output: Output) -> str | None:
     index = output.code
-    if index not in case.manners:
+    if index not in case.allowances:
         return why_not_run(code, case.run)
     if index == case.cut_short:
         return "The run ended in this cell."
