@@ -1,5 +1,7 @@
 """What depends on an unseeded draw is one steady suspect, and hides nothing beside it."""
 
+from running import run_cells, texts
+
 NUMPY = "import numpy as np\n"
 WINE = (
     "from sklearn.datasets import load_wine\n"
@@ -87,3 +89,14 @@ def test_fix_stores_nothing_that_chance_decided(project):
     before = page.read_text()
     project.run("fix", "lesson.md")
     assert page.read_text() == before
+
+
+def test_a_warm_start_draws_what_a_fresh_one_does(tmp_path):
+    cells = (
+        "import random, numpy as np, scipy.stats, sklearn.tree",
+        "random.random(), random.Random().random(), "
+        "np.random.rand(), np.random.default_rng().random()",
+    )
+    warm, fresh = (texts(run_cells(tmp_path, *cells, plain=plain)) for plain in (False, True))
+    assert warm == fresh
+    assert len(set(warm[1].split())) == 4

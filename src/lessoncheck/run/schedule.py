@@ -32,7 +32,7 @@ def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
 
 @dataclass
 class Course:
-    """Lessons in the order in which a reader takes them. None is run twice in its own folder."""
+    """Lessons in the order in which a reader takes them. Each has one run's effects at most."""
 
     requests: Mapping[Path, Request]
     slots: int | None = None

@@ -9,7 +9,7 @@ import random
 import sys
 import threading
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import cache, partial, wraps
 from itertools import count
 from traceback import walk_stack
 from types import FrameType
@@ -26,11 +26,13 @@ class Randomness:
     """Reports the first unseeded draw of each top-level statement, and of each probe."""
 
     def __init__(self, seed: int, sources: Sources, report: Callable[[Event], None]) -> None:
-        self.hidden = random.Random(f"lessoncheck {seed}")  # like no seed that an author picks
+        # One stream for each use, as a warm start changes the order in which they are first needed.
+        self.hidden = cache(lambda use: random.Random(f"lessoncheck {seed} {use}"))
         self.sources, self.report = sources, report
         self.listening = True
         self.new_generators: dict[int, Event] = {}
         self.numbers = count()
+        self.before_import: Any = None  # the state of `random`, if a library drew as it loaded
         self._watch_python()
         _once_imported("numpy.random", self._watch_numpy)
 
@@ -38,6 +40,9 @@ class Randomness:
         for draw in list(self.new_generators.values())[:1]:
             self.report(draw)
         self.new_generators.clear()
+        if self.before_import and self.listening:  # a warm start has that import behind it
+            random.setstate(self.before_import)
+        self.before_import = None
         self.listening = True
 
     def _drew(self) -> None:
@@ -63,10 +68,10 @@ class Randomness:
                 called = _public_name(frame) or called
         return {"call": lines[0], "statement": lines[-1], "name": called} if lines else {}
 
-    def _entropy(self, bits: int) -> int:
+    def _entropy(self, use: str, bits: int) -> int:
         # The workers of a pool must not all draw the same numbers.
         pools = sys.modules.get("multiprocessing.process")
-        source = random.SystemRandom() if pools and pools.parent_process() else self.hidden
+        source = random.SystemRandom() if pools and pools.parent_process() else self.hidden(use)
         return source.getrandbits(bits)
 
     def _watch_python(self) -> None:
@@ -78,9 +83,9 @@ class Randomness:
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             nonlocal unseeded
             if generator is shared:
-                unseeded = a is None
-            if a is None and _is_asked_for():
-                a = self._entropy(128)
+                unseeded, self.before_import = a is None, None
+            if a is None and _is_asked_for() and self._describe() is not None:
+                a = self._entropy("python", 128)
                 if generator is not shared:
                     self._drew()
             seed_generator(generator, a, version)
@@ -88,10 +93,12 @@ class Randomness:
         def drawing(*arguments: Any) -> None:
             if unseeded and self.listening:
                 self._drew()
+                if self.listening and not self.before_import:
+                    self.before_import = shared.getstate()
 
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
         random.seed = shared.seed
-        shared.seed(self._entropy(128))
+        shared.seed(self._entropy("python", 128))
         unseeded = True
         for name in ("random", "getrandbits"):  # all its other methods call these
             listen_before(random, name, drawing)
@@ -114,10 +121,11 @@ class Randomness:
                 return int, (int(self),)
 
         def entropy(bits: int) -> int:
-            value, number = Entropy(self._entropy(bits)), next(self.numbers)
+            draw, number = self._describe() if _is_asked_for() else None, next(self.numbers)
+            value = Entropy(self._entropy("idle" if draw is None else "generators", bits))
             value.asked_at = _instruction(sys._getframe(1))
             value.forget = partial(self.new_generators.pop, number, None)
-            if _is_asked_for() and (draw := self._describe()) is not None:
+            if draw is not None:
                 self.new_generators[number] = draw
             return value
 
@@ -137,7 +145,7 @@ class Randomness:
             position: object = None  # when it was last looked at; None while it is seeded
 
             def _legacy_seeding(self, seed: Any) -> None:
-                super()._legacy_seeding(randomness._entropy(32) if seed is None else seed)
+                super()._legacy_seeding(randomness._entropy("numpy", 32) if seed is None else seed)
                 self.position = _position(self) if seed is None else None
 
             def has_drawn(self) -> bool:
