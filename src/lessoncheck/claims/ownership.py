@@ -85,10 +85,13 @@ def _orphans(files: list[Path], root: Path, checked: Collection[Path]) -> list[P
 
 def _is_claims_file(file: Path) -> bool:
     """A helper module declares no claim, or is there for its neighbours to import."""
-    declares = {"lessoncheck.claim", "lessoncheck.untestable", "lessoncheck.*"} & _uses(file)
-    return seal_file(file).exists() or (
-        bool(declares) and not any(file.stem in _uses(it) for it in file.parent.glob("*.py"))
-    )
+    if seal_file(file).exists():
+        return True
+    uses = _uses(file)
+    neighbours = [it for it in file.parent.glob("*.py") if it != file]
+    uses = uses.union(*(_uses(it) for it in neighbours if it.stem in uses))
+    declares = not uses.isdisjoint(f"lessoncheck.{it}" for it in ("claim", "untestable", "*"))
+    return declares and not any(file.stem in _uses(it) for it in neighbours)
 
 
 def _uses(file: Path) -> set[str]:
