@@ -55,6 +55,27 @@ LESSONS = {  # the parts of a page, and the verdicts that ask for attention
         SUSPECT + WRONG,
     ),
     "pin that draws": ([("import random",), "It is 0.123<!-- = random.random() -->."], SUSPECT),
+    "value beside it": (
+        [("import random\nprint('n:', 2, 'x:', random.random())", "n: 3 x: 0.5")],
+        SUSPECT + WRONG,
+    ),
+    "assertions": ([("import random",), *[("assert random.random() < 0.9",)] * 9], SUSPECT),
+    "forked workers": (
+        [
+            (NUMPY + "def draw(_):\n    return np.random.default_rng().random()",),
+            ("import multiprocessing\nmultiprocessing.Pool(1).map(draw, [0])", "[0.5]"),
+        ],
+        SUSPECT,
+    ),
+    "draw that a failure skipped": (
+        [
+            ("import random\nrandom.seed(0)",),
+            ("absent + random.random()",),
+            ("print(round(random.random(), 3))", "0.758"),
+            ("random.seed(0)\nprint(round(random.random(), 3))", "0.758"),
+        ],
+        ["error", "wrong"],
+    ),
     "never shown": ([("import random\nx = random.random()",), ("print(1)", "1")], []),
 }
 

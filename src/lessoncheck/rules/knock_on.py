@@ -5,7 +5,16 @@ from collections.abc import Mapping
 
 from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.run import Failure
-from lessoncheck.source.flow import FILE_NAME, Causes, Spread, joined, stands_at, statements
+from lessoncheck.source.flow import (
+    DRAWS,
+    FILE_NAME,
+    GENERATOR,
+    Causes,
+    Spread,
+    joined,
+    stands_at,
+    statements,
+)
 from lessoncheck.source.names import names_in
 
 # These say that something is missing, so the same message has one cause wherever it is raised.
@@ -50,6 +59,8 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> Spr
                     spread.causes.update(dict.fromkeys(_ASSIGNED.findall(part.source), causes))
                 if not re.search("read|load", part.source):
                     spread.causes.update(dict.fromkeys(FILE_NAME.findall(part.source), causes))
+                if DRAWS.search(part.source):
+                    spread.causes[GENERATOR] = causes
                 if "*" in part.names.bound:
                     lost_star_import = causes
         else:

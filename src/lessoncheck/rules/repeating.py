@@ -45,7 +45,7 @@ def for_further_repeats(case: Case, findings: Sequence[Finding]) -> int | None:
         ]
         first_slow = _first_slow(known) if agreed else 0
         positions += (position for position in agreed if position < first_slow)
-    return max(positions, default=None)
+    return max(filter(known.variation.is_repeated_to, positions), default=None)
 
 
 def _first_slow(known: Diagnosis) -> float:

@@ -72,7 +72,9 @@ class Variation:
     def exposed(self) -> list[int]:
         """The cells in which a reader sees something that an unseeded call reaches."""
         reached = (index for index in self.draws.cells if index in self.allowances)
-        return [index for index in reached if _shows_results(self.run.cells[index])]
+        return [
+            index for index in reached if _shows_results(self.codes[index], self.run.cells[index])
+        ]
 
     @cached_property
     def timed(self) -> Mapping[int, CellRun]:
@@ -157,5 +159,5 @@ def spoken(place: Place) -> str:
     return f"cell {place.cell}, line {place.line}" if place.cell else f"line {place.line}"
 
 
-def _shows_results(cell: CellRun) -> bool:
-    return has_substance(without_noise(text_of(cell.emissions)))
+def _shows_results(code: Code, cell: CellRun) -> bool:
+    return "assert" in code.source or has_substance(without_noise(text_of(cell.emissions)))

@@ -16,7 +16,7 @@ _LIBRARIES = {
 }
 # The order of a set follows the hash seed, and the draws of joblib's workers go unheard.
 _MAY_VARY = re.compile(
-    r"(?<![\w.])(?:(?:frozen)?set|hash)\(|(?:cross_val\w+|_curve)\([^#]*\bn_jobs\b"
+    r"(?<![\w.])(?:(?:frozen)?set|hash)\(|(?:cross_val\w+|_curve|Parallel)\([^#]*\bn_jobs\b"
 )
 
 

@@ -13,6 +13,9 @@ Causes = tuple[Place, ...]  # the earliest first
 
 FILE_NAME = re.compile(r"""["']([\w./\\-]{1,200}\.[A-Za-z]\w{0,7})["']""")
 WRITES_A_FILE = re.compile(r"""\b(?:to_\w+|save\w*|dump|write_\w+|imsave)\(|["'][wax][bt+]?["']""")
+# The global generators count as one variable: a draw that was not made shifts all later ones.
+GENERATOR = "<random>"
+DRAWS = re.compile(r"\brandom\.(?!seed|default_rng|Random)\w+\(")
 _MOST_CAUSES = 4  # for one name; a message could not list more
 
 
@@ -57,6 +60,8 @@ class Spread:
 
     def causes_of(self, statement: Statement) -> Causes:
         read = statement.names.read.union(FILE_NAME.findall(statement.source))
+        if GENERATOR in self.causes and DRAWS.search(statement.source):
+            read |= {GENERATOR}
         return self._of(read, self.causes) if self.causes else ()
 
     def behind(self, names: Iterable[str] | None, *, after: int) -> Causes:
@@ -70,6 +75,8 @@ class Spread:
         for name in names.bound:
             self.causes.pop(name, None)
             self.definitions.pop(name, None)
+        if "random.seed(" in statement.source:
+            self.causes.pop(GENERATOR, None)
         match statement.node:
             case ast.Import() | ast.ImportFrom():
                 self.modules |= names.bound

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from lessoncheck.source.flow import Statement
 
+# A line that labels several values, as "rows: 150, mean: 3.4" does, counts as several.
+_NEXT_LINE = re.compile(r"(?<=\n)|(?:(?<=[0-9%] )|(?<=[0-9%][,;] ))(?=[A-Za-z][\w ]{0,40}[:=])")
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]*(?:e[-+]?[0-9]+)?)?|\b(True|False)\b")
 _LAYOUT = re.compile(r"[-\s\[\](),]+|\barray\b")
 _RUN_OF_VALUES = re.compile(r"(.)\1+")
@@ -15,8 +17,8 @@ IsSteady = Callable[[str], bool]
 
 def steady_in(observed: str, others: Iterable[str]) -> IsSteady:
     """A line is steady if no line of its form varies: rows of random bits often agree by luck."""
-    lines, varying = observed.split("\n"), set()
-    for other in (text.split("\n") for text in others):
+    lines, varying = _lines(observed), set()
+    for other in map(_lines, others):
         if len(other) == len(lines):
             varying |= {_form(a) for a, b in zip(lines, other, strict=True) if a != b}
         else:
@@ -32,13 +34,17 @@ def printed_by(steady: Iterable[Statement], reached: Iterable[Statement]) -> IsS
 
 def with_chance_as_shown(shown: str, observed: str, is_steady: IsSteady) -> str:
     """What was put out, with the lesson's own lines in place of those that vary."""
-    stated, printed = shown.split("\n"), observed.split("\n")
+    stated, printed = _lines(shown), _lines(observed)
     if len(stated) == len(printed):
-        return "\n".join(b if is_steady(b) else a for a, b in zip(stated, printed, strict=True))
+        return "".join(b if is_steady(b) else a for a, b in zip(stated, printed, strict=True))[:-1]
     head = _labelled_run(printed, is_steady)
     tail = _labelled_run(printed[head:][::-1], is_steady)
     middle = stated[head : max(head, len(stated) - tail)]
-    return "\n".join([*printed[:head], *middle, *printed[len(printed) - tail :]])
+    return "".join([*printed[:head], *middle, *printed[len(printed) - tail :]])[:-1]
+
+
+def _lines(text: str) -> list[str]:
+    return _NEXT_LINE.split(text + "\n")[:-1]
 
 
 def _labelled_run(lines: Sequence[str], is_steady: IsSteady) -> int:

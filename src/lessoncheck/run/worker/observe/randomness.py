@@ -70,8 +70,7 @@ class Randomness:
 
     def _entropy(self, use: str, bits: int) -> int:
         # The workers of a pool must not all draw the same numbers.
-        pools = sys.modules.get("multiprocessing.process")
-        source = random.SystemRandom() if pools and pools.parent_process() else self.hidden(use)
+        source = random.SystemRandom() if _is_pool_worker() else self.hidden(use)
         return source.getrandbits(bits)
 
     def _watch_python(self) -> None:
@@ -110,12 +109,14 @@ class Randomness:
         class Entropy(int):
             """`RandomState(0)` asks for entropy too, but lets go of it within the same call."""
 
-            forget: Callable[[], object]
+            number: int
             asked_at: tuple[object, int]
 
             def __del__(self) -> None:
                 if self.asked_at == _instruction(sys._getframe().f_back):
-                    self.forget()
+                    randomness.new_generators.pop(self.number, None)
+                elif _is_pool_worker():  # no statement ends there
+                    randomness.end_statement()
 
             def __reduce__(self) -> Any:
                 return int, (int(self),)
@@ -124,7 +125,7 @@ class Randomness:
             draw, number = self._describe() if _is_asked_for() else None, next(self.numbers)
             value = Entropy(self._entropy("idle" if draw is None else "generators", bits))
             value.asked_at = _instruction(sys._getframe(1))
-            value.forget = partial(self.new_generators.pop, number, None)
+            value.number = number
             if draw is not None:
                 self.new_generators[number] = draw
             return value
@@ -159,6 +160,11 @@ class Randomness:
         numpy_random.set_bit_generator(shared)
         numpy_random.seed()
         numpy_random.bit_generator.randbits = entropy
+
+
+def _is_pool_worker() -> bool:
+    pools = sys.modules.get("multiprocessing.process")
+    return bool(pools and pools.parent_process())
 
 
 def _position(generator: Any) -> tuple[int, int]:
