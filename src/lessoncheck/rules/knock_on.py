@@ -31,7 +31,9 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> Spr
     reported: dict[tuple[str, str, Place | None], Causes] = {}
     skipped: dict[str, Causes] = {}
     lost_star_import: Causes = ()
+    is_seeded = False
     for index, code in codes.items() if failures else ():
+        is_seeded = is_seeded or "random.seed(" in code.source
         if code.skip:
             if code.language == "python":  # a fragment such as `key = <your key>` does not parse
                 bound = names_in(code.source).bound or _ASSIGNED.findall(code.source)
@@ -59,7 +61,7 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> Spr
                     spread.causes.update(dict.fromkeys(_ASSIGNED.findall(part.source), causes))
                 if not re.search("read|load", part.source):
                     spread.causes.update(dict.fromkeys(FILE_NAME.findall(part.source), causes))
-                if DRAWS.search(part.source):
+                if is_seeded and DRAWS.search(part.source):
                     spread.causes[GENERATOR] = causes
                 if "*" in part.names.bound:
                     lost_star_import = causes
