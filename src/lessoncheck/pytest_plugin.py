@@ -74,12 +74,14 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     from lessoncheck.report.destinations import write_reports
 
     config.stash[_REVIEWS][:] = _merged(config.stash[_REVIEWS])
+    json, html = config.getoption("lessons_json"), config.getoption("lessons_html")
     try:
-        write_reports(
-            config.stash[_REVIEWS],
-            json=config.getoption("lessons_json"),
-            html=config.getoption("lessons_html"),
-        )
+        if html and not config.getoption("lessons"):  # `pytest claims` reports as `audit` does
+            from lessoncheck.audit.reports import write_audit_reports
+
+            write_audit_reports(config.stash[_REVIEWS], json=json, errata=None, html=html)
+        else:
+            write_reports(config.stash[_REVIEWS], json=json, html=html)
     except UsageError as error:
         pytest.exit(printable(str(error)), pytest.ExitCode.USAGE_ERROR)
 

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from html_report.building import record_history
+
 WRONG = "So (7 - 4)² = 8 here.\n"
 COUNTED = "```python\nopen('{0}.log', 'a').write('x')\nprint(1)\n```\n\n```output\n1\n```\n"
 RECORDING = """
@@ -59,6 +61,13 @@ def test_under_xdist_each_lesson_runs_once_and_one_report_is_written(pytester):
         ("a.md", 7), ("b.md", 7), ("c.md", 1), ("c.md", 2), ("c.md", 3), ("c.md", 4),
     ]  # fmt: skip
     assert (pytester.path / "site/index.html").exists()
+
+
+def test_recorded_reviews_alone_are_reported_with_the_benchmarks(pytester):
+    record_history(pytester.path / "reports/history", {"a" * 40: {"suite.time_it": ({}, [1.0])}})
+    pytester.makepyfile(test_claims=RECORDING)
+    pytester.runpytest_subprocess("--lessons-html=site")
+    assert (pytester.path / "site/performance.html").exists()
 
 
 def test_without_the_option_the_engine_is_not_loaded(pytester):
