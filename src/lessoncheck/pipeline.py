@@ -1,6 +1,7 @@
 """Read lessons, run them and judge them: the one path behind every command and pytest."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from lessoncheck.model.errors import UnreadableLessonError
@@ -17,7 +18,7 @@ from lessoncheck.run.schedule import Course
 from lessoncheck.stores.known import with_known
 
 # The hidden seeds of the first repeat, and of those that are made if it leaves a doubt. Two
-# scores on a small test set tie about one time in four; five do about one time in 200.
+# scores on a small test set often tie, and five seldom do.
 _ROUNDS = {(1,): for_first_repeat, (2, 3, 4): for_further_repeats}
 
 
@@ -63,8 +64,15 @@ def check_lessons(
     for path in course.first_runs():
         judge(path)
     for seeds, blocks_needed in _ROUNDS.items():
-        needed = {path: blocks_needed(case, reviews[path].findings) for path, case in cases.items()}
-        blocks = {path: count for path, count in needed.items() if count is not None}
+        blocks = {}
+        for path in sorted(cases.keys() & course.made.keys()):
+            review = reviews[path]
+            try:
+                if (count := blocks_needed(cases[path], review.findings)) is not None:
+                    blocks[path] = count
+            except Exception as error:
+                crash = crash_finding(review.name, "looking for chance", error)
+                reviews[path] = replace(review, findings=(crash, *review.findings))
         for path in course.repeat(blocks, seeds):
             judge(path)
     return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]

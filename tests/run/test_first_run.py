@@ -2,6 +2,7 @@
 
 import pytest
 
+from lessoncheck.rules import repeating
 from lessoncheck.run import pool
 
 COUNTS = "print(end='x', file=open('runs.log', 'a'), flush=True)"
@@ -96,3 +97,11 @@ def test_the_folder_of_a_repeat_is_no_sign_of_chance(project):
     code = f"import os, random\n{COUNTS}\nprint(os.path.abspath('a'), random.random() < 2)"
     project.page((code, f"{project.folder.resolve() / 'a'} True"))
     assert verdicts(project) == []
+
+
+def test_a_fault_in_deciding_on_repeats_stays_with_its_lesson(project, monkeypatch):
+    monkeypatch.setattr(repeating, "rough_seconds", lambda source: 1 / ("random" not in source))
+    project.page(DRAWS, name="1.md")
+    project.page(("print(1)", "1"), name="2.md")
+    found = {(it["lesson"], it["verdict"]) for it in project.check()[1]}
+    assert {("1.md", "error"), ("2.md", "holds")} <= found
