@@ -18,9 +18,11 @@ def apartments(five_lessons):
 
 
 @pytest.mark.parametrize("name", ["gradient-descent", "houses", "produce", "spam-svm"])
-def test_no_false_alarm_against_the_shown_outputs(five_lessons, name):
+def test_numbers_are_read_and_none_is_falsely_flagged(five_lessons, name):
     lesson = read_lesson(five_lessons / f"{name}.txt")
-    assert not alarms(prose_findings(lesson, stored_run(lesson), None))
+    findings = prose_findings(lesson, stored_run(lesson), None)
+    assert findings
+    assert not alarms(findings)
 
 
 def test_the_results_of_the_produce_lesson_are_confirmed(five_lessons):

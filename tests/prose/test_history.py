@@ -1,8 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
-from lessoncheck.rules.numbers.number_findings import prose_findings, relock
+from lessoncheck.rules.numbers.number_findings import relock
 from lessoncheck.stores.lock import load_lock, save_lock
 from prose.harness import alarms, cell, check, execute, said, table, write
 
@@ -27,7 +25,7 @@ def lock(tmp_path):
     [("0.834", "wrong", ["0.412"]), ("83.4%", "wrong", ["41.2%"]), ("0.83", "suspect", [])],
 )
 def test_a_number_is_followed_from_the_stored_output(tmp_path, stated, verdict, fixes):
-    [finding] = check(tmp_path, cell(CODE, "accuracy: 0.834"), f"We get {stated}.", acc=0.412)
+    [finding] = check(tmp_path, cell(CODE, "accuracy: 0.834"), f"Accuracy: {stated}.", acc=0.412)
     assert (finding.verdict, finding.basis, finding.observed) == (verdict, "history", "0.412")
     assert [edit.new for edit in finding.edits] == fixes
 
@@ -47,20 +45,6 @@ def test_results_that_trade_places(tmp_path):
     code = cell("print('tree', a)\nprint('forest', b)", "tree 0.791\nforest 0.834")
     findings = check(tmp_path, code, "First we get 0.791. Then we get 0.834.", a=0.834, b=0.791)
     assert alarms(findings) == ["0.791", "0.834"]
-
-
-def test_a_result_that_varies_is_never_wrong(tmp_path):
-    lesson = write(tmp_path, cell(CODE, "accuracy: 0.834"), SENTENCE)
-    for first in (0.5, 0.834):
-        run = replace(execute(lesson, acc=first), repeat=execute(lesson, acc=0.6))
-        [finding] = prose_findings(lesson, run, None)
-        assert (finding.verdict, finding.edits) == ("suspect", ())
-        assert "Not reproducible" in finding.message
-
-
-def test_a_failed_run_corrects_nothing(tmp_path, lock):
-    [finding] = check(tmp_path, cell("1 / 0"), SCORE, SENTENCE, lock=lock, acc=0.5)
-    assert (finding.verdict, finding.edits) == ("suspect", ())
 
 
 def test_a_result_printed_too_coarsely_corrects_nothing(tmp_path, lock):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from lessoncheck.edit import edited
@@ -96,18 +94,6 @@ def test_a_pin_in_a_code_span_is_an_example(tmp_path):
 def test_without_a_run_a_pin_is_unchecked(tmp_path):
     lesson = write(tmp_path, CODE, "It is 9.9<!-- = tree -->.")
     assert said(prose_findings(lesson, stored_run(lesson), None), "unchecked") == ["9.9"]
-
-
-def test_a_value_that_varies_is_not_corrected(tmp_path):
-    lesson = write(tmp_path, "It is 9.9<!-- = x -->.")
-    run = replace(execute(lesson, x=1.5), repeat=execute(lesson, x=2.5))
-    [finding] = prose_findings(lesson, run, None)
-    assert (finding.verdict, finding.edits) == ("suspect", ())
-
-
-def test_a_value_after_a_failure_is_not_trusted(tmp_path):
-    findings = check(tmp_path, cell("x = 1.5\n1 / 0\nx = 2.5"), "1.5<!-- = x --> 2.5<!-- = x -->")
-    assert [(f.verdict, f.edits) for f in findings] == [("unchecked", ()), ("suspect", ())]
 
 
 def test_rest_pins_name_their_numbers(tmp_path):

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from lessoncheck.model.finding import Finding
 from lessoncheck.model.lesson import Code, Lesson, Output, Place, Prose, Table
 from lessoncheck.model.run import CellRun, Run
 from lessoncheck.rules.numbers.number_findings import findings_against
-from lessoncheck.rules.numbers.results_in_view import Stage
+from lessoncheck.rules.numbers.results_in_view import RunResults
 from lessoncheck.run.stored import stored_run
 from lessoncheck.text.markup import visible
 from lessoncheck.text.numbers import Number, find_numbers
@@ -31,17 +32,23 @@ class Count(NamedTuple):
 @dataclass(frozen=True)
 class Trial:
     lesson: Lesson
-    stage: Stage
+    results: RunResults
     counts: Sequence[Count] = ()
 
-    def verdicts(self) -> dict[Place, str]:
-        findings = findings_against(self.lesson, self.stage)
-        return {Place(f.cell, f.line or 0, f.column or 0): f.verdict for f in findings}
+    def verdicts(self) -> dict[Place, set[str]]:
+        """The verdict on each place and, if a value is suggested there, that suggestion."""
+        findings = findings_against(self.lesson, self.results)
+        return {Place(f.cell, f.line or 0, f.column or 0): _outcome(f) for f in findings}
 
     def hits(self) -> Iterator[tuple[str, bool]]:
         found = self.verdicts() if self.counts else {}
         for measure, places, verdicts in self.counts:
-            yield measure, any(found.get(place) in verdicts for place in places)
+            yield measure, any(found.get(place, set()).intersection(verdicts) for place in places)
+
+
+def _outcome(finding: Finding) -> set[str]:
+    advice = finding.suggestion or ""
+    return {finding.verdict, advice, "Write"} if advice.startswith("Write") else {finding.verdict}
 
 
 class Labelled(NamedTuple):
@@ -79,20 +86,20 @@ def _equals_output(number: Number, index: int, outputs: Sequence[tuple[int, list
 
 
 def trials_on(lesson: Lesson, numbers: Sequence[Labelled], rng: random.Random) -> Iterator[Trial]:
-    stage = Stage(lesson, stored_run(lesson))
-    published = Trial(lesson, stage, [count for it in numbers for count in _as_published(it)])
+    results = RunResults(lesson, stored_run(lesson))
+    published = Trial(lesson, results, [count for it in numbers for count in _as_published(it)])
     yield published
     restated = [it for it in numbers if it.label == "restated"]
     for it in restated:
-        yield from _planted(lesson, stage, it, rng)
+        yield from _planted(lesson, results, it, rng)
     found = published.verdicts()
-    quiet = [it for it in numbers if found.get(it.place) not in ALARMS]
+    quiet = [it for it in numbers if found.get(it.place, set()).isdisjoint(ALARMS)]
     for share, others in ((0.03, []), (0.15, quiet)):
         if counts := [*_stale(restated, share), *_not_stale(lesson, others)]:
             cells = {
-                c: CellRun(drifted(run.emissions, share)) for c, run in stage.run.cells.items()
+                c: CellRun(drifted(run.emissions, share)) for c, run in results.run.cells.items()
             }
-            yield Trial(lesson, Stage(lesson, Run(cells)), counts)
+            yield Trial(lesson, RunResults(lesson, Run(cells)), counts)
     yield from _tables(lesson, rng)
 
 
@@ -103,20 +110,28 @@ def _kind(number: Number) -> str:
 def _as_published(it: Labelled) -> Iterator[Count]:
     name = "real errors flagged" if it.label == "erratum" else "other alarms on the published text"
     yield Count(name, [it.place], ALARMS)
+    if it.label != "erratum":
+        yield Count("other alarms that suggest a value", [it.place], ("Write",))
     if it.label == "unrelated":
         yield Count("unrelated numbers confirmed", [it.place], HOLDS)
     if it.label == "restated":
         yield Count(f"restated {_kind(it.number)} confirmed", [it.place], HOLDS)
 
 
-def _planted(lesson: Lesson, stage: Stage, it: Labelled, rng: random.Random) -> Iterator[Trial]:
+def _planted(
+    lesson: Lesson, results: RunResults, it: Labelled, rng: random.Random
+) -> Iterator[Trial]:
     lesson = _prose_around(lesson, it.block)
     wrong = Count("random wrong numbers confirmed", [it.place], HOLDS)
     flagged = Count(f"planted {_kind(it.number)} flagged", [it.place], ALARMS)
+    suggested = Count("planted errors given a value", [it.place], ("Write",))
+    right = Count("planted errors given the right value", [it.place], (f"Write {it.number.text}.",))
     for text in random_like(it.number, rng):
-        yield Trial(with_number(lesson, it.block, it.number, text), stage, [wrong])
+        yield Trial(with_number(lesson, it.block, it.number, text), results, [wrong])
     for _, text in miswritten(it.number, rng):
-        yield Trial(with_number(lesson, it.block, it.number, text), stage, [flagged])
+        yield Trial(
+            with_number(lesson, it.block, it.number, text), results, [flagged, suggested, right]
+        )
 
 
 def _prose_around(lesson: Lesson, index: int) -> Lesson:
@@ -151,12 +166,12 @@ def _not_stale(lesson: Lesson, numbers: Sequence[Labelled]) -> Iterator[Count]:
 
 
 def _tables(lesson: Lesson, rng: random.Random) -> Iterator[Trial]:
-    stage = None
+    results = None
     for how, changed, table, entries in tables_from(lesson, rng):
-        stage = stage or Stage(changed, stored_run(changed))
+        results = results or RunResults(changed, stored_run(changed))
         places = [table.place(table.rows[row][column].offset) for row, column in entries]
         counts = [Count("tables flagged", places, ALARMS)]
         if how == "true":
             counts = [Count("table entries confirmed", [place], HOLDS) for place in places]
             counts += [Count("table entries falsely flagged", [place], ALARMS) for place in places]
-        yield Trial(_prose_around(changed, len(changed.blocks) - 1), stage, counts)
+        yield Trial(_prose_around(changed, len(changed.blocks) - 1), results, counts)

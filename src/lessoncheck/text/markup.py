@@ -49,10 +49,13 @@ def code_spans(text: str) -> list[tuple[int, int]]:
     return [match.span("code") for match in _SPAN_OR_COMMENT.finditer(text) if match["code"]]
 
 
+def without_comments(text: str) -> str:
+    return _SPAN_OR_COMMENT.sub(lambda match: match[0] if match["code"] else _blank(match), text)
+
+
 def visible(text: str) -> str:
     """`text` with spaces in place of its comments, tags and addresses."""
-    text = _SPAN_OR_COMMENT.sub(lambda match: match[0] if match["code"] else _blank(match), text)
-    return _UNSEEN.sub(_blank, text)
+    return _UNSEEN.sub(_blank, without_comments(text))
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from lessoncheck.text.markup import without_comments
+
 _BREAK = re.compile(
     r"""
     (?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bapprox)(?<!\bca)(?<!\bcf)(?<!\bFig)(?<!\bEq)
@@ -16,10 +18,12 @@ _BREAK = re.compile(
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """Where each sentence starts and ends. A wrapped line does not end one; a list item does."""
-    spans, start = [], 0
-    for match in _BREAK.finditer(text):
+    text = without_comments(text)
+    spans, start = [], len(text) - len(text.lstrip())
+    indent = start  # behind it, a list marker would pass for a sentence
+    for match in _BREAK.finditer(text[indent:]):
         end, following = match.span(match.lastgroup or 0)
-        spans.append((start, end))
-        start = following
+        spans.append((start, indent + end))
+        start = indent + following
     spans.append((start, len(text)))
     return [(start, end) for start, end in spans if text[start:end].strip()]

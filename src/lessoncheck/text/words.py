@@ -22,6 +22,7 @@ _PHRASES = {
     "test": r"\bunseen|\bheld[ -]out",
     "letter": r"(?<=\w[ _])(?-i:A)\b|(?<=model[ _])a\b",  # not the article
     "fitted": r"\btrained\b|\b(?:we|to|you)\strain\b|\bafter\straining\b|\btraining\s(?=the\b|a\b)",
+    "misses": r"\berror\srate|\bmisclassif\w+",
     "pvalue": r"\bp\$?[ _-]?val(?:ue)?",
 }
 _PHRASE = re.compile("|".join(f"(?P<{k}>{v})" for k, v in _PHRASES.items()), re.IGNORECASE)
@@ -71,10 +72,11 @@ def words_of(text: str) -> Words:
 _SPLITS = words_of("train test validation")
 MEASURES = words_of(
     "accuracy precision recall f1 auc mse rmse mae r2 loss sensitivity specificity "
-    "correlation pvalue slope intercept"
+    "correlation pvalue slope intercept misses"
 )
 COMPARISONS = words_of("ratio times factor gap difference diff change improvement gain drop")
 _STATISTICS = words_of("mean median std variance minimum maximum")
+_MODELS = words_of("tree forest svm knn logistic ridge lasso")
 QUALIFIERS = _SPLITS | _STATISTICS | MEASURES
 
 
@@ -82,5 +84,5 @@ def clash(said: Words, printed: Words) -> bool:
     """Whether the two name different things of one kind, such as recall and precision."""
     return any(
         said & kind and printed & kind and not said & printed & kind
-        for kind in (_SPLITS, MEASURES, _STATISTICS)
+        for kind in (_SPLITS, MEASURES, _STATISTICS, _MODELS)
     )

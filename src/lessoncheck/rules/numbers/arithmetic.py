@@ -5,11 +5,11 @@ import math
 import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile, groupby, pairwise, product
 
-from lessoncheck.model.finding import Verdict
-from lessoncheck.rules.numbers.judgement import Judgement
+from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
+from lessoncheck.rules.numbers.roles import REACH
 from lessoncheck.text.numbers import Number, find_numbers
 from lessoncheck.text.numbers.number import FROM_SUPERSCRIPT
 
@@ -28,12 +28,29 @@ _TOKEN = re.compile(
 )
 # Text next to an equation that shows it to be only part of a formula.
 _CONTINUES_LEFT = re.compile(
-    r"(?:[\w}\]|!'%^_]|\\(?!quad|qquad)[A-Za-z]+\s+|(?<![\w'’])[^\W\d]\s+|\.\.\.\s*|[…±∑]\s*|\d[,:]"
-    r"|\b(?:of|mod|log\w*|ln|exp|sin|cos|tan|sqrt|times|plus|minus|over|by|root|not)\s+)\Z"
+    r"(?:[\w}\]|!'%^_]|\\(?!quad|qquad)[A-Za-z]+\s+|(?<![\w'’])[^\W\d]\s+|\.\.\.\s*|[…±∑]\s*"
+    r"|\d[,:]|\b0\. |\b(?:of|mod|log\w*|ln|exp|sin|cos|tan|sqrt"
+    r"|times|plus|minus|over|by|root|not)\s+)\Z"
 )
 _CONTINUES_RIGHT = re.compile(
-    r"[\w!^_|'°\[…]|\.\.\.|[,:]\d|\s*\\(?!quad|qquad|text|end|[\\)\]])|\s+[b-z]\b|\s*[±<>]"
-    r"|[^.]{0,30}\b(?:mod|modulo|remainder|binary|base)\b|\s*(?:thousand|million|billion)"
+    r"[\w!^_|'°\[…]|\.\.\.|[,:]\d|\. \d|\s*\\(?!quad|qquad|text|end|[\\)\]])|\s+[b-z]\b|\s*[±<>]"
+    r"|[^.]{0,30}\b(?:mod|remainder)\b|\s*(?:thousand|million|billion)"
+)
+_OTHER_ARITHMETIC = re.compile(
+    r"\bbinary\b(?![ -](?:class|label|cross|target|variable|feature|outcome|decision|tree))"
+    r"|\b(?:p?mod|modul(?:o|ar|us)|base[ -](?:[0-9]+|two|eight)|octal|hex(?:adecimal)?|xor|bitwise"
+    r"|exclusive.or|boolean|GF|finite.field|clock|overflow\w*|wraps?|u?int8|concatenat\w+"
+    r"|(?:integer|floor).division)\b|\b(?-i:OR)\b",
+    re.IGNORECASE,
+)
+_NOT_ASSERTED = re.compile(
+    r"\b(?:mistake(?:nly)?|misconception|fallacy|pitfall|tempt\w+|(?:think|believe|claim)s?\sthat"
+    r"|(?:might|may|would)\s(?:think|expect|say|write|guess)|true\sor\sfalse"
+    r"|(?:wrongly|incorrectly)\s(?!classif|predict|label)\w+"
+    r"|(?:this|that|which|it|[0-9][$*`\"”]*)(?:\sis|'s|\swould\sbe)\s(?:\w+\s)?"
+    r"(?:wrong|false|incorrect|not\s(?:true|right|correct)))\b"
+    r"|\b(?:wrong|incorrect|false)\**:|\b(?:not|never)[\s$*`\"“(]+[0-9][^=a-z]{1,30}=|~~|❌",
+    re.IGNORECASE,
 )
 _UNIT = re.compile(r"[$*]*\s{0,2}(?:[^\W\d]|\\text)")
 _OPERATIONS: dict[type, Callable[[float, float], float]] = {
@@ -43,6 +60,7 @@ _OPERATIONS: dict[type, Callable[[float, float], float]] = {
     ast.Div: operator.truediv,
     ast.Pow: math.pow,
 }
+_FLOAT_ERROR = 1e-14  # of the largest operand: "0.1 + 0.2 = 0.30000000000000004"
 _LONGEST = 100  # tokens: nobody works a longer sum in prose
 _ROUNDED_OPERANDS = 8  # their corners are tried one by one
 _CONVERSIONS = (12, 24, 60, 100, 1000, 1024, 3600, 1e6, 1e9)  # "2 × 30 = 1 hour"
@@ -58,27 +76,13 @@ class Token:
 
 @dataclass(frozen=True)
 class Equation:
-    expression: str
     operands: tuple[Number, ...]
     stated: Number
-    value: float
-    excused: bool  # a difference may come from rounded operands, or from a change of unit
-
-    @property
-    def judgement(self) -> Judgement:
-        observed = f"{self.value:.10g}"
-        message = f"`{' '.join(self.expression.split())}` is {observed}"
-        if self.stated.agrees(self.value):
-            return Judgement("holds", message, "arithmetic", observed=observed)
-        if self.excused:
-            return Judgement("unchecked", f"{message}, but rounding or a unit may explain that")
-        verdict: Verdict = "suspect" if self.stated.cuts_short(self.value) else "wrong"
-        # Never fixable: the slip may as well be in an operand.
-        right = self.stated.rewrite(self.value)
-        return Judgement(verdict, message, "arithmetic", observed=observed, right=right)
+    evidence: NumberEvidence
 
 
-def equations_in(text: str) -> Iterator[Equation]:
+def equations_in(text: str, introduction: str = "") -> Iterator[Equation]:
+    """`introduction` is the heading or the line that leads up to `text`."""
     if not re.search(r"[=≈]|\\approx", text):
         return
     for arithmetic, group in groupby(_tokens(text), key=lambda token: bool(token.symbol)):
@@ -99,7 +103,7 @@ def equations_in(text: str) -> Iterator[Equation]:
             if (
                 len(right) == 1
                 and right[0].number
-                and (found := _equation(text, left, right[0].number))
+                and (found := _equation(text, left, right[0].number, introduction))
             ):
                 yield found
 
@@ -140,7 +144,9 @@ def _unwrapped(run: list[Token]) -> list[Token]:
     return run[: opened[0]] if opened else run
 
 
-def _equation(text: str, left: Sequence[Token], stated: Number) -> Equation | None:
+def _equation(
+    text: str, left: Sequence[Token], stated: Number, introduction: str
+) -> Equation | None:
     operands = [token.number for token in left if token.number]
     if len(left) < 2 or left[0].symbol not in ("n", "(", "frac", "sqrt"):
         return None
@@ -150,7 +156,7 @@ def _equation(text: str, left: Sequence[Token], stated: Number) -> Equation | No
         value = float(f"{_evaluate(tree, values):.13g}")  # 10 - 9.8 is not quite 0.2 in binary
         if stated.percent and 100 in values and abs(value) > abs(stated.meant) * 10:
             value /= 100  # "45/60 × 100 = 75%"
-        excused = _may_be_loose(tree, operands, stated)
+        loose = _may_be_loose(tree, operands, stated)
     except (SyntaxError, ValueError, ArithmeticError):
         return None
     if isinstance(tree, ast.Name) or not math.isfinite(value):
@@ -159,8 +165,23 @@ def _equation(text: str, left: Sequence[Token], stated: Number) -> Equation | No
     converted = _UNIT.match(text, stated.end) and any(
         stated.agrees(value * factor) or stated.agrees(value / factor) for factor in _CONVERSIONS
     )
-    excused = excused or bool(converted) or _is_label(expression)
-    return Equation(expression, tuple(operands), stated, value, excused)
+    observed = f"{value:.10g}"
+    message = f"`{' '.join(expression.split())}` is {observed}"
+    evidence = NumberEvidence("holds", observed, message, basis="arithmetic")
+    around = f"{introduction} {text[max(0, left[0].start - REACH) : stated.end + REACH]}"
+    whole = not any(number.measured for number in (*operands, stated))
+    residual = abs(stated.meant - value) <= _FLOAT_ERROR * max(map(abs, values)) and not whole
+    if stated.agrees(value):
+        pass
+    elif loose or converted or residual or _is_label(expression):
+        evidence = unchecked(f"{message}, but rounding or a unit may explain that")
+    elif whole and _OTHER_ARITHMETIC.search(around):
+        evidence = unchecked(f"{message}, but the text may use another kind of arithmetic")
+    elif _NOT_ASSERTED.search(around):
+        evidence = unchecked(f"{message}, but the text may quote it as a mistake")
+    else:  # no value is suggested: the slip may as well be in an operand
+        evidence = replace(evidence, verdict="suspect" if stated.cuts_short(value) else "wrong")
+    return Equation(tuple(operands), stated, evidence)
 
 
 def _may_be_loose(tree: ast.expr, operands: Sequence[Number], stated: Number) -> bool:

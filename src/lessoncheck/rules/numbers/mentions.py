@@ -23,6 +23,7 @@ _COMPARES = re.compile(
 _SCORING = re.compile(
     r"correct|right|wrong|explain|classif|predict|catch|find|detect|identif|time|miss|model|label"
 )
+_NOUN = re.compile(r"[$*`]*\s[^\W\d]+")
 _FACTOR = re.compile(r"\b(?:factor|ratio|gap|difference)\sof\W*(?:\w+\W+)?\Z")
 _ENGLISH = re.compile(r"\b(?:the|and|of|is|with|we|are|has)\b", re.IGNORECASE)
 _CONTINENTAL = re.compile(
@@ -45,15 +46,16 @@ class Mention:
     sentence_start: int = 0
     clause: str = ""  # the part of the sentence that is about this number
     lead: str = ""  # the sentence up to the end of that part
+    own_words: Words = frozenset()  # those of the clause, and back to the figure before it
+    counts: Words = frozenset()  # what a whole number counts: the word straight after it
     beside: Words = frozenset()  # the telling words that touch it
     compares: bool = False  # "2.6 times", "4 points": it relates two results
     portion: bool = False  # "75% of firms", with no word of being right or wrong
-    listed: bool = False  # one of "0.9 and 0.8", which share their description
     entry: tuple[int, int] | None = None  # row and column, in a table
 
     @property
-    def measured(self) -> bool:
-        return is_measured(self.number)
+    def lone_digit(self) -> bool:
+        return not (self.number.measured or self.number.hedged) and self.number.digits < 2
 
     @cached_property
     def precision(self) -> int:
@@ -71,11 +73,6 @@ class Mention:
     @cached_property
     def lead_words(self) -> Words:
         return words_of(self.lead) - {self.number.text}
-
-
-def is_measured(number: Number) -> bool:
-    """Decimals and percents are mostly results; whole numbers mostly are not."""
-    return number.percent or bool(number.style and (number.style.decimals or number.style.power))
 
 
 def mentions_in(lesson: Lesson) -> list[Mention]:
@@ -120,16 +117,18 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
         inside = numbers[bisect_right(starts, start - 1) : bisect_right(starts, end - 1)]
         roles = {n.start: role_of(n, text, (start, end), heading=block.heading) for n in inside}
         # A whole number or a setting is part of the description: "for k = 5 it is 0.83".
-        figures = [
-            n for n in inside if is_measured(n) and roles[n.start] not in ("name", "setting")
-        ]
+        figures = [n for n in inside if n.measured and roles[n.start] not in ("name", "setting")]
         clauses = shared_clauses(text, start, end, figures)
+        previous = start  # the end of the last figure
         for number in inside:
             if roles[number.start] == "name":
                 continue
             left, right = max(start, number.start - REACH), min(end, number.end + REACH)
             before, after = text[left : number.start], text[number.end : right]
             clause, listed = clauses.get(number.start) or (clause_around(before, after), False)
+            since = "" if listed else text[max(left, previous) : number.start]
+            previous = number.end if number.start in clauses else previous
+            noun = None if number.measured else _NOUN.match(after)
             yield Mention(
                 block=index,
                 number=number,
@@ -139,12 +138,13 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
                 sentence_start=left,
                 clause=clause,
                 lead=f"{before} {clause}",
+                own_words=words_of(f"{since} {clause}"),
+                counts=words_of(noun[0] if noun else ""),
                 beside=words_beside(before, after),
                 compares=bool(_COMPARES.match(after) or _FACTOR.search(before[-30:])),
                 portion=number.percent
                 and after.startswith(" of ")
                 and not _SCORING.search(before + after),
-                listed=listed,
             )
 
 
@@ -169,6 +169,7 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
                     sentence_start=entry.offset,
                     clause=label,
                     lead=label,
+                    own_words=words_of(label),
                     beside=words_of(title),
                     entry=(r, c),
                 )
@@ -178,7 +179,7 @@ def _is_part(number: Number, text: str) -> bool:
     """Whether a whole number is part of a fraction, or of a name such as "Fold 2"."""
     beside = text[max(0, number.start - 1) : number.start] + text[number.end : number.end + 1]
     named = text[:1].isalpha() and not number.hedged
-    return ("/" in beside or named) and not is_measured(number)
+    return ("/" in beside or named) and not number.measured
 
 
 def _letters(text: str) -> str:

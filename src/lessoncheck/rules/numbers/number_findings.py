@@ -1,23 +1,29 @@
 """Turn the verdicts on a lesson's numbers into findings, and into ties for the lock."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
+from typing import cast
 
 from lessoncheck.model.finding import Finding, Kind, Reads, Replacement
-from lessoncheck.model.lesson import Lesson, Place, Table
+from lessoncheck.model.lesson import Code, Lesson, Place, Prose, Table
 from lessoncheck.model.run import Probe, Run
-from lessoncheck.rules.numbers.arithmetic import equations_in
-from lessoncheck.rules.numbers.judgement import Judgement
+from lessoncheck.rules.numbers.arithmetic import Equation, equations_in
 from lessoncheck.rules.numbers.mentions import Mention, mentions_in
+from lessoncheck.rules.numbers.number_evidence import NumberEvidence
 from lessoncheck.rules.numbers.pin_suggestions import suggested_pin, variable_probes, variables_at
 from lessoncheck.rules.numbers.pin_syntax import Pin, pins_in
 from lessoncheck.rules.numbers.pin_verdicts import judge_pin
-from lessoncheck.rules.numbers.results_in_view import Stage
+from lessoncheck.rules.numbers.results_in_view import RunResults
+from lessoncheck.rules.numbers.roles import REACH
 from lessoncheck.rules.numbers.stale import judge
 from lessoncheck.source.names import names_in
 from lessoncheck.stores.lock import Lock, Tie
+from lessoncheck.text.comparisons import comparison_may_turn
 from lessoncheck.text.markup import is_text, visible
 from lessoncheck.text.numbers import Number
+from lessoncheck.text.sentences import sentence_spans
 
 Key = tuple[int, int]  # a block, and an offset in its text
 _RULES = {"arithmetic": "arithmetic", "history": "stale-number", "pin": "pin"}  # by basis
@@ -30,27 +36,29 @@ def pin_probes(lesson: Lesson) -> tuple[Probe, ...]:
 
 def prose_findings(lesson: Lesson, run: Run, lock: Lock | None) -> list[Finding]:
     """One finding for each number that could be a result, from the best evidence on it."""
-    return findings_against(lesson, Stage(lesson, run), lock.ties_of(lesson) if lock else ())
+    return findings_against(lesson, RunResults(lesson, run), lock.ties_of(lesson) if lock else ())
 
 
-def findings_against(lesson: Lesson, stage: Stage, ties: Sequence[Tie] = ()) -> list[Finding]:
+def findings_against(
+    lesson: Lesson, results: RunResults, ties: Sequence[Tie] = ()
+) -> list[Finding]:
     """The same, from results that are already read: several wordings can share them."""
-    judged = judge(mentions_in(lesson), stage, ties).judged
+    judged = judge(mentions_in(lesson), results, ties).judged
     mentions = {_key(mention): mention for mention in judged}
-    findings = dict(_unpinned(lesson, stage, judged))
+    findings = dict(_unpinned(lesson, results, judged))
     pins = pins_in(lesson)
-    for at, (pin, origin) in enumerate(zip(pins, _origins(stage, pins), strict=True)):
+    for at, (pin, origin) in enumerate(zip(pins, _origins(results, pins), strict=True)):
         key = pin.block, pin.number.start if pin.number else -1 - at
-        finding = _pin_finding(lesson, pin, judge_pin(pin, mentions.get(key), stage))
+        finding = _pin_finding(lesson, pin, judge_pin(pin, mentions.get(key), results))
         findings[key] = replace(
             finding, origin=origin, reads=Reads(pin.after, names_in(pin.expression).read)
         )
-    return [findings[key] for key in sorted(findings)]
+    return _without_turning_edits(lesson, dict(sorted(findings.items())))
 
 
 def relock(lesson: Lesson, run: Run, lock: Lock) -> Lock:
     """The lock with this lesson's ties brought up to date. A stale number keeps its old tie."""
-    ties = judge(mentions_in(lesson), Stage(lesson, run), lock.ties_of(lesson)).ties
+    ties = judge(mentions_in(lesson), RunResults(lesson, run), lock.ties_of(lesson)).ties
     pinned = {(pin.block, pin.number.start) for pin in pins_in(lesson) if pin.number}
     return lock.with_ties(lesson, (ties[m] for m in ties if _key(m) not in pinned))
 
@@ -60,83 +68,118 @@ def _key(mention: Mention) -> Key:
 
 
 def _unpinned(
-    lesson: Lesson, stage: Stage, judged: Mapping[Mention, Judgement]
+    lesson: Lesson, results: RunResults, judged: Mapping[Mention, NumberEvidence]
 ) -> Iterator[tuple[Key, Finding]]:
     """The findings on equations and on mentions. Of two on one number, the later stands."""
-    sums: dict[Key, Judgement | None] = {}  # an operand has no verdict of its own
-    for index, block in enumerate(lesson.blocks):
-        for equation in equations_in(visible(block.text)) if is_text(block) else ():
-            key = index, equation.stated.start
-            sums |= {(index, number.start): None for number in equation.operands}
-            sums[key] = equation.judgement
-            yield key, _finding(lesson, index, equation.stated, equation.judgement)
+    sums: dict[Key, NumberEvidence | None] = {}  # an operand has no verdict of its own
+    for index, equation in _equations(lesson):
+        key = index, equation.stated.start
+        sums |= {(index, number.start): None for number in equation.operands}
+        sums[key] = equation.evidence
+        yield key, _finding(lesson, index, equation.stated, equation.evidence)
 
-    for mention, judgement in judged.items():
-        key = _key(mention)
+    for mention, evidence in judged.items():
+        key, number = _key(mention), mention.number
         if key in sums:
-            # In a sum only a stale number is news, and to correct it alone would break the sum.
-            own = sums[key]
-            if own and (own.verdict == "wrong" or judgement.verdict == "holds"):
-                continue
-            if judgement.basis == "history" or judgement.verdict == "holds":
-                unfixed = replace(judgement, fixable=False)
-                yield key, _finding(lesson, mention.block, mention.number, unfixed)
-        elif judgement.verdict != "unchecked":
-            yield key, _finding(lesson, mention.block, mention.number, judgement)
-        elif mention.role != "setting" and (mention.measured or mention.number.digits >= 3):
-            finding = _finding(lesson, mention.block, mention.number, judgement)
-            variables = variables_at(stage.run, stage.scene(mention.block).passage)
+            if (both := _in_a_sum(sums[key], evidence)) is not None:
+                yield key, _finding(lesson, mention.block, number, both)
+        elif evidence.verdict != "unchecked":
+            yield key, _finding(lesson, mention.block, number, evidence)
+        elif mention.role != "setting" and (number.measured or number.digits >= 3):
+            finding = _finding(lesson, mention.block, number, evidence)
+            variables = variables_at(results.run, results.view(mention.block).passage)
             yield key, replace(finding, suggestion=suggested_pin(lesson, mention, variables))
 
 
-def _finding(lesson: Lesson, index: int, number: Number, judgement: Judgement) -> Finding:
-    place = lesson.blocks[index].place(number.start)
-    match = judgement.match if judgement.verdict != "unchecked" else None
-    right = judgement.right
-    if match and not number.agrees(match.value):
-        right = number.rewrite(match.value)
+def _equations(lesson: Lesson) -> Iterator[tuple[int, Equation]]:
+    heading = lead_in = ""
+    for index, block in enumerate(lesson.blocks):
+        text = visible(block.text) if is_text(block) else ""
+        yield from ((index, it) for it in equations_in(text, f"{heading} {lead_in}"))
+        if isinstance(block, Prose) and block.heading:
+            heading, lead_in = text[:REACH], ""
+        elif text.rstrip().endswith(":") or isinstance(block, Code):
+            lead_in = text[-REACH:]
+
+
+def _in_a_sum(worked: NumberEvidence | None, printed: NumberEvidence) -> NumberEvidence | None:
+    """What a printed result adds to the verdict on a number of an equation, if anything."""
+    if worked is not None and worked.verdict == "wrong":
+        if printed.verdict != "holds" or not printed.match:
+            return None
+        remark = f", but the code prints {printed.match.result.quoted}: check the operands"
+        return replace(worked, method=worked.method + remark)
+    if printed.verdict == "holds":
+        return printed if worked is None else None
+    # To correct a stale number alone would break the sum.
+    return replace(printed, fixable=False) if printed.basis == "history" else None
+
+
+def _without_turning_edits(lesson: Lesson, findings: dict[Key, Finding]) -> list[Finding]:
+    """Leave to the author each sentence whose comparison the corrections could make false."""
+    edited = [key for key, finding in findings.items() if finding.edits and finding.kind != "table"]
+    for index, keys in groupby(edited, key=lambda key: key[0]):
+        text = lesson.blocks[index].text
+        spans = sentence_spans(visible(text))
+        for at, group in groupby(keys, key=lambda key: bisect_right(spans, (key[1], len(text)))):
+            (start, end), in_sentence = spans[at - 1], list(group)
+            corrected, done = "", start
+            for key in in_sentence:
+                edit = cast(Replacement, findings[key].edits[0])
+                corrected += text[done : key[1]] + edit.new
+                done = key[1] + len(edit.old)
+            if comparison_may_turn(text[start:end], corrected + text[done:end]):
+                for key in in_sentence:
+                    advice = f"{findings[key].suggestion} Check the sentence's comparison too."
+                    findings[key] = replace(findings[key], edits=(), suggestion=advice)
+    return list(findings.values())
+
+
+def _finding(lesson: Lesson, index: int, number: Number, evidence: NumberEvidence) -> Finding:
+    place, right = lesson.blocks[index].place(number.start), evidence.right
+    match = evidence.match if evidence.verdict != "unchecked" else None
     return replace(
-        _located(lesson, index, place, judgement),
+        _located(lesson, index, place, evidence),
         stated=number.text,
-        observed=match.result.text if match else judgement.observed,
+        observed=match.result.text if match else evidence.observed or None,
         origin=lesson.blocks[match.result.code].place() if match else None,
         suggestion=right and f"Write {right}.",
-        edits=(Replacement(place, number.text, right),) if right and judgement.fixable else (),
+        edits=(Replacement(place, number.text, right),) if right and evidence.fixable else (),
     )
 
 
-def _pin_finding(lesson: Lesson, pin: Pin, judgement: Judgement) -> Finding:
+def _pin_finding(lesson: Lesson, pin: Pin, evidence: NumberEvidence) -> Finding:
     if pin.number is None:
-        return _located(lesson, pin.block, pin.place, judgement)
-    finding = _finding(lesson, pin.block, pin.number, judgement)
-    if pin.echo and judgement.right and finding.edits:
-        echo = Replacement(pin.echo, pin.number.text, judgement.right)
+        return _located(lesson, pin.block, pin.place, evidence)
+    finding = _finding(lesson, pin.block, pin.number, evidence)
+    if pin.echo and evidence.right and finding.edits:
+        echo = Replacement(pin.echo, pin.number.text, evidence.right)
         return replace(finding, edits=(*finding.edits, echo))
     return finding
 
 
-def _located(lesson: Lesson, index: int, place: Place, judgement: Judgement) -> Finding:
+def _located(lesson: Lesson, index: int, place: Place, evidence: NumberEvidence) -> Finding:
     kind: Kind = "table" if isinstance(lesson.blocks[index], Table) else "number"
     return Finding(
         lesson=lesson.name,
         cell=place.cell,
         line=place.line,
         column=place.column,
-        rule=_RULES.get(judgement.basis or "", kind),
+        rule=_RULES.get(evidence.basis or "", kind),
         kind=kind,
-        verdict=judgement.verdict,
-        message=f"{judgement.message[0].upper()}{judgement.message[1:].rstrip('.')}.",
-        basis=judgement.basis,
+        verdict=evidence.verdict,
+        message=f"{evidence.method[0].upper()}{evidence.method[1:].rstrip('.')}.",
+        basis=evidence.basis,
     )
 
 
-def _origins(stage: Stage, pins: list[Pin]) -> Iterator[Place | None]:
+def _origins(results: RunResults, pins: list[Pin]) -> Iterator[Place | None]:
     """For each pin, the last cell before it that binds one of its names."""
     binders: dict[str, int] = {}
     done = 0
     for pin in pins:
-        for index in stage.order[done : pin.after]:
-            binders |= dict.fromkeys(names_in(stage.codes[index].source).bound, index)
+        for index in results.order[done : pin.after]:
+            binders |= dict.fromkeys(names_in(results.codes[index].source).bound, index)
         done = pin.after
         cells = [binders[name] for name in names_in(pin.expression).read if name in binders]
-        yield stage.codes[max(cells)].place() if cells else None
+        yield results.codes[max(cells)].place() if cells else None

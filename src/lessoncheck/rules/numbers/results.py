@@ -1,11 +1,12 @@
 """The numbers that a cell put out, each with the words printed beside and above it."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from lessoncheck.model.lesson import Emission
-from lessoncheck.text.escapes import without_escapes
+from lessoncheck.text.noise import NOISE, Pattern, as_displayed, without_noise
 from lessoncheck.text.words import Words, stems, words_of
 
 _NUMBER = re.compile(
@@ -14,20 +15,18 @@ _NUMBER = re.compile(
     r"(?:\.(?P<fraction>[0-9]{1,40})|(?P<dot>\.)(?=[\s,\]]))?(?:[eE](?P<power>[-+]?[0-9]{1,2}))?"
     r"(?![0-9]|\.[0-9]|[:-][0-9]{2}\b|x[0-9a-f]{4}|-[A-Za-z])(?P<percent> ?%)?"
 )
-_NOISE = re.compile(r"np\.(?:float|int)[0-9]+\(([^()]*)\)|dtype[=:] ?\w+")
-_NOT_RESULTS = re.compile(
-    r"per loop|^(?:CPU times|Wall time|memory usage)|^<.*>$|it/s\]|^\[<|^Text\(|Warning: "
-)
+_DTYPE = re.compile(r"dtype[=:] ?\w+")
+_EPOCH = re.compile(r"\b(?:epoch|iter(?:ation)?|step|round)\W{0,3}([0-9]+)\b", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(
     r"(?<=[ =])(-?0(?=,[0-9]+(?![,.0-9]))|-?[0-9]+(?=,[0-9]{1,2}(?![,.0-9]))),"
 )
-_TIME = re.compile(r"\s?(?:[mµμn]?s|secs?|seconds?)\b")
 _HEADER_CELL = re.compile(r"\S+(?: \S+)*")
 _HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*>", re.IGNORECASE)
 _HTML_UNSEEN = re.compile(r"<(style|script)\b.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
 
 _LONGEST = 50_000  # characters: no sentence restates one number out of more than this
+_QUOTED = 70  # characters of an output line that a message shows
 _STUB = 6  # numbers that the name of a row may hold, as a timestamp does
 _LABEL = 80  # characters: the end of a longer stretch of text is what names a number
 
@@ -46,11 +45,27 @@ class Result:
     label: str  # the words printed with it
     keys: Words = frozenset()  # the numbers that say which case it is: the 5 of "k=5: 0.83"
     source: str = ""  # the line of code that printed it
+    implied: Words = frozenset()  # what that code gives, and does not spell out
+    epoch: str = ""  # the step of a training log that it belongs to
+    superseded: bool = False  # a later step of that log has the same result
     words: Words  # all of the above that can describe it
     line: str = ""  # the line as printed
 
+    @property
+    def quoted(self) -> str:
+        """The result as a message names it."""
+        line = " ".join(self.line[: 4 * _QUOTED].split())
+        if not line:
+            return f"{self.text} ({self.label}) in the code" if self.label else self.text
+        if len(line) <= _QUOTED and line != self.text:
+            return f"{self.text} in `{line}`" if self.column else f"`{line}`"
+        name = (self.label or self.source)[:_QUOTED]
+        return f"{self.text} (`{name}`)" if name else self.text
 
-def printed_lines(emissions: Iterable[Emission]) -> Iterator[tuple[str, str]]:
+
+def printed_lines(
+    emissions: Iterable[Emission], timings: Collection[Pattern]
+) -> Iterator[tuple[str, str]]:
     """Each line that the reader sees, with the kind of its emission, or "drawn" in a figure."""
     for emission in emissions:
         if emission.kind in ("stderr", "error"):
@@ -61,10 +76,8 @@ def printed_lines(emissions: Iterable[Emission]) -> Iterator[tuple[str, str]]:
         elif ("..." in text or "\\\n" in text) and "<table" in html:  # cut short, or wrapped
             text = _from_html(html)
         if len(text) <= _LONGEST:
-            yield from (
-                (emission.kind, line)
-                for line in _NOISE.sub(r"\1", without_escapes(text)).splitlines()
-            )
+            text = without_noise(as_displayed(text), timings).replace(NOISE, " ")
+            yield from ((emission.kind, line) for line in _DTYPE.sub("", text).splitlines())
         yield from (("drawn", line) for drawn in emission.drawn for line in drawn.splitlines())
 
 
@@ -79,12 +92,11 @@ def _from_html(html: str) -> str:
     )
 
 
-def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) -> Iterator[Result]:
+def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) -> list[Result]:
     """The results in lines of output, each line given with the expressions that printed it."""
-    header = ""
+    results: list[Result] = []
+    header = epoch = ""
     for row, (line, sources) in enumerate(lines):
-        if _NOT_RESULTS.search(line):
-            continue
         bracketed = "[" in line or "(" in line
         found = list(_NUMBER.finditer(line if bracketed else _DECIMAL_COMMA.sub(r"\1.", line)))
         if not found:
@@ -92,7 +104,32 @@ def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) ->
             index_name = line.endswith("  ") and len(line) == len(header)
             header = line if re.search(r"[^\W\d]", line) and not index_name else header
             continue
-        yield from _in_line(code, row, line, found, header[: 10 * _LABEL], sources, model)
+        if step := _EPOCH.search(line):
+            epoch = str(int(step[1][:9]))
+        elif header.lstrip().lower().startswith("epoch"):
+            epoch = found[0][0]
+        in_line = _in_line(code, row, line, found, header[: 10 * _LABEL], sources, model)
+        results += (replace(it, epoch=epoch) if epoch else it for it in in_line)
+    return _told_apart(results)
+
+
+def _told_apart(results: list[Result]) -> list[Result]:
+    """Keep the words of each row to that row, and mark the steps of a log before its last."""
+    labels: dict[str, set[str]] = defaultdict(set)
+    for result in results:
+        labels[result.source] |= words_of(result.label)
+    last_epochs = {result.label: result.epoch for result in results}
+    told = []
+    for result in results:
+        # One expression that prints a whole table may spell out the name of every row.
+        others = result.words & labels[result.source] - words_of(result.label) - result.keys
+        if others or result.epoch:
+            split = "" if result.words & {"valid", "test"} else "training"
+            words = result.words - others | words_of(result.epoch and f"{result.epoch} {split}")
+            superseded = bool(result.epoch) and result.epoch != last_epochs[result.label]
+            result = replace(result, words=words, superseded=superseded)
+        told.append(result)
+    return told
 
 
 def _in_line(
@@ -120,26 +157,26 @@ def _in_line(
         above = titles[column] if titles else header[:_LABEL]
         label = " ".join(re.findall(r"[^\W_]+", f"{above} {head} {own} {tail}"))
         source = sources[column] if len(sources) == len(found) else " ".join(sources)
-        implied = _implied(source, column, len(found))
+        implied = words_of(_implied(source, column, len(found)))
         fraction, power = match["fraction"] or "", int(match["power"] or 0)
         whole = not (fraction or match["dot"] or match["power"] or match["percent"])
-        if not _TIME.match(line, match.end()):
-            yield Result(
-                code=code,
-                text=match[0],
-                value=float(match[0].rstrip(" %").replace(",", "").replace("−", "-")),
-                step=10.0 ** (power - len(fraction)),
-                whole=whole,
-                percent=bool(match["percent"]),
-                row=row,
-                column=column,
-                title=titles[column] if titles else "",
-                label=label,
-                keys=keys,
-                source=source,
-                words=words_of(label) | keys | words_of(f"{source} {model} {implied}"),
-                line=line,
-            )
+        yield Result(
+            code=code,
+            text=match[0],
+            value=float(match[0].rstrip(" %").replace(",", "").replace("−", "-")),
+            step=10.0 ** (power - len(fraction)),
+            whole=whole,
+            percent=bool(match["percent"]),
+            row=row,
+            column=column,
+            title=titles[column] if titles else "",
+            label=label,
+            keys=keys,
+            source=source,
+            implied=implied,
+            words=words_of(label) | keys | implied | words_of(f"{source} {model}"),
+            line=line,
+        )
         if not column and (whole or gaps[0].endswith("=")) and "[" not in gaps[0]:
             keys = frozenset([match[0]])
 
@@ -147,12 +184,12 @@ def _in_line(
 def _implied(source: str, column: int, columns: int) -> str:
     """Words for what two common expressions give, which the code itself does not spell out."""
     if ".score(" in source:
-        return "accuracy r2"
+        return "accuracy r2 score"
     if not source.endswith(".shape") or columns > 2:
         return ""
-    return (
-        "columns features variables dimensions" if column else "rows samples observations examples"
-    )
+    if not column:
+        return "rows samples observations examples"
+    return "columns features variables dimensions" if source[0] in "Xx" else "columns variables"
 
 
 def _head(first: str, second: str) -> tuple[str, str]:

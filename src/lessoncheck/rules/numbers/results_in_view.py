@@ -9,56 +9,17 @@ from functools import cached_property
 from lessoncheck.model.lesson import Code, Lesson, Output, Prose, Table
 from lessoncheck.model.run import Run
 from lessoncheck.rules.numbers.mentions import Mention
+from lessoncheck.rules.numbers.naming import Match, readings
 from lessoncheck.rules.numbers.printed_by import data_in, literals_in, model_in, with_sources
 from lessoncheck.rules.numbers.results import Result, printed_lines, results_in
-from lessoncheck.text.words import COMPARISONS, MEASURES, Words
+from lessoncheck.source.clock import find_timings
+from lessoncheck.text.words import Words
 
 FEW = 6  # results: a reader takes in this many at a glance
 _CELLS_BACK = 3  # cells with results that prose still refers to without repeating them
 _PARAGRAPHS_AFTER, _PARAGRAPHS_BEFORE = 3, 2  # how far a comment on a cell stands from it
 _LITERAL_CELLS = 6  # cells either side whose settings the prose may be repeating
 _CROWD = 50  # so many results of one value say nothing more than a few of them
-
-
-@dataclass(frozen=True)
-class Match:
-    """A result, and the factor that turns it into what a mention means."""
-
-    result: Result
-    factor: float = 1
-
-    @property
-    def value(self) -> float:
-        return self.result.value * self.factor
-
-
-def readings(mention: Mention, result: Result) -> list[Match]:
-    """The ways in which a mention could be restating a result."""
-    if mention.compares and result.words & MEASURES and not _compares(result):
-        return []  # "2.6 times the error" is not the error of 2.6
-    if mention.portion and result.words & MEASURES and not any(fit(mention, result)):
-        return []
-    if mention.number.percent:
-        if result.percent:
-            return [Match(result, 0.01)]
-        in_percent = abs(result.value) > 1 and (not result.whole or "perce" in result.words)
-        return [Match(result, 0.01)] if in_percent else [] if result.whole else [Match(result)]
-    if result.percent:
-        return [Match(result, 0.01 if abs(mention.number.value) <= 1 < result.value else 1)]
-    if mention.entry and "%" in mention.clause and abs(result.value) <= 1:
-        return [Match(result, 100), Match(result)]  # the percent sign stands in a label
-    if mention.scale > 1 and abs(result.value) >= mention.scale / 10:
-        return [Match(result, 1 / mention.scale)]
-    return [Match(result)]
-
-
-def _compares(result: Result) -> bool:
-    return bool(result.words & COMPARISONS) or any(sign in result.source for sign in "/-")
-
-
-def fit(mention: Mention, result: Result) -> tuple[int, int]:
-    """How well a mention's own clause, and then its sentence so far, describe a result."""
-    return len(mention.clause_words & result.words), len(mention.lead_words & result.words)
 
 
 class Pool:
@@ -106,13 +67,14 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class Scene:
+class View:
+    """What a reader of one block has in view."""
+
     near: tuple[Pool, ...]  # the cells in view, nearest first
     adjacent: tuple[Pool, ...]  # those that the block stands directly under or over
     literals: frozenset[float]
     passage: int  # how many code blocks stand before it
     blind: bool  # a cell beside it has results that are not known
-    figure: bool  # it stands by a figure, which may show numbers of its own
 
     def is_adjacent(self, result: Result) -> bool:
         return any(pool.code == result.code for pool in self.adjacent)
@@ -121,22 +83,24 @@ class Scene:
         return any(pool.code == result.code for pool in self.near)
 
 
-class Stage:
+class RunResults:
     """The results of one run of a lesson."""
 
     def __init__(self, lesson: Lesson, run: Run) -> None:
         self.lesson, self.run = lesson, run
         self.codes = lesson.codes
         self.pools: dict[int, Pool] = {}
+        timings = find_timings(self.codes)
         for index, cell in sorted(run.cells.items()):
-            code, lines = self.codes[index].source, list(printed_lines(cell.emissions))
+            code = self.codes[index].source
+            lines = list(printed_lines(cell.emissions, timings.of_cell(index)))
             if lines and not self.failed(index):
                 pool = Pool(results_in(index, with_sources(code, lines), model_in(code)))
                 if pool.results:
                     self.pools[index] = pool
         self.order = list(self.codes)
         self._with_results = list(self.pools)
-        self._scenes: dict[int, Scene] = {}
+        self._views: dict[int, View] = {}
 
     @cached_property
     def everything(self) -> Pool:
@@ -151,23 +115,18 @@ class Stage:
     def all_data(self) -> Pool:
         return Pool(result for pool in self.data.values() for result in pool.results)
 
-    @cached_property
-    def first_failure(self) -> int | None:
-        """The first code block that failed when it was not meant to."""
-        return next((i for i, c in self.codes.items() if self.failed(i) and not c.may_raise), None)
-
     def failed(self, index: int) -> bool:
         cell = self.run.cells.get(index)
         if cell is None:
             return bool(self.run.stopped) and not self.codes[index].skip
         return bool(cell.failure) or any(part.kind == "error" for part in cell.emissions)
 
-    def scene(self, block: int) -> Scene:
-        if block not in self._scenes:
-            self._scenes[block] = self._scene(block)
-        return self._scenes[block]
+    def view(self, block: int) -> View:
+        if block not in self._views:
+            self._views[block] = self._view(block)
+        return self._views[block]
 
-    def _scene(self, block: int) -> Scene:
+    def _view(self, block: int) -> View:
         passage = bisect_left(self.order, block)
         at = bisect_left(self._with_results, block)
         earlier = self._with_results[max(0, at - _CELLS_BACK) : at][::-1]
@@ -176,13 +135,12 @@ class Stage:
         adjacent = [index for index in (*above[-1:], *below[-1:]) if index in self.pools]
         near = dict.fromkeys([*adjacent, *earlier, *self._with_results[at : at + 1]])
         around = self.order[max(0, passage - _LITERAL_CELLS) : passage + _LITERAL_CELLS // 2]
-        return Scene(
+        return View(
             near=tuple(self.pools[index] for index in near),
             adjacent=tuple(self.pools[index] for index in adjacent),
             literals=frozenset().union(*(self._literals[index] for index in around)),
             passage=passage,
             blind=any(map(self._unknown, [*above, *below, *self.order[passage - 1 : passage]])),
-            figure=any(map(self._draws, above)),
         )
 
     @cached_property
@@ -209,8 +167,3 @@ class Stage:
             return self.failed(index)
         following = self.lesson.blocks[index + 1 : index + 2]
         return "print" in self.codes[index].source or any(isinstance(b, Output) for b in following)
-
-    def _draws(self, index: int) -> bool:
-        cell = self.run.cells.get(index)
-        kinds = (kind for part in (cell.emissions if cell else ()) for kind in part.rich)
-        return any(kind.startswith("image/") for kind in kinds)

@@ -5,9 +5,12 @@ from typing import Literal
 
 from lessoncheck.text.numbers import Number
 
-# A name is a version, year, reference or the like. The others after "result" may happen to equal
-# a result, but do not claim to, so they are never accused.
-Role = Literal["name", "result", "bound", "setting", "timing", "supposition", "citation"]
+# A name is a version, year, reference or the like. The last four may happen to equal a result,
+# but do not claim to, so they are never accused.
+Role = Literal[
+    "name", "result", "just over", "just under", "bound", "setting", "supposition", "citation"
+]
+BOUNDS = ("bound", "just over", "just under")
 
 REACH = 200  # characters either side: a long sentence, and a bound on the work for each number
 _LOOK = 48  # characters either side: a few words
@@ -44,10 +47,17 @@ _NAMES_NEXT = re.compile(r"(?:st|nd|rd|th|[dD]|-(?:NN|[dD]))\b|:[0-9]|-[0-9]{2}-
 _LINE_START = re.compile(r"(?:\A|\n)[\s#*_>(•-]*\Z")
 _BOUND = _ending(
     r"\b(?:over|above|below|under|than|least|most|up\s+to|within|beyond|exceed\w*|near"
-    rf"|über|unter|als|plus\s+de|moins\s+de)\s+{_ABOUT}|(?<![-=])[<>≤≥]=?|\\[lg]eq?|&[lg]t;"
+    r"|between(?:\W+[0-9.]+\W+and)?"
+    rf"|über|unter|als|plus\s+de|moins\s+de)\s++(?!\(){_ABOUT}|(?<![-=])[<>≤≥]=?|\\[lg]eq?|&[lg]t;"
 )
+_JUST = r"\b(?:just|slightly|a\s+(?:little|bit))\s+"
+_JUST_OVER = _ending(rf"{_JUST}(?:over|above|(?:more|higher)\s+than)")
+_JUST_UNDER = _ending(rf"{_JUST}(?:under|below|(?:less|lower)\s+than)")
 _BOUND_NEXT = re.compile(
     r"[$*]*(?:\+(?!/?-)|\s+or\s+(?:more|less|higher|lower|better|above|below))"
+)
+_EXPLAINS_SCALE = re.compile(
+    r"\b(?:means|perfect|rang(?:e|ing)|between|indicat|correspond)", re.IGNORECASE
 )
 _SETTING = _ending(
     r"\b(?:alpha|lambda|gamma|epsilon|learning[ _]rate|test_size|dropout|momentum|seed"
@@ -59,9 +69,8 @@ _SETTING_NEXT = re.compile(
     r"[$*]*[\s-]+(?:confidence|credible|CI\b|significance|level|prediction\s+int|interval"
     r"|quantile|percentile|threshold|(?:train\w*[/ -])?(?:test\s+)?split"
     r"|(?:of\s+the\s+\w+\s+)?(?:for|to)\s+(?:train|test|validat))"
-)
-_TIMING_NEXT = re.compile(
-    r"[$*]*\s?(?:[mµμn]?s|secs?|(?<=[0-9])min|(?:milli|micro)?seconds?|(?:x|×|times)\s+(?:faster|slower))\b"
+    r"|[$*]*\s?(?:[mµμn]?s|secs?|(?<=[0-9])min|(?:milli|micro)?seconds?"  # a timing
+    r"|(?:x|×|times)\s+(?:faster|slower))\b"
 )
 _SUPPOSING = re.compile(
     r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|may|say|e\.g|hypothetical\w*|try"
@@ -70,7 +79,9 @@ _SUPPOSING = re.compile(
     re.IGNORECASE,
 )
 _CITING = re.compile(
-    r"\b(?:paper|literature|published|web|humans?|state.of.the.art)\b", re.IGNORECASE
+    r"\b(?:paper|literature|published|web|humans?|state.of.the.art|last\s+time"
+    r"|(?:previous|last|earlier|other|next)\s+(?:lesson|chapter|lecture|notebook|week|run|version))\b",
+    re.IGNORECASE,
 )
 # "If we run this, we get 0.83" supposes nothing.
 _INVITING = re.compile(r"\bif\s+(?:we|you)\s+(?:now\s+)?(?:look|run|check|print)\b", re.IGNORECASE)
@@ -104,11 +115,18 @@ def role_of(number: Number, text: str, sentence: tuple[int, int], *, heading: bo
             or (whole and 1900 <= number.value <= 2099 and after(_DATED))
         ):
             return "name"
-    if before(_TIMING_NEXT):
-        return "timing"
     if after(_SETTING) or before(_SETTING_NEXT) or (number.percent and after(_SHARE)):
         return "setting"
-    if after(_BOUND) or before(_BOUND_NEXT):
-        return "bound"
     start, end = max(sentence[0], number.start - REACH), min(sentence[1], number.end + REACH)
-    return _mood(text[start : number.start], text[number.start : end])
+    mood = _mood(text[start : number.start], text[number.start : end])
+    if (
+        number.digits < 3
+        and number.meant in (0, 0.5, 1)
+        and _EXPLAINS_SCALE.search(text, start, end)
+    ):
+        return "bound"  # "a score of 1.0 is perfect"
+    if not (after(_BOUND) or before(_BOUND_NEXT)):
+        return mood
+    if mood != "result":
+        return "bound"
+    return "just over" if after(_JUST_OVER) else "just under" if after(_JUST_UNDER) else "bound"

@@ -1,18 +1,18 @@
 """Judge a table's entries by the output, or the data in the code, that the table sets out."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from lessoncheck.model.lesson import Table
-from lessoncheck.rules.numbers.contradictions import gap
-from lessoncheck.rules.numbers.judgement import Judgement, quoted
 from lessoncheck.rules.numbers.mentions import Mention
+from lessoncheck.rules.numbers.naming import gap, names, readings
+from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
 from lessoncheck.rules.numbers.results import Result
-from lessoncheck.rules.numbers.results_in_view import Pool, Stage, readings
+from lessoncheck.rules.numbers.results_in_view import Pool, RunResults
 from lessoncheck.rules.numbers.table_matching import COLUMNS, ROWS, Figure, Source, align
-from lessoncheck.rules.numbers.tolerated_differences import rounding_excuse
+from lessoncheck.rules.numbers.tolerances import why_rounded_apart
 from lessoncheck.text.markup import visible
 from lessoncheck.text.words import Words, words_of
 
@@ -25,55 +25,40 @@ _SPARE = 2  # a source so many times the size of a table offers it a wide choice
 
 @dataclass(frozen=True)
 class _Attempt:
-    judged: dict[Mention, Judgement]
+    judged: dict[Mention, NumberEvidence]
     score: int = 0  # a point for each value that the source has, each in its place, each label
 
 
-def judge_tables(mentions: Sequence[Mention], stage: Stage) -> dict[Mention, Judgement]:
+def judge_tables(mentions: Sequence[Mention], results: RunResults) -> dict[Mention, NumberEvidence]:
     """Judgements on the entries that could be aligned with something."""
-    judged: dict[Mention, Judgement] = {}
+    judged: dict[Mention, NumberEvidence] = {}
     for index, entries in groupby(mentions, key=lambda mention: mention.block):
-        if isinstance(table := stage.lesson.blocks[index], Table):
-            judged |= _judge_table(table, list(entries), stage)
+        if isinstance(table := results.lesson.blocks[index], Table):
+            judged |= _judge_table(table, list(entries), results)
     return judged
 
 
 def _judge_table(
-    table: Table, mentions: Sequence[Mention], stage: Stage
-) -> dict[Mention, Judgement]:
+    table: Table, mentions: Sequence[Mention], results: RunResults
+) -> dict[Mention, NumberEvidence]:
     figures = _figures(table, mentions)
-    judged: dict[Mention, Judgement] = {}
+    judged: dict[Mention, NumberEvidence] = {}
     for _ in range(_PARTS):
-        best = _best_attempt(figures, stage)
-        if not best.judged:
+        figures = [figure for figure in figures if figure.mention not in judged]
+        if not figures or not (best := _best_attempt(figures, results)).judged:
             break
         judged |= best.judged
-        if not (figures := [figure for figure in figures if figure.mention not in judged]):
-            break
-    return _in_known_columns(judged, mentions)
+    return judged
 
 
-def _in_known_columns(
-    judged: Mapping[Mention, Judgement], mentions: Sequence[Mention]
-) -> dict[Mention, Judgement]:
-    """Drop the judgements on a column of which only a few entries could be placed."""
-    sizes = Counter(mention.entry[COLUMNS] for mention in mentions if mention.entry)
-    known = Counter(mention.entry[COLUMNS] for mention in judged if mention.entry)
-    return {
-        mention: judgement
-        for mention, judgement in judged.items()
-        if mention.entry and 2 * known[mention.entry[COLUMNS]] > sizes[mention.entry[COLUMNS]]
-    }
-
-
-def _best_attempt(figures: Sequence[Figure], stage: Stage) -> _Attempt:
+def _best_attempt(figures: Sequence[Figure], results: RunResults) -> _Attempt:
     best = _Attempt({})
-    for pool in _sources(figures, stage):
+    for pool in _sources(figures, results):
         best = max(
             [best, *_attempts(_unnumbered(figures, pool), pool)],
             key=lambda a: (a.score, len(a.judged)),
         )
-        if sum(judgement.verdict == "holds" for judgement in best.judged.values()) == len(figures):
+        if sum(evidence.verdict == "holds" for evidence in best.judged.values()) == len(figures):
             break
     return best
 
@@ -108,11 +93,14 @@ def _distinctive(labels: Mapping[int, str]) -> dict[int, Words]:
     return {key: own - common for key, own in words.items()}
 
 
-def _sources(figures: Sequence[Figure], stage: Stage) -> Iterator[Pool]:
+def _sources(figures: Sequence[Figure], results: RunResults) -> Iterator[Pool]:
     """The outputs that hold most of the values, alone and as one; then likewise the data."""
     block = figures[0].mention.block
-    for everything, pools in ((stage.everything, stage.pools), (stage.all_data, stage.data)):
-        near = [pool for pool in stage.scene(block).near if pools is stage.pools]
+    for everything, pools in (
+        (results.everything, results.pools),
+        (results.all_data, results.data),
+    ):
+        near = [pool for pool in results.view(block).near if pools is results.pools]
         votes = Counter(
             code
             for figure in figures[:_SAMPLE]
@@ -146,7 +134,13 @@ def _unnumbered(figures: Sequence[Figure], pool: Pool) -> Sequence[Figure]:
 
 
 def _attempts(figures: Sequence[Figure], pool: Pool) -> Iterator[_Attempt]:
-    agreeing = {f: [match.result for match in pool.agreeing(f.mention)] for f in figures}
+    titles = {words_of(result.title) for result in pool.results if result.title}
+    agreeing = {
+        figure: [
+            m.result for m in pool.agreeing(figure.mention) if _may_fill(figure, m.result, titles)
+        ]
+        for figure in figures
+    }
     if not any(agreeing.values()):
         return
     # Without labels, a square table that fits only when transposed has had its entries swapped.
@@ -157,11 +151,18 @@ def _attempts(figures: Sequence[Figure], pool: Pool) -> Iterator[_Attempt]:
     for transposed in (False,) if matrix else (False, True):
         expected = align(figures, Source(pool, transposed=transposed), agreeing)
         trusted = _trusted(expected, agreeing, len(pool.results))
-        judged = {f.mention: j for f in trusted if (j := _compared(f.mention, expected[f]))}
+        judged = {f.mention: _compared(f.mention, expected[f]) for f in trusted}
         present = sum(bool(agreeing[figure]) for figure in trusted)
         named = sum(bool(words & expected[f].words) for f in trusted for words in f.words)
-        holding = sum(judgement.verdict == "holds" for judgement in judged.values())
+        holding = sum(evidence.verdict == "holds" for evidence in judged.values())
         yield _Attempt(judged, present + holding + named)
+
+
+def _may_fill(figure: Figure, result: Result, titles: Set[Words]) -> bool:
+    """A frame's index is no column of it, and a list that has no name is no data."""
+    index = titles and not result.title and not result.column
+    first_column = figure.mention.entry and not figure.mention.entry[COLUMNS]
+    return bool((result.line or result.label) and (first_column or not index))
 
 
 def _trusted(
@@ -199,33 +200,26 @@ def _trusted(
 
     trusted = [figure for figure in expected if belongs(figure)]
     proof = [figure for figure in trusted if figure in evidence]
-    names = sum(is_named(figure, axis) for figure in proof for axis in (ROWS, COLUMNS))
-    if len(trusted) < 2 or (not names and _is_picked_out(trusted, expected)):
-        return []
+    labels = sum(is_named(figure, axis) for figure in proof for axis in (ROWS, COLUMNS))
     mostly = len(proof) >= len(trusted) * (0.5 if len(trusted) <= 6 else 2 / 3)
     bonus = 0 if spare else len(trusted) // 2
-    return trusted if mostly and _digits(proof) + names + bonus >= _TELLING else []
-
-
-def _is_picked_out(figures: Sequence[Figure], expected: Mapping[Figure, Result]) -> bool:
-    """Whether the figures are scattered items of one list, which says nothing of their order."""
-    results = [expected[figure] for figure in figures]
-    lines = {(result.code, result.row) for result in results}
-    places = [r.column if len(lines) == 1 else r.row for r in results]
-    one_list = len(lines) == 1 or len({result.column for result in results}) == 1
-    return one_list and places != sorted(places)
+    return trusted if mostly and _digits(proof) + labels + bonus >= _TELLING else []
 
 
 def _digits(figures: Iterable[Figure]) -> int:
     return sum({f.mention.number.meant: f.mention.number.digits for f in figures}.values())
 
 
-def _compared(mention: Mention, result: Result) -> Judgement | None:
+def _compared(mention: Mention, result: Result) -> NumberEvidence:
     match = min(readings(mention, result), key=lambda match: gap(mention, match), default=None)
     if match is None or mention.role != "result":
-        return None
+        return unchecked(f"it is not written as a value of {result.quoted}")
     if mention.number.agrees(match.value):
-        return Judgement("holds", f"it agrees with {quoted(result)}", "table", match)
-    if reason := rounding_excuse(mention, match):
-        return Judgement("unchecked", reason)
-    return Judgement("suspect", f"its row and column give {quoted(result)}", "table", match)
+        return NumberEvidence(
+            "holds", method=f"it agrees with {result.quoted}", basis="table", match=match
+        )
+    if reason := why_rounded_apart(mention, match):
+        return unchecked(reason)
+    right = mention.number.rewrite(match.value) if names(mention, result) and result.label else None
+    message = f"its row and column give {result.quoted}"
+    return NumberEvidence("suspect", method=message, basis="table", match=match, right=right)

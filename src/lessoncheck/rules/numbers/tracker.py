@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from lessoncheck.rules.numbers.anchors import ALIKE, Anchor, likeness
 from lessoncheck.rules.numbers.mentions import Mention
+from lessoncheck.rules.numbers.naming import Match
 from lessoncheck.rules.numbers.results import Result
-from lessoncheck.rules.numbers.results_in_view import FEW, Match, Stage
+from lessoncheck.rules.numbers.results_in_view import FEW, RunResults
 from lessoncheck.stores.lock import Tie
 
 
@@ -22,12 +23,12 @@ def _label(result: Result) -> str:
 
 
 class Tracker:
-    def __init__(self, stage: Stage) -> None:
-        self.stage = stage
+    def __init__(self, results: RunResults) -> None:
+        self.results = results
 
     @cached_property
     def _digests(self) -> dict[int, str]:
-        texts = {i: "".join(code.source.split()) for i, code in self.stage.codes.items()}
+        texts = {i: "".join(code.source.split()) for i, code in self.results.codes.items()}
         return {
             index: hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
             for index, text in texts.items()
@@ -43,13 +44,13 @@ class Tracker:
     @cached_property
     def _by_label(self) -> dict[str, dict[int, list[Result]]]:
         groups: dict[str, dict[int, list[Result]]] = defaultdict(dict)
-        for code, pool in self.stage.pools.items():
+        for code, pool in self.results.pools.items():
             for result in pool.results:
                 groups[_label(result)].setdefault(code, []).append(result)
         return groups
 
     def _near(self, mention: Mention) -> list[int]:
-        return [pool.code for pool in self.stage.scene(mention.block).near]
+        return [pool.code for pool in self.results.view(mention.block).near]
 
     def _copies(self, digest: str, mention: Mention) -> list[int]:
         """The cells with this code. Of several, the ones around the mention, nearest first."""
@@ -82,7 +83,7 @@ class Tracker:
     def find(self, tie: Tie, mention: Mention) -> Found | None:
         """The result of a tie, wherever its code now stands."""
         if tie.cell not in self._by_digest:
-            blind = self.stage.scene(mention.block).blind
+            blind = self.results.view(mention.block).blind
             return None if blind else self._in_edited_cell(tie, mention)
         copies = self._copies(tie.cell, mention)
         if len(self._by_digest[tie.cell]) == 1:
@@ -93,10 +94,10 @@ class Tracker:
         group = self._by_label[tie.label].get(code, [])
         if len(group) == tie.items > tie.item:
             return Found(Match(group[tie.item], tie.factor), True)
-        if tie.items > 1 or code not in self.stage.pools:
+        if tie.items > 1 or code not in self.results.pools:
             return None
         # The label has changed: it was reworded, or holds a result itself, as "best k = 5" does.
-        few = self.stage.pools[code].results[: 10 * FEW]
+        few = self.results.pools[code].results[: 10 * FEW]
         by_code = [result for result in few if tie.code and result.source == tie.code]
         words = tie.label.rpartition(" ")[0]
         by_words = [result for result in few if result.keys and result.label == words]

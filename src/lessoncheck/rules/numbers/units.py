@@ -6,7 +6,7 @@ import re
 
 from lessoncheck.rules.numbers.mentions import Mention, scale_after
 from lessoncheck.rules.numbers.pin_syntax import Pin
-from lessoncheck.rules.numbers.results_in_view import Stage
+from lessoncheck.rules.numbers.results_in_view import RunResults
 from lessoncheck.text.numbers import Number
 from lessoncheck.text.words import words_of
 
@@ -16,7 +16,7 @@ _PERCENT = words_of("percent")
 
 
 def factors(
-    pin: Pin, number: Number, mention: Mention | None, answer: float, stage: Stage
+    pin: Pin, number: Number, mention: Mention | None, answer: float, results: RunResults
 ) -> tuple[float, ...]:
     """From a pin's value to its number: the expected factor, and then any that is possible.
 
@@ -24,16 +24,16 @@ def factors(
     1.5% and 150%.
     """
     if number.percent:
-        if _in_percent(pin, stage):
+        if _in_percent(pin, results):
             return (0.01,)
         if abs(answer) <= 1:
             return (1,)
         named = words_of(pin.expression) & _PERCENT
         return (0.01, 1) if named or abs(answer) > _LARGEST_FRACTION else (1, 0.01)
     headed = mention and mention.entry and "%" in mention.clause  # the sign stands in a label
-    if headed and abs(answer) <= 1 < abs(number.meant) and not _in_percent(pin, stage):
+    if headed and abs(answer) <= 1 < abs(number.meant) and not _in_percent(pin, results):
         return (100,)
-    scale = scale_after(stage.lesson.blocks[pin.block].text, number)
+    scale = scale_after(results.lesson.blocks[pin.block].text, number)
     return (min(1, 1 / scale, key=lambda factor: distance(number, answer * factor)),)
 
 
@@ -49,11 +49,11 @@ def distance(number: Number, value: float) -> float:
     return abs(math.log(abs(number.meant / value))) if number.meant / (value or math.inf) else 0
 
 
-def _in_percent(pin: Pin, stage: Stage) -> bool:
+def _in_percent(pin: Pin, results: RunResults) -> bool:
     """Whether the expression multiplies by 100, or is a variable that was last set that way."""
     expression = pin.expression
     if expression.isidentifier():
-        sources = (stage.codes[index].source for index in reversed(stage.order[: pin.after]))
+        sources = (results.codes[index].source for index in reversed(results.order[: pin.after]))
         setting = re.compile(rf"^[ \t]*{expression} *([-+*/]?)=(?!=)(.*)", re.MULTILINE)
         found = (setting.findall(source) for source in sources if expression in source)
         if last := next(filter(None, found), None):

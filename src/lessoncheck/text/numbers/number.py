@@ -103,6 +103,10 @@ class Number:
         low, high = self.bounds
         return bool(low <= computed <= high) and math.isfinite(computed)
 
+    def is_residual_like(self, computed: float) -> bool:
+        """Whether both may be what floating-point arithmetic leaves of zero, on two machines."""
+        return max(abs(self.meant), abs(computed)) < _NOTHING
+
     def cuts_short(self, computed: float) -> bool:
         """Whether this is `computed` with its later digits dropped, as 0.66 is 2/3."""
         dropped = (computed - self.meant) * math.copysign(1, self.meant)
@@ -117,9 +121,11 @@ class Number:
             exact = exact.scaleb(2)
         if self.hedged and self.last_place > 0:
             exact = _rounded(exact, exact.adjusted() - self.digits + 1)
-        if self._bare and _NOTHING < abs(computed) < (1 if self.is_none else 0.5):
-            # No whole number can show it, so it gets its first significant digit.
-            style = replace(self.style or Style(), decimals=-exact.adjusted())
+        style = self.style or Style()
+        vanishes = not style.power and not _rounded(exact, -style.decimals)
+        if abs(computed) > _NOTHING and (vanishes or (self.is_none and abs(computed) < 1)):
+            # These digits cannot show it, so it gets its first significant one.
+            style = replace(style, decimals=-exact.adjusted())
             return _styled(exact, style, self.value)
         if self.style is None:
             words = spelled(int(_rounded(exact, 0)))
