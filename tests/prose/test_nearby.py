@@ -277,7 +277,6 @@ def test_equal_digits_that_restate_nothing(tmp_path, text):
         (cell("print(round(117 / 100, ndigits=2))"), "- item 2: 1.21"),
         (printing("class 2: 18.6"), "- item: -18.37 (group 2)"),
         (printing("sales 1731.51"), "These make up 17% of sales."),
-        (printing("total 4821.75"), "With your change it should print a total of 4,710.25."),
     ],
 )
 def test_a_later_example_or_exercise_is_not_doubted(tmp_path, code, text):

@@ -13,6 +13,7 @@ _BOUNDARY = re.compile(
     r"|und|aber|während|et|mais|contre)\b"
 )
 _OPENING = re.compile(r"\A(\W*(?:On|For|With|In|At|Using)(?:\s[^\s,]+){1,4}),")  # "On test data,"
+_HEDGE = re.compile(r"\b(?:just|slightly|a little|a bit) (?:over|under|above|below)\b")
 _AND = re.compile(r",?\s+(?:and|und|et)\s+|,\s+")
 _JOINED = re.compile(r"[\W_]*(?:(?:and|und|et)[\W_]*)?")
 
@@ -25,7 +26,10 @@ def clause_around(before: str, after: str) -> str:
 
 
 def words_beside(before: str, after: str) -> Words:
-    before, after = _BOUNDARY.split(before[-40:])[-1], _BOUNDARY.split(after[:30])[0]
+    before, after = (
+        _BOUNDARY.split(_HEDGE.sub("", before[-60:])[-40:])[-1],
+        _BOUNDARY.split(after[:30])[0],
+    )
     return frozenset(stems(before)[-2:] + stems(after)[:2])
 
 

@@ -47,5 +47,6 @@ def _chance(mention: Mention, match: Match, view: View) -> float:
         for pool in (view.adjacent if view.is_adjacent(match.result) else view.near)
         for other in pool.between(mention, meant - reach, meant + reach)
         if other.result.whole == match.result.whole and fit(mention, other.result) >= best
+        if other.result.text not in mention.lead_words  # the sentence has already given that one
     }
     return len(others - {round(match.value / step)}) * step / (2 * reach)

@@ -24,7 +24,7 @@ def named_result(mention: Mention, view: View, taken: Set[Result]) -> Match | No
     if len({match.value for match in free}) != 1 or not names(mention, result := free[0].result):
         return None
     if mention.entry:
-        return free[0] if _fills_the_entry(mention, result) else None
+        return free[0] if fills_the_entry(mention, result) else None
     touching = mention.beside & (words_of(result.label) or result.words | result.implied)
     in_view = view.is_adjacent(result) or result.code < mention.block
     if not (in_view and any(word[0].isalpha() for word in touching)):
@@ -34,7 +34,7 @@ def named_result(mention: Mention, view: View, taken: Set[Result]) -> Match | No
     # Any other word may also name a part or a multiple of the result.
     if not view.is_adjacent(result) or gap(mention, free[0]) > _FAR:
         return None
-    if mention.number.measured or touching & MEASURES:
+    if mention.number.measured or (touching & MEASURES and not mention.lone_digit):
         return free[0]
     # Counts abound, in prose and in outputs alike.
     in_full = words_of(result.label) <= mention.clause_words and not mention.lone_digit
@@ -43,7 +43,7 @@ def named_result(mention: Mention, view: View, taken: Set[Result]) -> Match | No
     return free[0] if among_few and (labelled or gap(mention, free[0]) <= 0.1) else None
 
 
-def _fills_the_entry(mention: Mention, result: Result) -> bool:
+def fills_the_entry(mention: Mention, result: Result) -> bool:
     """Whether the row names the result, and the column names it too or is written as it is."""
     row, column = (words_of(label) - {"score"} for label in mention.clause.rsplit("|", 1))
     number = mention.number

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 
 from lessoncheck.rules.numbers.coincidence import beyond_chance
-from lessoncheck.rules.numbers.contradictions import named_result, near_miss
+from lessoncheck.rules.numbers.contradictions import fills_the_entry, named_result, near_miss
 from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import Match, fit, gap, names, readings
 from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
@@ -18,7 +18,7 @@ from lessoncheck.text.words import QUALIFIERS, clash, words_of
 # With these, a sentence names one result and may give the number of another.
 _REFERS_ELSEWHERE = re.compile(
     r"\b(?:than|compared?|unlike|against|versus|vs|beats?|same|like|instead|outperform\w*"
-    r"|earlier|before|previous\w*|from|original\w*|was|were|had|without|als|que|vorher|avant)\b",
+    r"|earlier|before|previous\w*|from|original\w*|was|had|without|als|que|vorher|avant)\b",
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?:18|19|20)[0-9]{2}")
@@ -40,10 +40,16 @@ def judge_nearby(mentions: Sequence[Mention], results: RunResults) -> dict[Menti
         if mention not in agreeing:
             return _disagreeing(mention, view, taken[view.passage])
         match = agreeing[mention][0]
-        if not rivals[mention]:
-            return _agreeing(mention, agreeing[mention], results)
         swapped = [rival for rival in rivals[mention] if (rival.result, match.result) in mix_ups]
-        return _misnamed(mention, match, swapped or rivals[mention], swapped=bool(swapped))
+        # Words that may belong to another number of the passage are no case against this one.
+        plain = [
+            rival
+            for rival in rivals[mention]
+            if rival.result not in taken[view.passage] or _named_apart(mention, rival, match)
+        ]
+        if swapped or plain:
+            return _misnamed(mention, match, swapped or plain, swapped=bool(swapped))
+        return _agreeing(mention, agreeing[mention], results)
 
     return {mention: judge(mention) for mention in mentions}
 
@@ -103,6 +109,11 @@ def _newer(mention: Mention, match: Match, view: View) -> list[Result]:
     ]
 
 
+def _named_apart(mention: Mention, rival: Match, match: Match) -> bool:
+    """Whether the number's own clause has a word of the rival's that `match` lacks."""
+    return bool(mention.clause_words & rival.result.words - match.result.words)
+
+
 def _misnamed(
     mention: Mention, match: Match, rivals: list[Match], *, swapped: bool
 ) -> NumberEvidence:
@@ -110,7 +121,7 @@ def _misnamed(
     own, rival = match.result, rivals[0].result
     message = f"this is {own.quoted}, but the words describe {rival.quoted}"
     singled_out = len(rivals) == 1 or fit(mention, rivals[1].result) < fit(mention, rival)
-    told_apart = mention.clause_words & rival.words - own.words
+    told_apart = _named_apart(mention, rivals[0], match)
     plainly = (
         (rival.code == own.code or rival.label == own.label != "")
         and (names(mention, rival) or (told_apart and gap(mention, rivals[0]) < 0.25))
@@ -151,8 +162,8 @@ def _disagreeing(mention: Mention, view: View, taken: Set[Result]) -> NumberEvid
     if _YEAR.fullmatch(mention.number.text):
         return _NO_RESULT
     named = named_result(mention, view, taken)
-    match = named or (None if mention.entry else near_miss(mention, view, taken))
-    if not match:
+    match = named or near_miss(mention, view, taken)
+    if not match or (mention.entry and not fills_the_entry(mention, match.result)):
         return _NO_RESULT
     if reason := why_loosely_put(mention, match, view, named=bool(named)):
         return unchecked(reason)

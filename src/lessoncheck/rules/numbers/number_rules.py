@@ -4,12 +4,12 @@ from functools import partial
 
 from lessoncheck.model.finding import Finding
 from lessoncheck.model.rule import Case, Rule
+from lessoncheck.read.records import current_lock
 from lessoncheck.rules.numbers.number_findings import pin_probes, prose_findings
-from lessoncheck.stores.lock import load_lock
 
 
 def _check(case: Case) -> list[Finding]:
-    return prose_findings(case.lesson, case.run, load_lock(case.settings.root))
+    return prose_findings(case.lesson, case.run, current_lock(case.settings.root))
 
 
 _rule = partial(Rule, check=_check)

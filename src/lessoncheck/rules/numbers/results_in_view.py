@@ -13,6 +13,7 @@ from lessoncheck.rules.numbers.naming import Match, readings
 from lessoncheck.rules.numbers.printed_by import data_in, literals_in, model_in, with_sources
 from lessoncheck.rules.numbers.results import Result, printed_lines, results_in
 from lessoncheck.source.clock import find_timings
+from lessoncheck.text.secrets import masker
 from lessoncheck.text.words import Words
 
 FEW = 6  # results: a reader takes in this many at a glance
@@ -90,10 +91,11 @@ class RunResults:
         self.lesson, self.run = lesson, run
         self.codes = lesson.codes
         self.pools: dict[int, Pool] = {}
-        timings = find_timings(self.codes)
+        timings, mask = find_timings(self.codes), masker(lesson)
         for index, cell in sorted(run.cells.items()):
             code = self.codes[index].source
-            lines = list(printed_lines(cell.emissions, timings.of_cell(index)))
+            printed = printed_lines(cell.emissions, timings.of_cell(index))
+            lines = [(kind, mask(line)) for kind, line in printed]  # labels go into the lock
             if lines and not self.failed(index):
                 pool = Pool(results_in(index, with_sources(code, lines), model_in(code)))
                 if pool.results:

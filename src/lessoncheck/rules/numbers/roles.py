@@ -47,7 +47,6 @@ _NAMES_NEXT = re.compile(r"(?:st|nd|rd|th|[dD]|-(?:NN|[dD]))\b|:[0-9]|-[0-9]{2}-
 _LINE_START = re.compile(r"(?:\A|\n)[\s#*_>(•-]*\Z")
 _BOUND = _ending(
     r"\b(?:over|above|below|under|than|least|most|up\s+to|within|beyond|exceed\w*|near"
-    r"|between(?:\W+[0-9.]+\W+and)?"
     rf"|über|unter|als|plus\s+de|moins\s+de)\s++(?!\(){_ABOUT}|(?<![-=])[<>≤≥]=?|\\[lg]eq?|&[lg]t;"
 )
 _JUST = r"\b(?:just|slightly|a\s+(?:little|bit))\s+"
@@ -59,6 +58,7 @@ _BOUND_NEXT = re.compile(
 _EXPLAINS_SCALE = re.compile(
     r"\b(?:means|perfect|rang(?:e|ing)|between|indicat|correspond)", re.IGNORECASE
 )
+_RANGE_END = _ending(r"\bbetween(?:\W+[0-9.]+\W+and)?")
 _SETTING = _ending(
     r"\b(?:alpha|lambda|gamma|epsilon|learning[ _]rate|test_size|dropout|momentum|seed"
     r"|random_state|significance\s+level|cut-?off|hold(?:s|ing)?\s+out)\W{0,3}(?:of|to|is|=)?"
@@ -125,7 +125,7 @@ def role_of(number: Number, text: str, sentence: tuple[int, int], *, heading: bo
         and _EXPLAINS_SCALE.search(text, start, end)
     ):
         return "bound"  # "a score of 1.0 is perfect"
-    if not (after(_BOUND) or before(_BOUND_NEXT)):
+    if not ((number.digits < 2 and after(_RANGE_END)) or after(_BOUND) or before(_BOUND_NEXT)):
         return mood
     if mood != "result":
         return "bound"

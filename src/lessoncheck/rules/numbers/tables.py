@@ -160,6 +160,8 @@ def _attempts(figures: Sequence[Figure], pool: Pool) -> Iterator[_Attempt]:
 
 def _may_fill(figure: Figure, result: Result, titles: Set[Words]) -> bool:
     """A frame's index is no column of it, and a list that has no name is no data."""
+    if figure.mention.beside and figure.mention.beside in titles:  # its header is a title there
+        return words_of(result.title) == figure.mention.beside
     index = titles and not result.title and not result.column
     first_column = figure.mention.entry and not figure.mention.entry[COLUMNS]
     return bool((result.line or result.label) and (first_column or not index))
