@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from lessoncheck.model.lesson import Block, Lesson, Place, Prose
+from lessoncheck.text.markup import without_comments
 from lessoncheck.text.numbers import Number, find_numbers
 from lessoncheck.text.sentences import sentence_spans
 
 Span = tuple[int, int]
 
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _TYPOGRAPHY = str.maketrans("‘’“”−–—*`", "''\"\"---  ")
 
 
 def flatten(text: str) -> str:
     """Without comments, emphasis or typography. Every character keeps its offset."""
-    return _COMMENT.sub(lambda comment: " " * len(comment[0]), text).translate(_TYPOGRAPHY)
+    return without_comments(text).translate(_TYPOGRAPHY)
 
 
 @lru_cache(maxsize=8192)
@@ -65,8 +65,6 @@ def passages_of(lesson: Lesson) -> tuple[Passage, ...]:
 
 def _spans(block: Block) -> Iterator[Span]:
     if isinstance(block, Prose):
-        text = _COMMENT.sub(lambda match: " " * len(match[0]), block.text)
-        indent = len(text) - len(text.lstrip())  # behind it, "1." would pass for a sentence
-        yield from ((indent + start, indent + end) for start, end in sentence_spans(text.lstrip()))
+        yield from sentence_spans(block.text)
     else:
         yield from (line.span() for line in re.finditer(r"\S.*", block.text))
