@@ -46,7 +46,7 @@ def record_claims(plan: Plan, *, accept: bool) -> list[str]:
     """Record the wording of claimed sentences, and say what was done."""
     if not _has_claims(plan):
         return []
-    from lessoncheck.claims.recording import record_wording
+    from lessoncheck.claims.wording_records import record_wording
 
     return record_wording(plan.lessons, accept=accept)
 

@@ -8,8 +8,10 @@ from lessoncheck.model.picture import Picture
 from lessoncheck.model.run import Run
 
 Verdict = Literal["error", "wrong", "suspect", "conditional", "unchecked", "holds"]
-Kind = Literal["file", "code", "output", "number", "table", "claim"]
-Basis = Literal["run", "nearby", "table", "arithmetic", "history", "pin", "claim"]
+Kind = Literal["file", "code", "output", "number", "table", "claim", "method", "source", "function"]
+Basis = Literal[
+    "run", "nearby", "table", "arithmetic", "history", "pin", "claim", "test", "opinion"
+]
 
 MOST_URGENT_FIRST: tuple[Verdict, ...] = (
     "error",
@@ -68,6 +70,8 @@ class Finding:
     message: str
     basis: Basis | None = None  # the level of evidence that the verdict rests on
     statement: str | None = None  # a claim's paraphrase
+    test: str | None = None  # the expression that decided it
+    drafted: bool = False  # a language model wrote the check, and any suggestion
     condition: str | None = None  # what a conditional statement leaves out
     origin: Place | None = None  # the code that produced the observed value
     suggestion: str | None = None  # a correction, or a pin to add

@@ -11,6 +11,7 @@ OPENING = f'{{"schema": {SCHEMA}, "findings": ['
 _FIELDS = (
     "lesson", "cell", "line", "column", "rule", "kind", "claim", "verdict", "known", "stated",
     "observed", "message", "basis", "statement", "condition", "suggestion", "detail", "snippet",
+    "test", "drafted",
 )  # fmt: skip
 
 
