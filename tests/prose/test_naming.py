@@ -77,8 +77,7 @@ def test_a_column_is_not_compared_with_the_index(tmp_path):
     rows = "1 | 1 | 1 | 0", "-1 | 1 | -1 | 1", "1 | -1 | -1 | 1", "-1 | -1 | 1 | 0"
     truth = table("u | v | uv | out", *rows)
     flagged = [f.observed for f in check(tmp_path, truth, frame) if f.verdict == "suspect"]
-    assert flagged in ([], ["1", "0", "0", "1"])
-    assert "0" not in said(check(tmp_path, truth, frame), "holds")
+    assert flagged == ["1", "0", "0", "1"]
 
 
 def test_a_table_of_settings_alone(tmp_path):

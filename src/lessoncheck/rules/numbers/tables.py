@@ -198,7 +198,8 @@ def _trusted(
             lines = {(expected[other].code, expected[other].row) for other in groups[row][:_SAMPLE]}
             return share[row] >= 0.5 and (len(lines) == 1 or is_named(figure, COLUMNS))
         known_row = share[row] >= 0.5 or is_named(figure, ROWS) or len(groups[row]) == 1
-        return share[column] >= 0.5 and known_row
+        titled = words_of(expected[figure].title) == figure.mention.beside != frozenset()
+        return known_row and (share[column] >= 0.5 or (titled and share[row] >= 0.5))
 
     trusted = [figure for figure in expected if belongs(figure)]
     proof = [figure for figure in trusted if figure in evidence]
