@@ -105,3 +105,15 @@ def test_a_fault_in_deciding_on_repeats_stays_with_its_lesson(project, monkeypat
     project.page(("print(1)", "1"), name="2.md")
     found = {(it["lesson"], it["verdict"]) for it in project.check()[1]}
     assert {("1.md", "error"), ("2.md", "holds")} <= found
+
+
+def test_a_failed_cell_blocks_only_what_depends_on_it(project):
+    project.page(
+        ("class Scaler:\n    def fit_transform(self, rows): self.mean = rows\nscaler = Scaler()",),
+        ("text = 'abc'\nrows = open('absent.csv')",),
+        ("scaled = scaler.fit_transform(rows)\ntext.count('a')",),
+        ("print(scaler.mean)",),
+        ("size = 2",),
+        "The mean is 3<!-- = scaler.mean -->, and the size 5<!-- = size -->.",
+    )
+    assert verdicts(project) == [("code", "error"), ("number", "wrong")]

@@ -57,7 +57,6 @@ class Run:
     probes_drew_after: frozenset[int] = frozenset()  # the `after` of each that drew, unseeded
     # Runs under other hidden seeds, as far as they were needed. Most lessons have none.
     repeats: tuple["Run", ...] = ()
-    repeat: "Run | None" = None
 
 
 @dataclass(frozen=True)
