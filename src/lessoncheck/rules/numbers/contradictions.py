@@ -37,10 +37,12 @@ def named_result(mention: Mention, view: View, taken: Set[Result]) -> Match | No
     if mention.number.measured or (touching & MEASURES and not mention.lone_digit):
         return free[0]
     # Counts abound, in prose and in outputs alike.
-    in_full = words_of(result.label) <= mention.clause_words and not mention.lone_digit
-    labelled = result.label and (in_full or touching & mention.counts)
+    label = words_of(result.label)
+    labelled = label and (label <= mention.clause_words or touching & mention.counts)
+    if labelled and all(len(p.results) <= 3 for p in view.adjacent if p.code == result.code):
+        return free[0] if touching & mention.counts or not mention.lone_digit else None
     among_few = all(len(pool.results) <= FEW for pool in view.adjacent)
-    return free[0] if among_few and (labelled or gap(mention, free[0]) <= 0.1) else None
+    return free[0] if among_few and gap(mention, free[0]) <= 0.1 else None
 
 
 def fills_the_entry(mention: Mention, result: Result) -> bool:

@@ -17,7 +17,7 @@ from lessoncheck.text.words import QUALIFIERS, clash, words_of
 
 # With these, a sentence names one result and may give the number of another.
 _REFERS_ELSEWHERE = re.compile(
-    r"\b(?:than|compared?|unlike|against|versus|vs|beats?|same|like|instead|outperform\w*"
+    r"\b(?:than|compared?|unlike|contrast|against|versus|vs|beats?|same|like|instead|outperform\w*"
     r"|earlier|before|previous\w*|from|original\w*|was|had|without|als|que|vorher|avant)\b",
     re.IGNORECASE,
 )
@@ -161,7 +161,8 @@ def _disagreeing(mention: Mention, view: View, taken: Set[Result]) -> NumberEvid
         return _NO_RESULT
     if _YEAR.fullmatch(mention.number.text):
         return _NO_RESULT
-    named = named_result(mention, view, taken)
+    elsewhere = _REFERS_ELSEWHERE.search(mention.sentence)
+    named = None if elsewhere else named_result(mention, view, taken)
     match = named or near_miss(mention, view, taken)
     if not match or (mention.entry and not fills_the_entry(mention, match.result)):
         return _NO_RESULT
@@ -174,7 +175,6 @@ def _disagreeing(mention: Mention, view: View, taken: Set[Result]) -> NumberEvid
         and mention.role == "result"
         and view.is_adjacent(match.result)
         and (label <= mention.lead_words if label else mention.number.measured)
-        and not _REFERS_ELSEWHERE.search(mention.sentence)
     )
     return NumberEvidence(
         "suspect",
