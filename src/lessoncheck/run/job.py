@@ -25,6 +25,7 @@ class Call(TypedDict):
     argument: Any
     expression: str | None
     optional: bool
+    watches: bool
 
 
 class Repeat(TypedDict):
@@ -76,6 +77,7 @@ def calls_by_key(lesson: Lesson, probes: tuple[Probe, ...]) -> dict[str, Call]:
             argument=probe.argument,
             expression=probe.expression,
             optional=probe.optional,
+            watches=probe.watches,
         )
     return calls
 
