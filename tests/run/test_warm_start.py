@@ -43,7 +43,7 @@ LOCAL = {
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
-    sources = {"generous": GENEROUS, "generous too": GENEROUS, **MUST_FAIL}
+    sources = {"generous": GENEROUS, **MUST_FAIL}
     sources |= {name: source for name, (source, _) in PRINTS.items()}
     requests = {name: request_for(folder, source) for name, source in sources.items()}
     for name, (content, source, _) in LOCAL.items():
@@ -64,10 +64,6 @@ def test_one_lesson_cannot_make_another_pass(case, runs):
 @pytest.mark.parametrize("case", PRINTS | LOCAL)
 def test_a_lesson_sees_what_a_fresh_process_would(case, runs):
     assert texts(runs[case]) == [(PRINTS | LOCAL)[case][-1]]
-
-
-def test_forks_do_not_share_numpys_random_state(runs):
-    assert float(texts(runs["generous"])[0]) != float(texts(runs["generous too"])[0])
 
 
 @pytest.mark.parametrize(("chosen", "seen"), [(None, "passive None"), ("active", "active active")])

@@ -3,11 +3,12 @@
 import asyncio
 import atexit
 import os
+import pkgutil
 import sys
 import sysconfig
 import time
 from collections import defaultdict
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -50,6 +51,7 @@ class Worker:
         self._enter_folder()
         self.shell.report = self.reporter.record
         self.probe: Call | None = None  # while one is being answered
+        self.watching: dict[str, Callable[[], Any]] = {}
         self.randomness = Randomness(
             repeat["seed"] if repeat else 0, self.shell.sources, self._drew
         )
@@ -126,6 +128,8 @@ class Worker:
                 break
             self._answer(calls[number])
         seconds = time.monotonic() - self.deadline + self.job["timeout"]
+        for key, answer in self.watching.items():
+            journal.record(self.reporter.folder, "answer", id=key, value=answer())
         self.reporter.record("finished", seconds=seconds)
         (self.reporter.folder / journal.FINISHED).touch()
 
@@ -166,6 +170,10 @@ class Worker:
 
     def _answer(self, calls: list[Call]) -> None:
         for call in calls:
+            if call["watches"]:
+                watch = pkgutil.resolve_name(call["function"])
+                self.watching[call["id"]] = watch(self.shell, call["argument"])
+                continue
             # A probe that hangs leaves the lesson half of its remaining time.
             seconds = max(self.deadline - time.monotonic(), 0.01) / 2
             self.probe = call
