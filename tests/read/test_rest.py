@@ -1,6 +1,7 @@
 import pytest
 
 from lessoncheck.model.lesson import Code, Prose
+from lessoncheck.read import read_lesson
 from read.support import of, prose, read, rows, running, shown, skipped
 
 
@@ -133,3 +134,9 @@ def test_tables(table):
 def test_the_header_of_a_csv_table_comes_first():
     lesson = read("a.rst", '.. csv-table::\n   :header: "k", "a, b"\n   :widths: 1, 2\n\n   1, 2\n')
     assert rows(lesson) == [["k", "a, b"], ["1", "2"]]
+
+
+def test_a_sentence_test_is_kept_as_a_pin_is(tmp_path):
+    path = tmp_path / "lesson.rst"
+    path.write_text("The forest wins.\n\n.. ? forest > tree\n")
+    assert [block.text for block in read_lesson(path).blocks][1:] == [".. ? forest > tree"]

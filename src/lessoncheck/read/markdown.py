@@ -87,9 +87,9 @@ def _past_html_table(lines: Lines, start: int, fenced: dict[int, Fenced]) -> int
 
 
 def _is_inline(line: Line) -> bool:
-    """A pin or a percent sign that wrapping has moved to the start of a line."""
+    """A pin, a sentence test or a percent sign that wrapping has moved to the start of a line."""
     return bool(
-        re.match(r"\s*+(?:<!--\s*+=|% (?!skip:|invisible-|clear-|lessoncheck:))", line.text)
+        re.match(r"\s*+(?:<!--\s*+[=?]|% (?!skip:|invisible-|clear-|lessoncheck:))", line.text)
     )
 
 

@@ -86,7 +86,7 @@ def _add_explicit(draft: Draft, lines: Lines, index: int) -> int:
         return index + 1  # an empty comment only ends what came before it
     body = dedented(lines[index + 1 : end])
     directive = _DIRECTIVE.match(rest.text)
-    if rest.text.startswith("="):  # a pin
+    if rest.text.startswith(("=", "?")):  # a pin or a sentence test
         draft.add_prose([whole, *body])
     elif rest.text.startswith("["):  # a footnote
         read_rest([rest, *body], draft)
