@@ -1,13 +1,14 @@
 """Read lessons, run them and judge them: the one path behind every command and pytest."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.model.finding import Review, file_error
+from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.rule import Case
-from lessoncheck.model.run import Request
+from lessoncheck.model.run import Probe, Request
 from lessoncheck.model.settings import Settings
 from lessoncheck.read import read_lesson
 from lessoncheck.read.records import current_known, current_lock
@@ -28,10 +29,12 @@ def check_lessons(
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     made: dict[Path, Recording] | None = None,
+    probes: Callable[[Lesson], Iterable[Probe]] = lambda lesson: (),
 ) -> list[Review]:
     """One review for each lesson, in order. Whatever goes wrong in a lesson stays its own.
 
     `made` collects the runs. Give it again to judge edited lessons without running them anew.
+    `probes` are asked of each run, beside those of the rules.
     """
     roots = {settings.root for settings in lessons.values()}
     known = {root: current_known(root) for root in roots}
@@ -43,7 +46,7 @@ def check_lessons(
     for path, settings in lessons.items():
         name = path.as_posix()
         try:
-            requests[path] = _request(path, settings)
+            requests[path] = _request(path, settings, probes)
         except UnreadableLessonError as error:
             reviews[path] = Review(name, (file_error(name, error),))
         except Exception as error:
@@ -78,6 +81,7 @@ def check_lessons(
     return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]
 
 
-def _request(path: Path, settings: Settings) -> Request:
+def _request(path: Path, settings: Settings, more: Callable[[Lesson], Iterable[Probe]]) -> Request:
     lesson = read_lesson(path)
-    return Request(lesson, settings, tuple(probes_for(lesson, settings)) if settings.run else ())
+    probes = (*probes_for(lesson, settings), *more(lesson)) if settings.run else ()
+    return Request(lesson, settings, probes)
