@@ -27,7 +27,12 @@ def location(finding: Finding) -> str:
 
 
 def heading(finding: Finding) -> str:
-    verdict = finding.verdict + (" (known)" if finding.known else "")
+    remarks = {
+        "known": finding.known,
+        "drafted by a language model": finding.drafted and finding.basis != "opinion",
+        "a language model's opinion": finding.basis == "opinion",
+    }
+    verdict = finding.verdict + "".join(f" ({it})" for it, applies in remarks.items() if applies)
     source = finding.rule + (f": {one_line(finding.claim)}" if finding.claim else "")
     return (
         f"{style(location(finding), bold=True)}: "
@@ -43,18 +48,23 @@ def describe(finding: Finding, line: str = "") -> str:
     detail, observed = finding.detail or "", finding.observed or ""
     # A diff of one line says no more than the two values.
     repeats = detail.count("\n") < 2 and detail.startswith(("-", "+")) and observed in detail
+    condition, suggestion = finding.condition or "", finding.suggestion
+    if suggestion and finding.drafted:
+        suggestion += "\n(the model's wording, which `lessoncheck fix` will not apply)"
     fields = {
+        "condition": None if condition in finding.message else condition,
+        "test": finding.test,
         "stated": finding.stated if is_fault and not (rows and _is_sentence(finding)) else None,
-        "observed": observed
+        "compared" if finding.test else "observed": observed
         if finding.stated or not finding.message.startswith(observed)
         else None,
-        "suggestion": finding.suggestion,
+        "suggestion": suggestion,
         "detail": _abridged(detail) if is_fault and not repeats else None,
         "reproduce": (finding.snippet or _rerun(finding)) if is_fault else None,
     }
     for label, text in fields.items():
         for number, part in enumerate(text.rstrip().split("\n") if text else ()):
-            whole = label in ("suggestion", "reproduce")  # these are there to be copied
+            whole = label in ("condition", "test", "suggestion", "reproduce")  # no use if cut
             shown = printable(part) if whole else _shortened(printable(part))
             rows.append(f"    {'' if number else label + ':':<12}{shown}".rstrip())
     return "\n".join([heading(finding), *rows])

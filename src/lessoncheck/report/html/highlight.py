@@ -13,6 +13,7 @@ from pygments.util import ClassNotFound
 from lessoncheck.report.html.marks import Tags
 
 MAX_LINE = 2000  # characters; past this a line is data, on which some lexers take quadratic time
+_CODE = re.compile(r"(?:(``) |`)(?P<code>(?(1).+?|[^`]+))(?(1) ``|`)")  # two, around a backtick
 # Few colours, so that the verdicts are what stands out.
 _CLASSES = (
     (Comment, "c"),
@@ -46,7 +47,12 @@ def python_html(source: str) -> Markup:
 
 def with_code(message: str) -> Markup:
     """A finding's message, with what it quotes in backticks set as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+    return Markup(_CODE.sub(r"<code>\g<code></code>", escape(message)))
+
+
+def first_code(message: str) -> str:
+    found = _CODE.search(message)
+    return found["code"] if found else ""
 
 
 @cache

@@ -19,7 +19,7 @@ from lessoncheck.report.html import chart
 from lessoncheck.report.html.blocks import shown_blocks
 from lessoncheck.report.html.clean import displayable
 from lessoncheck.report.html.folder import INDEX, page_names, write_pages
-from lessoncheck.report.html.highlight import python_html, with_code
+from lessoncheck.report.html.highlight import first_code, python_html, with_code
 from lessoncheck.report.html.notes import Note, notes_on, tally
 from lessoncheck.report.html.places import Places
 
@@ -142,7 +142,9 @@ def _templates() -> Environment:
     sheets = sorted((file for file in static.iterdir() if file.name.endswith(".css")), key=str)
     style = "".join(sheet.read_text("utf-8") for sheet in sheets)
     script = (static / "report.js").read_text("utf-8")
-    templates.filters.update(python=python_html, with_code=with_code, number=chart.short_number)
+    templates.filters.update(
+        python=python_html, with_code=with_code, first_code=first_code, number=chart.short_number
+    )
     templates.globals.update(
         style=Markup(style),
         script=Markup(script),

@@ -85,6 +85,16 @@ document.addEventListener("DOMContentLoaded", () => {
     mark?.focus({ preventScroll: true });
   }
 
+  async function copy(button, text) {
+    try {
+      await navigator.clipboard.writeText(text);
+      button.textContent = "Copied";
+      setTimeout(() => (button.textContent = "Copy"), 2000);
+    } catch {
+      prompt("Copy this:", text); // a page served over plain HTTP has no clipboard
+    }
+  }
+
   function openAddress() {
     const card = cards.get(location.hash.slice(1));
     if (card) open(card);
@@ -96,6 +106,8 @@ document.addEventListener("DOMContentLoaded", () => {
     const card = target.closest(".finding");
     if (target.dataset.filter) {
       filter((button) => (button.getAttribute("aria-pressed") === "true") !== (button === target));
+    } else if (target.matches(".copy")) {
+      copy(target, target.dataset.copy || new URL(`#${card.id}`, location).href);
     } else if (target.dataset.step) {
       step(Number(target.dataset.step));
     } else if (target.dataset.findings) {
