@@ -14,6 +14,7 @@ from .neighbours import nearest
 
 # A single draw often puts two centres in one cluster, which takes hundreds of steps to settle.
 CANDIDATES = 3
+FEATURES_WORTH_A_PRODUCT = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,21 +108,27 @@ def _spread_out(rows: Floats, k: int, draw: np.random.Generator) -> Floats:
 
 def _lloyd(rows: Floats, start: Floats, max_steps: int) -> KMeans:
     centres, k = start.copy(), len(start)
-    labels, loss = _assign(rows, centres)
+    squares = float(np.vdot(rows, rows))
+    labels, loss = _assign(rows, centres, squares)
     losses = [loss]
     for _ in range(max_steps):
         sizes = np.bincount(labels, minlength=k)[:, None]
-        sums = np.array([np.bincount(labels, feature, minlength=k) for feature in rows.T]).T
-        np.divide(sums, sizes, out=centres, where=sizes > 0)
+        members = labels == np.arange(k)[:, None]
+        np.divide(members.astype(float) @ rows, sizes, out=centres, where=sizes > 0)
         before = labels
-        labels, loss = _assign(rows, centres)
+        labels, loss = _assign(rows, centres, squares)
         losses.append(loss)
         if np.array_equal(labels, before):
             break
     return KMeans(centres, labels, np.array(losses))
 
 
-def _assign(rows: Floats, centres: Floats) -> tuple[Indices, float]:
-    """Each row's nearest centre, and the loss."""
-    labels, distances = vq(rows, centres, check_finite=False)
-    return labels.astype(np.intp), distances @ distances
+def _assign(rows: Floats, centres: Floats, squares: float) -> tuple[Indices, float]:
+    """Each row's nearest centre, and the loss. `squares` is Σ‖x‖², which no step changes."""
+    if rows.shape[1] < FEATURES_WORTH_A_PRODUCT:
+        labels, distances = vq(rows, centres, check_finite=False)
+        return labels.astype(np.intp), distances @ distances
+    rest = rows @ np.ascontiguousarray(-2 * centres.T)  # ‖x − c‖² = ‖x‖² − 2x·c + ‖c‖²
+    rest += (centres**2).sum(axis=1)
+    labels = rest.argmin(axis=1)
+    return labels, max(0, squares + rest[np.arange(len(rows)), labels].sum())

@@ -59,6 +59,7 @@ def fit_least_squares(X: ArrayLike, y: ArrayLike) -> Line:
 def _solve(X: Floats, y: Floats) -> Floats:
     if len(X) > X.shape[1]:
         gram, lengths = _unit_gram(X)
+        np.fill_diagonal(gram, 1)  # So that a constant feature gets the weight 0.
         if _condition_below(HARMLESS_CONDITION, gram):
             return np.linalg.solve(gram, y @ X / lengths) / lengths
     # Unscaled, the SVD finds the shortest w, but takes a feature in tiny units for rounding error.

@@ -10,6 +10,7 @@ from .arrays import Floats, Indices
 from .least_squares import design_matrix
 
 MOST_STEPS = 100
+DAMPING = 1e-14  # Just enough that rounding cannot make a step's equations singular.
 
 
 def facing_pair(X: Floats, y: Floats) -> Indices:
@@ -54,7 +55,9 @@ def _interior_point(X: Floats, y: Floats, C: float) -> Floats:
         weight = 1 / (s / alpha + xi / mu)
         shortfall = 1 - Z @ theta + tau / alpha - tau / mu
         pull = (alpha + weight * shortfall) @ Z - keep_w @ theta
-        d_theta = np.linalg.lstsq(keep_w + (Z.T * weight) @ Z, pull, rcond=None)[0]
+        weighted = Z * np.sqrt(weight)[:, None]
+        curvature = keep_w + weighted.T @ weighted
+        d_theta = np.linalg.solve(curvature + DAMPING * np.diag(curvature.diagonal()), pull)
         d_alpha = weight * (shortfall - Z @ d_theta)
         d_s, d_xi = (tau - s * d_alpha) / alpha - s, (tau + xi * d_alpha) / mu - xi
         change = np.array([d_alpha, -d_alpha, d_s, d_xi])
