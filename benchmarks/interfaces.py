@@ -17,6 +17,7 @@ import sys
 from pathlib import Path
 
 from . import interfaces_course as lessons
+from . import interfaces_statements as statements
 
 SIZES = ("small", "course", "200 lessons", "1000 cells")
 
@@ -141,7 +142,7 @@ class Report(_Check):
 
 
 class Fix(_Check):
-    """One lesson in five has a stale output. Those are run twice before an edit."""
+    """One lesson in five has a stale output."""
 
     params = (("small", "course", "1000 cells"),)
     command = "lessoncheck fix . --no-cache"
@@ -152,6 +153,32 @@ class Fix(_Check):
         super().setup(scratch, *case)
         self.folder = Path(scratch, f"fixed {case[0]}")
         shutil.copytree(Path(scratch, f"outdated {case[0]}"), self.folder, dirs_exist_ok=True)
+
+
+class _WithStatements(_FirstCheck):
+    """Lessons with a leak, a slip, a function of their own, sentence tests and a model's reply."""
+
+    params = (("small", "course"),)
+
+    def setup(self, scratch: str, *case: str) -> None:
+        super().setup(scratch, *case)
+        self.folder = Path(scratch, f"statements {case[0]}")
+        statements.write(self.folder, lessons=1 if case[0] == "small" else 20)
+
+
+class MethodSlipAndFunctionRules(_WithStatements):
+    command = "lessoncheck check lessons"
+    requires = "lessoncheck explain leakage"
+
+
+class Reseed(_WithStatements):
+    command = "lessoncheck check lessons --reseed 5"
+    requires = "lessoncheck explain sentence-test"
+
+
+class ReviewReplies(_WithStatements):
+    command = "lessoncheck review lessons --replies replies"
+    requires = "lessoncheck review --help"
 
 
 class PytestLessons(_FirstCheck):

@@ -9,13 +9,13 @@ import platform
 import subprocess
 import sys
 from pathlib import Path
-from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
 import click
 import psutil
 
 from lessoncheck.audit.benchmark_history import UnreadableHistoryError, load_history, newest
+from lessoncheck.audit.benchmark_tables import rivalries_in, speeds_of
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CONFIGURATION = json.loads((CHECKOUT / "asv.conf.json").read_bytes())
@@ -68,24 +68,13 @@ def ratio(results: Path) -> None:
         measured = newest(load_history(results))
     except UnreadableHistoryError as error:
         raise click.ClickException(str(error)) from error
-    seconds = {
-        (row.benchmark.split(".")[-2], int(row.parameters["rows"]), library): row.value
-        for row in measured.itertuples()
-        if ".time_" in row.benchmark and (library := row.parameters.get("library"))
-    }
-    ratios = {
-        (name, rows): theirs / seconds[name, rows, "reference"]
-        for (name, rows, library), theirs in sorted(seconds.items())
-        if library == "scikit-learn" and (name, rows, "reference") in seconds
-    }
-    if not ratios:
+    if not (rivalries := rivalries_in(measured)):
         raise click.ClickException(f"{results} has no such timings; run `record` first")
-    for (name, rows), speed in ratios.items():
-        click.echo(f"{name:<22}{rows:>8,} rows {speed:>7.2f}x")
-    name, rows = worst = min(ratios, key=lambda case: ratios[case])
-    click.echo(f"\ncommit {measured['commit'].iloc[0][:8]}, {len(ratios)} cases")
-    click.echo(f"geometric mean: {geometric_mean(ratios.values()):.2f}x")
-    click.echo(f"worst: {ratios[worst]:.2f}x ({name}, {rows:,} rows)")
+    for it in rivalries:
+        click.echo(f"{it.name:<36}{it.case:>14} {it.advantage('time'):>7.2f}x")
+    click.echo(f"\ncommit {measured['commit'].iloc[0][:8]}, {len(rivalries)} cases")
+    for kind, (mean, least) in speeds_of(rivalries).items():
+        click.echo(f"{kind}: geometric mean {mean:.2f}x, worst {least:.2f}x")
 
 
 def resolved(commit: str) -> str:

@@ -54,7 +54,7 @@ class LeastSquares(_Targets, narrow.LeastSquares):
 class NormalEquation(_Targets, narrow.NormalEquation):
     """The digits have constant pixels, for which it has no solution."""
 
-    params = (narrow.LIBRARIES, [WIDE])
+    params: tuple[Any, ...] = (narrow.LIBRARIES, [WIDE])
 
 
 class CrossValidation(_Targets, narrow.CrossValidation):

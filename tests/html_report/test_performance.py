@@ -11,6 +11,7 @@ from lessoncheck.audit.benchmark_history import (
     growth_exponent,
     load_history,
 )
+from lessoncheck.audit.benchmark_tables import changes_in
 from lessoncheck.model.picture import Picture, Series
 from lessoncheck.report.html import ReportRefusedError, write_report
 from lessoncheck.report.html.chart import BOTTOM, LEFT, RIGHT, TOP, chart_of
@@ -72,20 +73,62 @@ def test_a_file_in_another_format_is_named(tmp_path, folder, content):
         write_report([], tmp_path / "report", history=folder)
 
 
+def rows_of(root, section):
+    rows = root.findall(f".//section[@id='{section}']//tbody/tr")
+    return [[text_of(cell) for cell in row] for row in rows]
+
+
+def page_of(tmp_path, history):
+    write_report([], tmp_path / "report", history=history)
+    return parsed(tmp_path / "report" / "performance.html")
+
+
 def test_the_page_shows_ratios_growth_and_every_benchmark(tmp_path, folder):
-    write_report([], tmp_path, history=folder)
-    root = parsed(tmp_path / "performance.html")
-    assert [[text_of(cell) for cell in row][:5] for row in root.findall(".//tbody/tr")] == [
-        ["Stump.time_fit", "10 rows", "1 ms", "4 ms", "0.25×"],
-        ["Stump.track_loss", "10 rows", "0", "0", "–"],
+    root = page_of(tmp_path, folder)
+    assert rows_of(root, "ratios") == [
+        ["Decision stump", "10 rows", "1 ms", "4 ms", "4×", "–", "–"]
     ]
     assert [text_of(chart[0]) for chart in with_class(root, "chart")] == [
-        "time_sweep exponent 1.00",
-        "time_audit",
-        "Growth.time_sweep",
-        "Stump.time_fit",
-        "Stump.track_loss",
+        "sweep exponent 1.00",
+        "audit",
+        "sweep",
+        "Decision stump",
+        "Decision stump",
     ]
+
+
+def two_commits(tmp_path, theirs):
+    time, memory = (f"suite.NeighbourClassifier.{it}" for it in ("time_run", "track_memory"))
+    older = {time: (BOTH, [1.0, 1.0, 1.0, 1.0]), memory: (BOTH, [100, 100, 100, 100])}
+    newer = {time: (BOTH, [1.25, 1.07, theirs, theirs]), memory: (BOTH, [153, 50, 900, 100])}
+    return record_history(tmp_path / "history", {"a" * 40: older, "b" * 40: newer})
+
+
+def test_the_page_opens_with_what_got_worse(tmp_path):
+    root = page_of(tmp_path, two_commits(tmp_path, theirs=1.0))
+    assert "2 of 4 measurements rose beyond noise since aaaaaaa" in text_of(root.find(".//section"))
+    assert [row[:3] for row in rows_of(root, "changes")] == [
+        ["k-NN classifier", "10 rows", "53% more memory"],
+        ["k-NN classifier", "10 rows", "25% more time"],
+        ["k-NN classifier", "1,000 rows", "7% more time"],  # under the fold for noise
+        ["k-NN classifier", "1,000 rows", "50% less memory"],
+    ]
+
+
+def test_a_slower_machine_is_noise(tmp_path):
+    changes = changes_in(load_history(two_commits(tmp_path, theirs=1.3))).changes
+    assert [it.unit for it in changes if it.beyond_noise] == ["bytes", "bytes"]
+
+
+def test_samples_that_overlap_are_noise(tmp_path):
+    history = load_history(two_commits(tmp_path, theirs=1.0))
+    spread = history.assign(lower_quartile=history.value * 0.8, upper_quartile=history.value * 1.2)
+    assert not any(it.beyond_noise for it in changes_in(spread).changes if it.unit == "seconds")
+
+
+def test_one_commit_has_nothing_to_compare_with(tmp_path):
+    history = record_history(tmp_path / "history", {"a" * 40: {FIT: (BOTH, [1.0] * 4)}})
+    assert "nothing to compare with" in text_of(page_of(tmp_path, history))
 
 
 def test_points_and_cuts_fall_where_the_axes_say():

@@ -14,6 +14,7 @@ from lessoncheck.report.html.folder import ReportRefusedError
 HISTORY = Path("reports/history")
 ASV_FORMAT = 2
 COLUMNS = ["benchmark", "parameters", "value", "unit", "commit", "date", "machine", "environment"]
+QUARTILES = {"lower_quartile": "stats_q_25", "upper_quartile": "stats_q_75"}  # of timed samples
 
 
 class UnreadableHistoryError(ReportRefusedError):
@@ -38,7 +39,8 @@ def load_history(folder: Path) -> pd.DataFrame:
             raise UnreadableHistoryError(
                 f"{path} is not a result file of asv ({error}). Record it again, or remove it."
             ) from error
-    frame = pd.DataFrame(rows, columns=COLUMNS).astype({"value": float}).dropna(subset="value")
+    frame = pd.DataFrame(rows, columns=[*COLUMNS, *QUARTILES])
+    frame = frame.astype(dict.fromkeys(["value", *QUARTILES], float)).dropna(subset="value")
     frame["date"] = pd.to_datetime(frame["date"], unit="ms", utc=True)
     return frame.sort_values(["date", "commit"], kind="stable", ignore_index=True)
 
@@ -89,7 +91,8 @@ def _measurements(
         if benchmark is None or row.get("version") not in (None, benchmark.get("version")):
             continue
         cases = itertools.product(*row.get("params") or ())
-        for case, value in zip(cases, row["result"] or (), strict=False):
+        spreads = (row.get(column) or itertools.repeat(None) for column in QUARTILES.values())
+        for case, value, *spread in zip(cases, row["result"] or (), *spreads, strict=False):
             texts = (text.strip("'\"") for text in case)  # asv stores each parameter's repr
             parameters = dict(zip(benchmark["param_names"], texts, strict=False))
-            yield name, parameters, value, benchmark["unit"], *run
+            yield name, parameters, value, benchmark["unit"], *run, *spread
