@@ -31,7 +31,7 @@ def check_edits(lesson: Lesson, edits: Sequence[Edit]) -> None:
 def check_result(lesson: Lesson, data: bytes, edits: Sequence[Edit]) -> None:
     """Read the result back: what a program printed must not have become markup or code."""
     try:
-        result = lesson_from(lesson.path, data)
+        result = lesson_from(lesson.path, data, trusted=lesson.trusted)
     except UnreadableLessonError as error:
         raise EditRefusedError(f"the result could not be read back: {error}") from error
     outputs = {edit.block: edit for edit in edits if isinstance(edit, NewOutput)}

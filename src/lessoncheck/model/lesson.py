@@ -109,8 +109,10 @@ class Lesson:
     format: Format
     blocks: tuple[Block, ...]
     digest: str = ""  # SHA-256 of the file's bytes when it was read
-    timeout: float | None = None  # seconds, where the file asks for its own limit
+    timeout: float | None = None  # seconds for each cell, where the file or its project sets that
     markers: tuple[Located, ...] = ()  # `lessoncheck: ...` comments that stand between blocks
+    cwd: Path | None = None  # where its project runs it, if not in its own folder
+    trusted: bool = False  # it may run, so it was read with includes from outside its project
 
     @property
     def name(self) -> str:

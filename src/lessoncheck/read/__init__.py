@@ -10,15 +10,19 @@ from lessoncheck.read.draft import Draft
 from lessoncheck.read.formats import read_into
 
 
-def read_lesson(path: Path | str) -> Lesson:
-    """The lesson in a file. Raises `UnreadableLessonError`, which names the cause."""
+def read_lesson(path: Path | str, *, trusted: bool = False) -> Lesson:
+    """The lesson in a file. Raises `UnreadableLessonError`, which names the cause.
+
+    Only a lesson that is `trusted` to run may include files from outside its project.
+    """
     path = Path(path)
-    return lesson_from(path, read_bytes(path))
+    return lesson_from(path, read_bytes(path), trusted=trusted)
 
 
-def lesson_from(path: Path, data: bytes) -> Lesson:
+def lesson_from(path: Path, data: bytes, *, trusted: bool = False) -> Lesson:
     """The lesson that `path` would hold if these were its bytes."""
     draft = Draft(path, included={Path(os.path.realpath(path))})
     format_ = read_into(draft, decode(data))
     digest = hashlib.sha256(data).hexdigest()
-    return Lesson(path, format_, tuple(draft.blocks), digest, draft.timeout, tuple(draft.markers))
+    blocks, markers = tuple(draft.blocks), tuple(draft.markers)
+    return Lesson(path, format_, blocks, digest, draft.timeout, markers, None, trusted)
