@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lessoncheck.model.check import Check
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -17,3 +19,4 @@ class Settings:
     seed: int = 0
     strict: bool = False
     ignore: frozenset[str] = frozenset()  # names of rules
+    checks: tuple[Check, ...] = ()  # drafted by a model, for this review alone

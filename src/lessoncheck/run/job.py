@@ -32,8 +32,12 @@ class Repeat(TypedDict):
     """What sets a repeat apart. It draws other numbers, and its files are stand-ins."""
 
     seed: int  # the hidden one; the first run has 0
+    shift: int  # what is added to every seed that the lesson gives
     created: list[str]  # by the first run, so they must seem absent
-    rewritten: list[str]  # by the first run, with the content that they had
+    changed: dict[str, str | None]  # by it, each with its old content in base64 unless it is back
+    # The cells whose code is not the author's. None unless the user has asked for this run, which
+    # may then download, and load any compiled code.
+    edited: list[int] | None
 
 
 class Job(TypedDict):

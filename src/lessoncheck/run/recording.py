@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from os.path import realpath
 from typing import Any
 
-from lessoncheck.run.job import Job
+from lessoncheck.run.job import Job, digest
 from lessoncheck.run.journal import Event
 
 # These depend on how busy or full the machine is, and may be gone by the next check.
@@ -16,7 +16,10 @@ class Recording:
     events: list[Event]
     inputs: list[Event]  # from the lesson, and from each probe's fork
     calls: list[str]  # the probes that it was asked, by id
+    cells: list[str] = field(default_factory=list)  # the digest of each one's code
     repeats: dict[str, Event] = field(default_factory=dict)  # by seed: their cells, calls, events
+    # What files held before it changed them. Never stored: such a run is out of date at once.
+    originals: dict[str, str] = field(default_factory=dict)
 
     @property
     def finished(self) -> bool:
@@ -87,8 +90,11 @@ def _answers(asked: list[str], job: Job) -> bool:
 
 
 def recording_of(job: Job, events: list[Event]) -> Recording:
+    inputs = [event for event in events if event["event"] == "inputs"]
     return Recording(
         [event for event in events if event["event"] != "inputs"],
-        [event for event in events if event["event"] == "inputs"],
+        inputs,
         [call["id"] for call in job["calls"]],
+        [digest(cell["source"]) for cell in job["cells"]],
+        originals={realpath(p): was for it in inputs for p, was in it.pop("originals").items()},
     )

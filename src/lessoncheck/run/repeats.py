@@ -15,17 +15,34 @@ _ABSENT = FileNotFoundError.__name__  # the state of a file that was looked for 
 
 
 def repeat_job(
-    job: Job, first: Recording, file_state: Callable[[str], str], *, seed: int, cells: int
+    job: Job,
+    first: Recording,
+    file_state: Callable[[str], str],
+    *,
+    seed: int = 0,
+    shift: int = 0,
+    edited: list[int] | None = None,
 ) -> Job | None:
-    """The job for so many cells, or None if the first run has overwritten what it had read."""
-    changed = first.changed
+    """None if the first run has overwritten what it had read, and no copy was kept."""
     before = {realpath(path): state for path, state in first.states("files")}
-    existed = {path for path in changed if before.get(path, _ABSENT) != _ABSENT}
-    if any(file_state(path) != before[path] for path in existed):
+    existed = {path for path in first.changed if before.get(path, _ABSENT) != _ABSENT}
+    lost = {path for path in existed if file_state(path) != before[path]}
+    if not lost <= first.originals.keys():
         return None
-    calls = [it for it in job["calls"] if it["after"] <= cells and not (seed and it["optional"])]
-    repeat = Repeat(seed=seed, created=sorted(changed - existed), rewritten=sorted(existed))
-    return {**job, "cells": job["cells"][:cells], "calls": calls, "repeat": repeat}
+    repeat = Repeat(
+        seed=seed,
+        shift=shift,
+        created=sorted(first.changed - existed),
+        changed={path: first.originals[path] if path in lost else None for path in existed},
+        edited=edited,
+    )
+    calls = [it for it in job["calls"] if not (seed and it["optional"])]
+    return {**job, "calls": calls, "repeat": repeat}
+
+
+def up_to(job: Job, cells: int) -> Job:
+    calls = [it for it in job["calls"] if it["after"] <= cells]
+    return {**job, "cells": job["cells"][:cells], "calls": calls}
 
 
 def completed_part(request: Request, events: list[Event]) -> Run:

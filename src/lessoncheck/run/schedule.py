@@ -5,15 +5,15 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from lessoncheck.model.run import Request, Run
+from lessoncheck.model.run import Failure, Request, Run
 from lessoncheck.model.settings import Settings
 from lessoncheck.run import shared_files
 from lessoncheck.run.cache.entries import Cache, prune
 from lessoncheck.run.cache.fingerprints import CACHE_FOLDER
-from lessoncheck.run.job import Job, cells_among, job_for
+from lessoncheck.run.job import Job, cells_among, digest, job_for
 from lessoncheck.run.journal import Event
 from lessoncheck.run.recording import Recording, recording_of
-from lessoncheck.run.repeats import completed_part, repeat_job
+from lessoncheck.run.repeats import completed_part, repeat_job, up_to
 from lessoncheck.run.stored import stored_run
 from lessoncheck.run.transcript import run_from
 from lessoncheck.source.cost import rough_seconds
@@ -28,6 +28,34 @@ def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
 
         return standing_by()
     return nullcontext()
+
+
+def run_aside(
+    requests: Sequence[Request], made: Mapping[Path, Recording], jobs: int | None = None
+) -> list[Run]:
+    """Run lessons again, or edited copies of them, with no effect on any file or on the cache.
+
+    `made` has the first run of each lesson's path. `Run.stopped` says why one could not go on.
+    """
+    from lessoncheck.run.pool import execute
+
+    file_state = Cache().file_state
+    batch: dict[int, Job] = {}
+    for index, request in enumerate(requests):
+        job, first = job_for(request), made.get(request.lesson.path, Recording([], [], []))
+        cells = enumerate(job["cells"])
+        edited = [at for at, cell in cells if digest(cell["source"]) not in first.cells]
+        shift = request.shift
+        if aside := repeat_job(job, first, file_state, seed=shift, shift=shift, edited=edited):
+            batch[index] = aside
+    lost = Failure(
+        "SideEffect", "its first run has changed a file that it reads, and no copy was kept."
+    )
+    runs, order = [Run({}, stopped=lost)] * len(requests), list(batch)
+    with closing(execute(list(batch.values()), slots=jobs)) as ended:
+        for position, events in ended:
+            runs[order[position]] = run_from(requests[order[position]], events)
+    return runs
 
 
 @dataclass
@@ -54,7 +82,7 @@ class Course:
     def first_runs(self) -> Iterator[Path]:
         """Yield each lesson once it has a run, and again if another lesson has outdated that."""
         given = [path for path in self.jobs if path in self.made]
-        self._run_aside([path for path in given if not self.made[path].answers(self.jobs[path])])
+        self._run_again([path for path in given if not self.made[path].answers(self.jobs[path])])
         yield from (path for path in self.requests if path in given or path not in self.jobs)
         lessons = [path for path in self.jobs if path not in given]
         kept = {path: it for path in lessons if (it := self._load(path))}
@@ -75,7 +103,7 @@ class Course:
             outdated.update(spent)
             due.update(set(overtaken) - set(spent))
             ran -= due
-        self._run_aside(sorted(outdated))
+        self._run_again(sorted(outdated))
         yield from outdated
         settings = [self.requests[path].settings for path in ran]
         for root in {it.root for it in settings if it.cache}:
@@ -85,11 +113,10 @@ class Course:
         """Repeat so many code blocks of each lesson under each seed. Gives those that ran."""
         jobs = {}
         for path, count in blocks.items():
-            first, cells = self.made[path], cells_among(self.requests[path].lesson, count)
+            first = self.made[path]
+            part = up_to(self.jobs[path], cells_among(self.requests[path].lesson, count))
             for seed in seeds:
-                job = repeat_job(
-                    self.jobs[path], first, self.cache.file_state, seed=seed, cells=cells
-                )
+                job = repeat_job(part, first, self.cache.file_state, seed=seed)
                 if job and not first.has_repeat(seed, job) and self._has_same_input(first):
                     jobs[path, seed] = job
         for (path, seed), events in sorted(self._execute(jobs, hash_seed=seeds[0])):
@@ -117,13 +144,11 @@ class Course:
             self.cache.store(self.requests[path], self.jobs[path], self.made[path])
             yield path
 
-    def _run_aside(self, paths: Sequence[Path]) -> None:
+    def _run_again(self, paths: Sequence[Path]) -> None:
         """Replace runs that have had their effects, by ones that have none."""
         jobs = {}
         for path in paths:
-            whole, first = self.jobs[path], self.made[path]
-            job = repeat_job(whole, first, self.cache.file_state, seed=0, cells=len(whole["cells"]))
-            if job:
+            if job := repeat_job(self.jobs[path], self.made[path], self.cache.file_state):
                 jobs[path, 0] = job
         for (path, _), events in self._execute(jobs):
             again = recording_of(self.jobs[path], events)

@@ -26,7 +26,7 @@ from lessoncheck.stores.atomic import replace_file
 MOST_BYTES = 512 * MIB
 MOST_DAYS = 30  # since an entry was last used
 
-_LAYOUT = 2
+_LAYOUT = 3
 # Python and compiled libraries read these without going through `os.environ`.
 _READ_UNSEEN = re.compile(
     r"PYTHON|TZ$|LANG|LC_|LD_|DYLD_|G?OMP_|KMP_|MKL_|OPENBLAS_|BLIS_|VECLIB_|NPY_|NUMEXPR_"
@@ -74,7 +74,7 @@ class Cache:
             kept = {
                 "key": _key(job),
                 "seal": self._seal(recording, job),
-                "recording": vars(recording),
+                "recording": vars(recording) | {"originals": {}},
             }
             path.parent.mkdir(exist_ok=True)
             if not (ignore := path.with_name(".gitignore")).exists():

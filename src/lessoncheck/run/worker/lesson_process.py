@@ -4,6 +4,7 @@ import asyncio
 import atexit
 import os
 import pkgutil
+import signal
 import sys
 import sysconfig
 import time
@@ -16,13 +17,14 @@ from typing import Any, NoReturn
 from lessoncheck.run import journal, limits
 from lessoncheck.run.job import Call, Cell, Job
 from lessoncheck.run.processes import adopt_orphans, let_idle_threads_sleep
-from lessoncheck.run.worker import confinement, probe_calls
+from lessoncheck.run.worker import probe_calls
 from lessoncheck.run.worker.children import spawn_as_script
 from lessoncheck.run.worker.installers import disarm_installers
 from lessoncheck.run.worker.observe.dependencies import Watcher
 from lessoncheck.run.worker.observe.randomness import Randomness
 from lessoncheck.run.worker.reporter import Reporter
 from lessoncheck.run.worker.shell import start_shell
+from lessoncheck.run.worker.side_effects import Confinement
 from lessoncheck.run.worker.tracebacks import describe, line_as_written
 
 _TEXT_FORMATS = ["text/plain", "text/html", "text/markdown", "text/latex"]
@@ -57,7 +59,8 @@ class Worker:
         )
         self.shell.end_statement = self.randomness.end_statement
         if repeat:
-            confinement.confine(repeat, folder, self.watcher, self._end_repeat)
+            self.reporter.record("stand_in", root=str(folder / "files"))
+            Confinement(self.job, repeat, folder, self.shell.sources.cells, self._refuse).begin()
             if repeat["seed"]:  # it is compared by its text, and drawing a figure is slow
                 self.shell.display_formatter.active_types = _TEXT_FORMATS
         if self.job["notebook"]:
@@ -73,16 +76,18 @@ class Worker:
         elif self.probe["expression"]:  # a claim has a seed of its own
             journal.record(self.reporter.folder, "draw", probe=self.probe["id"])
 
-    def _end_repeat(self) -> NoReturn:
-        self.reporter.stop(limits.Stop("SideEffect", "a repeat may change nothing."))
+    def _refuse(self, reason: str) -> NoReturn:
+        if self.probe:
+            raise PermissionError(f"{reason}, which a test may not do")
+        stop = limits.Stop("SideEffect", f"{reason}, which only its first run may do.")
+        if os.getpid() != self.pid:  # a fork, which the lesson would wait for
+            journal.record_stop(self.reporter.folder, stop)
+            os.kill(self.pid, signal.SIGKILL)
+        self.reporter.stop(stop)
 
     def _enter_folder(self) -> None:
-        cwd, repeat = Path(self.job["cwd"]), self.job["repeat"]
         try:
-            if repeat:
-                self.reporter.record("stand_in", root=str(root := self.reporter.folder / "files"))
-                cwd = confinement.stand_in(cwd, repeat, root)
-            os.chdir(cwd)
+            os.chdir(self.job["cwd"])
         except OSError as error:
             message = f"cannot run the lesson in {self.job['cwd']}: {error.strerror}."
             self.reporter.stop(limits.Stop(type(error).__name__, message))

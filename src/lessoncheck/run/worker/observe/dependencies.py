@@ -1,5 +1,6 @@
 """Note everything outside its own code that a lesson's process depends on or changes."""
 
+import base64
 import functools
 import importlib.machinery
 import importlib.util
@@ -42,7 +43,7 @@ _CELL_FILES = ("<ipython-input", "<timed", "<magic-timeit")
 
 # Audit events that change a path. For each path: its position, that of the folder descriptor which
 # it is relative to, and whether the outcome depends on what was there before.
-_CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
+CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
     "os.remove": [(0, 1, True)],
     "os.rmdir": [(0, 1, True)],
     "os.truncate": [(0, None, True)],
@@ -51,7 +52,7 @@ _CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
     "os.link": [(0, 2, True), (1, 3, True)],
     "os.symlink": [(1, 2, True)],
 }
-_NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
+NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
 _PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "startfile")
 
 
@@ -71,6 +72,7 @@ class Watcher:
         self.listings: dict[str, str] = {}
         self.written: set[str] = set()
         self.appended: set[str] = set()
+        self.originals: dict[str, str] = {}  # in base64, of files that it changed, for its repeats
         self.installed: set[str] = set()  # and whatever else is known by its size and times
         self.sources: list[str] = []  # of the lesson's cells and local modules
         self.variables: set[str] = set()
@@ -93,6 +95,7 @@ class Watcher:
                 "files": self.files,
                 "written": {path: fingerprints.file_state(path) for path in self.written},
                 "appended": sorted(self.appended),
+                "originals": self.originals,
                 "listings": self.listings,
                 "installed": list(self.installed),
                 "variables": sorted(self.variables),
@@ -237,6 +240,8 @@ class Watcher:
             self.untraceable = f"{name} is a pipe"
         if writes:
             self.read(Path(name).parent)
+            if name in self.files or flags & os.O_APPEND:
+                self._keep_original(name)
             (self.appended if flags & os.O_APPEND else self.written).add(name)
 
     def _listed(self, path: Any, *, with_metadata: bool = False) -> None:
@@ -256,7 +261,16 @@ class Watcher:
         for position, folder, depends_on_it in paths:
             if name := self._outside(arguments[position], folder and arguments[folder]):
                 self.read(name if depends_on_it else None)
+                if name in self.files:
+                    self._keep_original(name)
                 self.written.add(name)
+
+    def _keep_original(self, name: str) -> None:
+        if name not in self.written and name not in self.appended:
+            with self.quietly(), suppress(OSError):
+                path = Path(name)
+                if path.is_file() and path.stat().st_size <= fingerprints.LARGEST_HASHED:
+                    self.originals[name] = base64.b64encode(path.read_bytes()).decode()
 
     def _making_folder(self, path: Any, mode: int, dir_fd: int) -> None:
         if name := self._outside(path, dir_fd):
@@ -307,8 +321,8 @@ class Watcher:
             "sqlite3.connect": self._connected,
             "ctypes.dlopen": self._linked,
             "subprocess.Popen": self._launched,
-            **{event: functools.partial(self._changed, at) for event, at in _CHANGES.items()},
-            **{f"socket.{event}": self._networked for event in _NETWORK},
+            **{event: functools.partial(self._changed, at) for event, at in CHANGES.items()},
+            **{f"socket.{event}": self._networked for event in NETWORK},
             **{f"os.{event}": self._forked for event in _PROCESSES},
             "os.posix_spawn": self._launched,
         }
