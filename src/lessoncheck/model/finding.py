@@ -66,6 +66,8 @@ class Finding:
     stated: str | None = None  # as written
     observed: str | None = None
     further: tuple[str, ...] = ()  # the differences beyond `stated` and `observed`, free of noise
+    # The line, column and text of further wrong values.
+    also_stated: tuple[tuple[int, int | None, str], ...] = ()
     unsteady: bool = False  # `observed` may differ on another machine, so it identifies no fault
     message: str
     basis: Basis | None = None  # the level of evidence that the verdict rests on
@@ -73,6 +75,7 @@ class Finding:
     test: str | None = None  # the expression that decided it
     drafted: bool = False  # a language model wrote the check, and any suggestion
     condition: str | None = None  # what a conditional statement leaves out
+    fine_print: bool = False  # a condition that a learner will not meet in practice
     origin: Place | None = None  # the code that produced the observed value
     suggestion: str | None = None  # a correction, or a pin to add
     detail: str | None = None  # a traceback, a diff or a counterexample
