@@ -82,6 +82,6 @@ def check_lessons(
 
 
 def _request(path: Path, settings: Settings, more: Callable[[Lesson], Iterable[Probe]]) -> Request:
-    lesson = read_lesson(path)
+    lesson = read_lesson(path, trusted=settings.run)
     probes = (*probes_for(lesson, settings), *more(lesson)) if settings.run else ()
     return Request(lesson, settings, probes)

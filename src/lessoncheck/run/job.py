@@ -48,6 +48,7 @@ class Job(TypedDict):
     notebook: bool
     script: str | None  # the value of `__file__`
     timeout: float
+    cell_timeout: float | None
     memory: int | None
     repeat: Repeat | None
 
@@ -107,11 +108,12 @@ def job_for(request: Request) -> Job:
     return Job(
         cells=cells,
         calls=list(calls.values()),
-        cwd=str((settings.cwd or lesson.path.parent).resolve()),
+        cwd=str((settings.cwd or lesson.cwd or lesson.path.parent).resolve()),
         prelude=str(settings.prelude.resolve()) if settings.prelude else None,
         notebook=lesson.format == "notebook",
         script=str(lesson.path.resolve()) if lesson.format == "percent" else None,
-        timeout=settings.timeout or lesson.timeout or DEFAULT_TIMEOUT,
+        timeout=settings.timeout or max(DEFAULT_TIMEOUT, (lesson.timeout or 0) * len(cells)),
+        cell_timeout=None if settings.timeout else lesson.timeout,
         memory=settings.memory,
         repeat=None,
     )

@@ -19,6 +19,7 @@ Event = dict[str, Any]
 JOB = "job.json"
 EVENTS = "events"
 FINISHED = "finished"  # exists once the last cell has run
+IN_CELL = "in-cell"  # made as each cell begins, if cells have a limit of their own
 STREAMS = {"stdout": 1, "stderr": 2}
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 

@@ -26,6 +26,14 @@ def out_of_time(seconds: float) -> Stop:
     )
 
 
+def cell_out_of_time(seconds: float) -> Stop:
+    return Stop(
+        "Timeout",
+        f"the cell timed out: it was still running after the {seconds:g} s that the lesson allows "
+        "each cell. Raise that limit, or override it with --timeout.",
+    )
+
+
 def out_of_memory(mib: int) -> Stop:
     return Stop(
         "MemoryLimit",

@@ -18,7 +18,7 @@ class Guard:
         job = journal.read_job(folder)
         share = psutil.virtual_memory().total * limits.DEFAULT_MEMORY_SHARE
         self.folder, self.pid = folder, pid
-        self.timeout = job["timeout"]
+        self.timeout, self.cell_timeout = job["timeout"], job["cell_timeout"]
         self.memory = job["memory"] or int(share / limits.MIB)
         self.started = self.last_census = time.monotonic()
         self.finished: float | None = None
@@ -48,6 +48,11 @@ class Guard:
     def _breach(self, now: float) -> limits.Stop | None:
         if now - self.started > self.timeout:
             return limits.out_of_time(self.timeout)
+        if self.cell_timeout:
+            with suppress(OSError):
+                began = (self.folder / journal.IN_CELL).stat().st_mtime
+                if time.time() - began > self.cell_timeout:
+                    return limits.cell_out_of_time(self.cell_timeout)
         printed = sum((self.folder / name).stat().st_size for name in journal.STREAMS)
         if printed > limits.PRINTED_BYTES:
             return limits.TOO_MUCH_TEXT

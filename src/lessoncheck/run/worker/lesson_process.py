@@ -120,7 +120,10 @@ class Worker:
             self.reporter.record("cell")
             self.shell.sources.cells.append(cell["source"])
             last_error = getattr(sys, "last_value", None)
+            if self.job["cell_timeout"]:
+                (self.reporter.folder / journal.IN_CELL).touch()
             await self._run_cell(cell)
+            (self.reporter.folder / journal.IN_CELL).unlink(missing_ok=True)
             self.randomness.end_statement()
             if cell["session"] and (number == len(cells) or not cells[number]["session"]):
                 self.shell.events.trigger("post_execute")  # shows the figure that was built up
