@@ -85,6 +85,27 @@ def check(paths: Sequence[Path], verbose: bool, **given: Any) -> None:
 
 
 @main.command()
+@_paths
+@click.option("--prompts", type=_PLACES[FOLDER], metavar="DIR", help="Only write the prompts here.")
+@click.option(
+    "--part-size",
+    type=click.IntRange(min=1000, max=10**8),
+    default=300_000,  # about 90,000 tokens, which leaves a large model room for its reply
+    metavar="CHARACTERS",
+    help="Split a lesson that is longer than this.",
+)
+@_options("running", "reporting")
+@_verbose
+def review(
+    paths: Sequence[Path], prompts: Path, part_size: int, verbose: bool, **given: Any
+) -> None:
+    """Have a language model draft checks, and decide them by running."""
+    from lessoncheck.review import command
+
+    command.export_prompts(plan_check(paths, given), prompts, part_size)
+
+
+@main.command()
 @click.option(
     "--lessons",
     type=click.Path(exists=True, file_okay=False, path_type=Path),

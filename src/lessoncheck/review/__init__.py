@@ -1,0 +1,1 @@
+"""`lessoncheck review`: a language model drafts checks, and running them decides."""
