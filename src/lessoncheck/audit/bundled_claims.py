@@ -1,6 +1,5 @@
 """Decide the bundled claims: against the lessons' text, or else against the recorded values."""
 
-import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -14,7 +13,7 @@ from lessoncheck.claims.claim_findings import findings_on
 from lessoncheck.claims.decide import decide
 from lessoncheck.claims.declare import claims_in
 from lessoncheck.claims.stated import Written
-from lessoncheck.model.errors import UnreadableLessonError
+from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.evidence import Evidence
 from lessoncheck.model.finding import Review, file_error
 from lessoncheck.model.lesson import Code, Lesson
@@ -29,9 +28,18 @@ def audit(
     jobs: int | None = None,
     progress: Callable[[int, int], object] | None = None,
     package: str = BUNDLED,
+    only: str | None = None,
 ) -> list[Review]:
     bundles = [load_bundle(name, package) for name in lesson_names(package)]
     prepared = [prepare(bundle, lessons) for bundle in bundles]
+    if only:
+        chosen = (
+            (review, [it for it in found if it.claim.id == only]) for review, found in prepared
+        )
+        if not (prepared := [(review, bindings) for review, bindings in chosen if bindings]):
+            raise UsageError(
+                f"No bundled claim has the id {only}. The report and the JSON give them."
+            )
     pending = {it.claim.id: it for _, bindings in prepared for it in bindings if not it.problem}
     batches = {
         module: [_task(pending[claim.id]) for claim in claims if claim.id in pending]
@@ -43,7 +51,7 @@ def audit(
         decided |= batch
         if progress:
             progress(len(decided), len(pending))
-    return [with_findings(review, bindings, decided, package) for review, bindings in prepared]
+    return [with_findings(review, bindings, decided) for review, bindings in prepared]
 
 
 def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]]:
@@ -70,12 +78,14 @@ def with_findings(
     review: Review,
     bindings: Sequence[Binding],
     decided: Mapping[str, Evidence],
-    package: str = BUNDLED,
 ) -> Review:
-    rerun = f"pytest --pyargs {package} -k"
-    if review.lesson:
-        rerun = f"LESSONCHECK_LESSONS={shlex.quote(str(review.lesson.path.parent))} {rerun}"
-    findings = findings_on(review.name, bindings, decided, lambda id: f"{rerun} {id}")
+    needs_text = {it.claim.id for it in bindings if it.claim.takes("cells")}
+
+    def rerun(id: str) -> str:
+        return f"lessoncheck audit --only {id}{' --lessons DIR' * (id in needs_text)}"
+
+    # `fix` never runs the bundled claims, so they offer no edits.
+    findings = (replace(it, edits=()) for it in findings_on(review.name, bindings, decided, rerun))
     return replace(review, findings=(*review.findings, *findings))
 
 

@@ -60,6 +60,10 @@ def _finding(lesson: str, binding: Binding, evidence: Evidence, rerun: str) -> F
     condition = f"True only if {evidence.condition}." if evidence.condition and faulty else ""
     # What is known is the fault as recorded, and not a new one in the same sentence.
     as_recorded = not (binding.edited or binding.problem)
+    why = claim.why if faulty and as_recorded else None
+    # A fault's reason comes first, and its statistics go with the detail.
+    named = evidence.in_words and f"Compared with {evidence.in_words}."
+    grounds = [named, "" if why or condition else evidence.method]
     return Finding(
         lesson=lesson,
         cell=quote and quote.place.cell,
@@ -72,13 +76,14 @@ def _finding(lesson: str, binding: Binding, evidence: Evidence, rerun: str) -> F
         known=claim.known and verdict == "wrong" and as_recorded,
         stated=(quote and quote.text) or None,
         observed=evidence.observed or None,
-        message=f"{paraphrase} {condition or evidence.method}".strip(),
+        message=" ".join(filter(None, [why or paraphrase, condition, *grounds])),
         basis="claim",
         statement=paraphrase or None,
         condition=evidence.condition,
+        fine_print=evidence.fine_print,
         origin=next((cell.place() for cell in reversed(list(binding.cells.values()))), None),
         suggestion=(_correction(binding, evidence) if faulty else None),
-        detail=evidence.detail or (condition and evidence.method) or None,
+        detail=evidence.detail or ((why or condition) and evidence.method) or None,
         snippet=evidence.snippet or (None if verdict in ("holds", "unchecked") else rerun),
         picture=evidence.picture,
         edits=tuple(Replacement(quote.place, quote.text, new) for quote, new in swaps),

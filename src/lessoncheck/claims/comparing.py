@@ -1,10 +1,13 @@
 """What a claim returns: comparisons that were made, and how they came out."""
 
+import ast
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import lru_cache
+from types import FrameType
 from typing import Any
 
 from lessoncheck.claims.blame import refutes
@@ -22,10 +25,28 @@ _MIND_THE_UNIT = 'Check the unit: "50%" is compared with 0.5, and "2 million" wi
 Evidences = Evidence | Iterable[Evidence]
 
 
-def equals(stated: Stated, computed: Any, *also: Any) -> Evidence:
-    """The stated value, or list, agrees with `computed`, and with any second opinions."""
+def equals(stated: Stated, computed: Any, *also: Any, what: str = "") -> Evidence:
+    """The stated value, or list, agrees with `computed`, and with any second opinions.
+
+    `what` names the quantity, as in "the slope". Without it, the code that computed it does.
+    """
     if not isinstance(stated, Stated):
         raise TypeError("equals() takes the stated value first; use expect() for anything else")
+    evidence = _compared(stated, computed, *also)
+    name = what or _second_argument(sys._getframe(1)) or f"the computed {stated.hole}"
+    return replace(evidence, in_words=f"{name}: {evidence.observed}")
+
+
+def _second_argument(caller: FrameType) -> str:
+    from executing import Source
+
+    match Source.executing(caller).node:
+        case ast.Call(args=[_, argument, *_]):
+            return f"`{ast.unparse(argument)}`"
+    return ""
+
+
+def _compared(stated: Stated, computed: Any, *also: Any) -> Evidence:
     witnesses = [as_values(witness) for witness in (computed, *also)]  # a generator is read once
     dissent = [witness for witness in witnesses if stated != witness]
     if not dissent:
@@ -76,14 +97,21 @@ def obeys(
     law: Callable[..., Any],
     implementation: Any,
     *,
+    what: str = "",
     draw: Callable[[Mapping[str, Any]], Picture] | None = None,
 ) -> Evidence:
-    """A search finds no case in which `implementation` breaks `law`; `draw` charts any."""
+    """A search finds no case in which `implementation` breaks `law`; `draw` charts any.
+
+    `what` says what is so in each case. Without it, the law's own first sentence does.
+    """
     if "seed" not in inspect.signature(law).parameters:
         raise TypeError("obeys() takes a law first; make one with lessoncheck_properties.law")
     hashable = type(implementation).__hash__ is not None
     search = _search if hashable else _search.__wrapped__
     evidence, example = search(law, implementation, current_seed.get())
+    if evidence:
+        said = what or (inspect.getdoc(law) or "it obeys the law").partition("\n")[0].rstrip(".")
+        return replace(evidence, observed=f"{evidence.observed}: {said}")
     return replace(evidence, picture=draw(example)) if draw and example else evidence
 
 
@@ -98,11 +126,16 @@ def _search(
             raise
         snippet = getattr(broken, "snippet", None)
         return Evidence("wrong", str(broken), snippet=snippet), getattr(broken, "example", {})
-    return Evidence("holds", "no counterexample found", f"{passed.examples} examples ran."), {}
+    return Evidence("holds", f"no counterexample in {passed.examples} generated cases"), {}
 
 
-def conditional(condition: str, *, inside: Evidences, outside: Evidences) -> Evidence:
-    """The statement was tried where `condition` is met, and again where it is not."""
+def conditional(
+    condition: str, *, inside: Evidences, outside: Evidences, fine_print: bool = False
+) -> Evidence:
+    """The statement was tried where `condition` is met, and again where it is not.
+
+    With `fine_print`, a learner will hardly meet the second case, so reports give it last.
+    """
     met, unmet = combine(inside), combine(outside)
     if met.verdict != "holds":
         return met
@@ -112,7 +145,9 @@ def conditional(condition: str, *, inside: Evidences, outside: Evidences) -> Evi
         unmet,
         verdict="conditional",
         condition=condition,
-        observed=f"With the condition: {met.observed}. Without it: {unmet.observed}",
+        fine_print=fine_print,
+        observed=f"Where that is so: {_worded(met)}. Where it is not: {_worded(unmet)}",
+        in_words="",
         method=_joined([met.method, unmet.method], " "),
         hole=None,
         position=None,
@@ -138,7 +173,8 @@ def combine(evidences: Evidences) -> Evidence:
         telling = [first]  # so that what was observed answers what was stated
     return replace(
         first,
-        observed=_all_observed(telling) if telling[1:] else first.observed,
+        observed=_joined(map(_worded, telling), "; ") if telling[1:] else first.observed,
+        in_words="" if telling[1:] else first.in_words,
         method=_joined((part.method for part in telling), " "),
         hole=first.hole if len(telling) == 1 else None,
         corrections=tuple(it for part in wrong for it in part.corrections) if mendable else (),
@@ -147,14 +183,8 @@ def combine(evidences: Evidences) -> Evidence:
     )
 
 
-def _all_observed(parts: Sequence[Evidence]) -> str:
-    """The bare values go together, and unnamed: a hole's name means nothing to a reader."""
-    values = _joined(
-        (f"({it.observed})" if ", " in it.observed else it.observed for it in parts if it.hole),
-        ", ",
-    )
-    remarks = (part.observed for part in parts if not part.hole)
-    return _joined([values and f"computed {values}", *remarks], "; ")
+def _worded(evidence: Evidence) -> str:
+    return evidence.in_words or evidence.observed
 
 
 def _joined(texts: Iterable[str], separator: str) -> str:

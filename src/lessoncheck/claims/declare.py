@@ -32,6 +32,7 @@ class Claim:
     foils: tuple[Foil, ...] = ()
     correction: str | None = None
     known: bool = False
+    why: str | None = None
     testable: bool = True
     fault: Evidence | None = None  # why it cannot be decided at all
 
@@ -76,6 +77,7 @@ def claim(
     at: Where,
     cells: str | Sequence[str] = (),
     foil: Foil | Sequence[Foil] = (),
+    why: str | None = None,
     correction: str | None = None,
     known: bool = False,
 ) -> Callable[[Callable[..., Any]], Claim]:
@@ -85,6 +87,7 @@ def claim(
     at: where the statement stands. Each hole becomes an argument of the function.
     cells: a few words of each cell that the claim is about.
     foil: arguments under which the verdict must flip, to show that it can.
+    why: the reason in plain words, if the claim is wrong or conditional.
     correction: what the lesson should say, if the claim is wrong or conditional.
     known: the claim is wrong, and that is not to fail the run.
     """
@@ -101,6 +104,7 @@ def claim(
                 (foil,) if isinstance(foil, Mapping) else tuple(foil),
                 correction,
                 known,
+                why,
             )
             if problem := next(_problems(declared), None):
                 raise ValueError(f"claim {id}: {problem}")
@@ -136,9 +140,9 @@ def claims_in(module: ModuleType, *more: Claim) -> tuple[Claim, ...]:
 
 def _problems(declared: Claim) -> Iterator[str]:
     parameters, holes = inspect.signature(declared.function).parameters, declared.holes
-    texts = (declared.id, declared.paraphrase, declared.correction or "", *declared.cells)
-    if not all(isinstance(it, str) for it in texts):
-        yield "its id, paraphrase, correction and cells must be text"
+    texts = (declared.id, declared.paraphrase, declared.why or "", declared.correction or "")
+    if not all(isinstance(it, str) for it in (*texts, *declared.cells)):
+        yield "its id, paraphrase, why, correction and cells must be text"
     if not declared.locators:
         yield "`at` names no place"
     for name in holes:

@@ -19,6 +19,8 @@ class Evidence:
     observed: str = ""
     method: str = ""  # how it was checked, or why it was not
     condition: str | None = None
+    fine_print: bool = False  # a learner will hardly meet the case that the condition leaves out
+    in_words: str = ""  # where `observed` is a bare value, a clause that says what it is
     hole: str | None = None  # the stated value that was compared
     position: int | None = None
     corrections: tuple[Correction, ...] = ()

@@ -11,7 +11,7 @@ OPENING = f'{{"schema": {SCHEMA}, "findings": ['
 _FIELDS = (
     "lesson", "cell", "line", "column", "rule", "kind", "claim", "verdict", "known", "stated",
     "observed", "message", "basis", "statement", "condition", "suggestion", "detail", "snippet",
-    "test", "drafted",
+    "test", "drafted", "fine_print",
 )  # fmt: skip
 
 
