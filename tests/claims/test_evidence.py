@@ -145,9 +145,14 @@ def test_a_plain_function_is_no_law():
     assert "takes a law" in decided(lambda: obeys(lambda implementation: True, max)).method
 
 
-def test_values_among_other_evidence_are_listed_without_the_names_of_holes():
-    pieces = [equals(Stated("a", "3"), 3), TRUE, equals(Stated("b", ["1", "2"]), [1, 2])]
-    assert decided(lambda: pieces).observed == "computed 3, (1, 2); fine"
+def test_each_value_is_named_by_its_words_or_else_by_its_code():
+    rows = [1, 2]
+    pieces = [
+        equals(Stated("a", "3"), 3, what="the count"),
+        TRUE,
+        equals(Stated("b", "3"), sum(rows)),
+    ]
+    assert decided(lambda: pieces).observed == "the count: 3; fine; `sum(rows)`: 3"
 
 
 def test_a_failed_assert_is_wrong():
@@ -168,7 +173,7 @@ def test_the_seed_reaches_generators_and_laws():
     def law(implementation, *, seed):
         return SimpleNamespace(examples=seed)
 
-    assert "7 examples" in decided(lambda: obeys(law, min), seed=7).method
+    assert "in 7 generated cases" in decided(lambda: obeys(law, min), seed=7).observed
 
 
 def test_a_broken_law_gives_its_counterexample():

@@ -162,7 +162,7 @@ def test_an_edit_changes_just_the_verdicts_that_it_should(audited, old, new, ver
 def test_a_wrong_value_is_reported_on_its_own_line(audited):
     finding = by_claim(audited("top 6", "top 5"))["dice.output"]
     assert (finding.line, finding.column, finding.stated, finding.observed) == (19, 4, "5", "6")
-    assert finding.snippet.endswith("-k dice.output")
+    assert finding.snippet.endswith("--only dice.output")
 
 
 @pytest.mark.parametrize(
@@ -220,9 +220,11 @@ def test_errata_list_wrong_statements_first_and_quote_no_sentence(audited):
     assert errata(audited()).split("\n\n", 2)[2] == (
         "## Wrong (1)\n\n### `dice.sum`\n\n"
         "- **Where:** dice, line 22\n- **Statement:** The \\<sum>.\n- **Stated:** 20\n"
+        "- **Why:** Compared with \\`sum(FACES)\\`: 21.\n"
         "- **Evidence:** 21\n- **Correction:** Say 21.\n\n"
-        "## True only under a condition (1)\n\n### `dice.doubling`\n\n"
+        "## True only under a condition that a learner will meet (1)\n\n### `dice.doubling`\n\n"
         "- **Where:** dice, line 24\n- **Statement:** Twice is more.\n"
-        "- **Condition:** it is positive\n"
-        "- **Evidence:** With the condition: 4. Without it: -4\n- **Correction:** Say positive.\n"
+        "- **Why:** True only if it is positive.\n"
+        "- **Evidence:** Where that is so: 4. Where it is not: -4\n"
+        "- **Correction:** Say positive.\n"
     )

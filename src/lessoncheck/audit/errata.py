@@ -28,7 +28,7 @@ def errata(reviews: Sequence[Review]) -> str:
         entries = [
             _entry(finding) for finding in findings if (finding.verdict, finding.fine_print) == kind
         ]
-        parts += [f"## {title} ({len(entries)})", *entries]
+        parts += [f"## {title} ({len(entries)})", *entries] if entries else []
     return "\n\n".join(parts) + "\n"
 
 
