@@ -26,13 +26,17 @@ class Names:
 @lru_cache(maxsize=4096)
 def parse_cell(source: str) -> ast.Module | None:
     """The syntax tree of a cell, with its magics left out. Callers must not change it."""
-    for attempt in (source, _MAGIC_LINE.sub(r"\1pass", _TIMED.sub(r"\1", source))):
+    for attempt in (source, without_magics(source)):
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(attempt)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return None
+
+
+def without_magics(source: str) -> str:
+    return _MAGIC_LINE.sub(r"\1pass", _TIMED.sub(r"\1", source))
 
 
 def names_in(source: str) -> Names:

@@ -108,6 +108,29 @@ def equations_in(text: str, introduction: str = "") -> Iterator[Equation]:
                 yield found
 
 
+def values_of(text: str) -> tuple[float, float] | None:
+    """The least and most that a sum of plain numbers can be, if its decimals were rounded."""
+    tokens = list(_tokens(text)) if len(text) <= 10 * _LONGEST else []
+    numbers = [token.number for token in tokens if token.number]
+    ranges = [number.bounds if number.measured else (number.meant,) for number in numbers]
+    if (
+        not all(it.symbol for it in tokens)
+        or sum(map(len, ranges)) - len(ranges) > _ROUNDED_OPERANDS
+    ):
+        return None
+    try:
+        tree = ast.parse(_python(tokens), mode="eval").body
+        reach = [_evaluate(tree, corner) for corner in product(*ranges)]
+    except (SyntaxError, ValueError, ArithmeticError, RecursionError):
+        return None
+    return min(reach), max(reach)
+
+
+def is_asserted(around: str) -> bool:
+    """Whether the text around a sum means it, and in ordinary arithmetic."""
+    return not (_NOT_ASSERTED.search(around) or _OTHER_ARITHMETIC.search(around))
+
+
 def _tokens(text: str) -> Iterator[Token]:
     at = 0
     for number in [*find_numbers(text), None]:

@@ -1,0 +1,188 @@
+"""Labels that contradict the expression which they stand for."""
+
+import ast
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from lessoncheck.model.rule import Case
+from lessoncheck.rules.slips import meanings
+from lessoncheck.rules.slips.meanings import Meaning, meaning_of
+from lessoncheck.rules.slips.slip import Cell, Slip, cells_of, last_name
+from lessoncheck.source.names import names_of
+from lessoncheck.source.prints import slots_of
+
+_METRIC_LABELS = {
+    "RMSE": r"rmse|(?:root|rms|sqrt|square root of)\W+(?:the )?(?:mse|mean.squared?.error)",
+    "MSE": r"mse|mean.squared?.error",
+    "MAPE": r"mape|mean.absolute.percent\w*",
+    "MAE": r"mae|mean.absolute.error",
+    "R²": r"r\W{0,2}(?:2|²|squared?)|coefficient of determination",
+    "accuracy": r"accuracy|acc",
+    "F1": r"f.?1|f.score|f.measure",
+    "precision": r"precision|ppv",
+    "recall": r"recall|sensitivity|tpr",
+    "AUC": r"auc|roc|auroc",
+    "log loss": r"log.?loss|cross.entropy",
+}
+# By a part of the class's name. A label may call one model by another's name, if that is its kind.
+_MODEL_LABELS = {
+    "Logistic": r"logistic",
+    "LinearRegression": r"linear.?regression|ols",
+    "Ridge": r"ridge",
+    "Lasso": r"lasso",
+    "ElasticNet": r"elastic.?net",
+    "RandomForest": r"random.?forests?",
+    "DecisionTree": r"decision.?tree",
+    "GradientBoosting": r"gradient.?boost\w*",
+    "AdaBoost": r"ada.?boost",
+    "SV": r"sv[mcr]|support.vector",
+    "Neighbors": r"k.?nn|neighbou?rs",
+    "NB": r"naive.bayes",
+}
+_KINDS = {"Ridge": "LinearRegression", "Lasso": "LinearRegression", "RandomForest": "DecisionTree"}
+_TRUE = re.compile(r"\b(?:true|actual|truth|observed)\b", re.IGNORECASE)
+_LIMIT = re.compile(r"(?:(<|less than|fewer than)|>|more than|greater than)=? *(\d*\.?\d+)\b")
+_SHOWS_TEXT = ("print", "title", "set_title", "suptitle")
+_DRAWS_MATRIX = ("heatmap", "imshow", "matshow")
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+
+
+def check_labels(case: Case) -> Iterator[Slip]:
+    known: dict[str, Meaning] = {}
+    for cell in case.shared(cells_of):
+        yield from _in_cell(cell, known)
+
+
+def _in_cell(cell: Cell, known: dict[str, Meaning]) -> Iterator[Slip]:
+    matrix = None  # where the confusion matrix that was drawn last has its true classes
+    assigned: dict[ast.AST, Meaning] = {}
+    unsure: list[tuple[int, set[str]]] = []  # the last line of a branch or scope, and its names
+    for node in cell.nodes:
+        while unsure and getattr(node, "lineno", 0) > unsure[-1][0]:
+            known.update(dict.fromkeys(unsure.pop()[1], Meaning()))
+        match node:
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                known[name] = assigned.get(node, Meaning())
+            case ast.Name() | ast.Constant():
+                pass
+            case ast.Assign(targets=[ast.Name(id=name) as target], value=value):
+                assigned[target] = meaning = meaning_of(value, known)
+                if _is_misnamed(name, meaning, cell):
+                    message = f"`{name}` is given {meaning.quantity}."
+                    yield Slip("label", cell.place(node), name, message)
+            case ast.Compare(left=left, comparators=[ast.Constant(value=int() | float() as limit)]):
+                if limit > 1 and meaning_of(left, known).quantity == meanings.PROBABILITY:
+                    message = (
+                        f"`{ast.unparse(left)}` is a probability, so it never reaches {limit}."
+                    )
+                    yield Slip("threshold", cell.place(node), str(limit), message)
+            case ast.Call(func=called, args=[first, *_]) if last_name(called) in _DRAWS_MATRIX:
+                matrix = meaning_of(first, known).quantity
+            case ast.Call() if last_name(node.func) in ("show", "figure", "subplot", "subplots"):
+                matrix = None
+            case ast.Call() | ast.Dict():
+                yield from _swapped_axes(cell, node, matrix)
+                for label, value in _labelled(node):
+                    if message := _contradiction(label, value, meaning_of(value, known)):
+                        yield Slip("label", cell.place(value), label, message)
+            case ast.If() | ast.Try() | ast.FunctionDef() | ast.ClassDef():
+                bound = {it for part in node.body for it in names_of(part).bound}
+                unsure.append((node.end_lineno or 0, bound | names_of(node).bound))
+                if isinstance(node, _SCOPES):  # its globals may be others by the time of a call
+                    known.update(dict.fromkeys(names_of(node).read & known.keys(), Meaning()))
+                    known[node.name] = Meaning()
+    known.update((name, Meaning()) for _, names in unsure for name in names)
+
+
+def _labelled(node: ast.Call | ast.Dict) -> Iterator[tuple[str, ast.expr]]:
+    if isinstance(node, ast.Dict):
+        for key, value in zip(node.keys, node.values, strict=True):
+            if isinstance(key, ast.Constant) and isinstance(key.value, str):
+                yield key.value, value
+        return
+    name, legends = last_name(node.func), [it.value for it in node.keywords if it.arg == "label"]
+    texts = [node] if name == "print" else node.args[:1] if name in _SHOWS_TEXT else legends
+    for text in texts:
+        for at, slot in enumerate(slots_of(text)):
+            # In "{} MSE, {} MAE" the words belong to the value before them.
+            if slot.before.endswith((":", "=")) or (slot.before and not (at or slot.after)):
+                yield slot.before, slot.value
+    series = [it for it in node.args if not isinstance(it, ast.Constant)]
+    match legends:
+        case [ast.Constant(value=str(label))] if name == "plot" and series:
+            yield label, series[-1]
+
+
+def _contradiction(label: str, value: ast.expr, meaning: Meaning) -> str | None:
+    if meaning.quantity in _METRIC_LABELS:
+        metrics, models = _named(label, models=False), _named(label, models=True)
+        if metrics and meaning.quantity not in metrics:
+            source = f", from {meaning.model}" if meaning.model else ""
+            return f"The label says {metrics[0]}, but the value is {meaning.quantity}{source}."
+        own = [it for it in _MODEL_LABELS if it in (meaning.model or "")]
+        if own and models and not {own[0], _KINDS.get(own[0])} & set(models):
+            return f"The label names another model: this is the score of {meaning.model}."
+    series = last_name(value.value if isinstance(value, ast.Subscript) else value)
+    if _TRUE.fullmatch(label.strip(" :")) and re.search(r"(?i)^y_?(?:pred|hat)", series):
+        return f"The label says that these are true values, but `{series}` holds predictions."
+    if label.endswith("] =") or label.endswith("]) ="):
+        quoted, code = label[:-2].rpartition(" ")[2], ast.unparse(value)
+        if quoted != code and re.sub(r"\[\d+\]", "[]", quoted) == re.sub(r"\[\d+\]", "[]", code):
+            return f"The label says `{quoted}`, but the value is `{code}`."
+    return _other_limit(label, value)
+
+
+def _other_limit(label: str, value: ast.expr) -> str | None:
+    if len(limits := _LIMIT.findall(label)) != 1:
+        return None
+    is_upper, stated = limits[0]
+    nodes = list(ast.walk(value))
+    numbers = {it.value for it in nodes if isinstance(it, ast.Constant)}
+    if any(float(stated) * scale in numbers for scale in (1, 0.01, 60, 100, 1000, 1e6)):
+        return None
+    for node in nodes:
+        match node:
+            case ast.Compare(ops=[op], comparators=[ast.Constant(value=int() | float() as limit)]):
+                if limit and isinstance(op, ast.Lt if is_upper else ast.Gt):
+                    return f"The label's limit is {stated}, but the code has `{ast.unparse(node)}`."
+    return None
+
+
+def _is_misnamed(name: str, meaning: Meaning, cell: Cell) -> bool:
+    """An author may take the root, or divide, in a later step and keep the name."""
+    if meaning.quantity == meanings.SUM_OF_SQUARES:
+        return name.lower() == "mse" and not re.search(rf"\b{name} *[/*]", cell.code.source)
+    named = _named(name, models=False) if meaning.quantity in _METRIC_LABELS else []
+    is_half_done = {*named, meaning.quantity} == {"MSE", "RMSE"}
+    return bool(named) and meaning.quantity not in named and not is_half_done
+
+
+def _swapped_axes(cell: Cell, node: ast.Call | ast.Dict, matrix: str | None) -> Iterator[Slip]:
+    if matrix not in (meanings.TRUE_ROWS, meanings.TRUE_COLUMNS) or isinstance(node, ast.Dict):
+        return
+    texts = {it.arg: it.value for it in node.keywords}
+    texts |= {last_name(node.func).removeprefix("set_"): it for it in node.args[:1]}
+    match texts.get("xlabel"):
+        case ast.Constant(value=str(label)) as text:
+            says_true = bool(_TRUE.search(label))
+            is_clear = says_true != bool(meanings.PREDICTED.search(label))
+            if is_clear and says_true == (matrix == meanings.TRUE_ROWS):
+                across = "predicted" if says_true else "true"
+                message = (
+                    f"This confusion matrix has the true classes in its {matrix}, "
+                    f"so the x axis shows the {across} ones."
+                )
+                yield Slip("label", cell.place(text), label, message, "Swap the axes' labels.")
+
+
+def _named(label: str, *, models: bool) -> list[str]:
+    keys = list(_MODEL_LABELS if models else _METRIC_LABELS)
+    found = _pattern(models=models).finditer(label.replace("_", " "))
+    return [keys[(it.lastindex or 0) - 1] for it in found]
+
+
+@cache
+def _pattern(*, models: bool) -> re.Pattern[str]:
+    groups = "|".join(f"({it})" for it in (_MODEL_LABELS if models else _METRIC_LABELS).values())
+    return re.compile(rf"\b(?:{groups})\b", re.IGNORECASE)
