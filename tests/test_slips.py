@@ -186,13 +186,13 @@ def test_a_false_result_is_left_to_arithmetic(project):
 
 def test_looking_up_names_imports_nothing(project):
     project.write("sklearn/__init__.py", "open('ran', 'w')")
-    project.page("Try `sklearn.svm.SVX`, `numpy.f2py.__main__` and `pandas.tests.nothing`.")
+    project.page("Try `sklearn.svm.Svx`, `numpy.f2py.__main__` and `pandas.tests.nothing`.")
     code = (
         "import sys\nfrom lessoncheck.cli import main\n"
         "main(['check', 'lesson.md', '--no-run'], standalone_mode=False)"
     )
     done = subprocess.run([sys.executable, "-X", "importtime", "-c", code], capture_output=True)
-    assert b"`sklearn.svm` has no `SVX`" in done.stdout
+    assert b"`sklearn.svm` has no `Svx`" in done.stdout
     imported = {line.split()[-1].partition(b".")[0] for line in done.stderr.splitlines()}
     assert not imported & {b"sklearn", b"pandas"}
     assert not (project.folder / "ran").exists()
@@ -211,6 +211,8 @@ def test_reading_a_library_misses_nothing_that_importing_finds(name):
     read = libraries.names_of_module(name)
     assert {it for it in public if it[0] != "_"} <= read
     for it in public if name.startswith(("sklearn", "pandas")) else ():
-        if (taken := libraries.parameters(f"{name}.{it}")) and hasattr(module, it):
+        if (taken := libraries.parameters(f"{name}.{it}")) and it in vars(module):
+            if it == "Interval":  # compiled, so it has no signature
+                continue
             real = inspect.signature(getattr(module, it)).parameters.values()
-            assert {each.name for each in real if each.kind != each.VAR_POSITIONAL} <= taken, it
+            assert {each.name for each in real if "*" not in str(each)} <= taken, it

@@ -80,7 +80,7 @@ def parameters(path: str, hops: int = 4) -> frozenset[str] | None:
     else:
         signatures = re.findall(rf"\ndef {name}\((.*?)\)(?::| ->)", text, re.DOTALL)
     if signatures:
-        joined = ",".join(signatures)
+        joined = re.sub("#.*", "", "\n,".join(signatures))
         return None if "**" in joined else frozenset(re.findall(r"(?:^|,)\s*(\w+)", joined))
     for origin, imported in _imports(module) if hops and not own else ():
         if name in imported and origin:

@@ -18,6 +18,8 @@ _LAYOUT = re.compile(r"\\(?:begin|end)\{(?:align|equation|eqnarray|split)\w*\*?\
 _BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})++"
 _OVER_ITSELF = re.compile(rf"\s*\\[dt]?frac\{{({_BRACED})\}}\{{\1\}}\s*(?==\s*+\\[dt]?frac)")
 _SUPPOSED = re.compile(r"(?i)\b(?:false|if|whether|contradict\w+|impossible|absurd)\b|\?")
+# A variable spares the parser its work. Percents and grouped digits can be read in two ways.
+_NOT_PLAIN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]|%|\d,|\d \d")
 _SLACK = 1e-9  # of floating-point arithmetic
 
 
@@ -53,7 +55,7 @@ def _false_links(formula: str) -> Iterator[tuple[int, str, str]]:
         yield formula.index("\\"), ratio[0].strip(), message
     parts = _RELATION.split(formula)
     members = [it.strip().removesuffix("\\\\").strip().rstrip(".,") for it in parts[::2]]
-    values = [None if re.search(r"%|\d,|\d \d", it) else values_of(it) for it in members]
+    values = [None if _NOT_PLAIN.search(it) else values_of(it) for it in members]
     offset = 0
     for at, relation in enumerate(parts[1::2]):
         left, right = values[at : at + 2]

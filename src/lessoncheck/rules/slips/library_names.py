@@ -47,7 +47,7 @@ def check_library_names(case: Case) -> Iterator[Slip]:
 
 def _imported(case: Case) -> dict[str, str]:
     """The dotted path of each name that the lesson imports."""
-    paths = {}
+    paths: dict[str, str] = {}
     for node in (node for cell in case.shared(cells_of) for node in cell.nodes):
         if isinstance(node, ast.ImportFrom):
             paths |= {it.asname or it.name: f"{node.module}.{it.name}" for it in node.names}

@@ -171,9 +171,9 @@ def _out_of_order(
 ) -> Iterator[Slip]:
     names, function = [_spelling(it) for it in target.elts], last_name(call.func)
     order = returned.get(_spelling(call.func), [])
-    if function == "train_test_split" and function not in returned and len(names) == 4:
-        if ["train" in words_of(it) for it in names] == [True, True, False, False]:
-            order = [names[0], names[2], names[1], names[3]]
+    trains_first = ["train" in words_of(it) for it in names] == [True, True, False, False]
+    if function == "train_test_split" and function not in returned and trains_first:
+        order = [names[0], names[2], names[1], names[3]]
     # Names that go in and come out the other way round are swapped on purpose.
     given = set(map(_spelling, call.args))
     moved = [(a, b) for a, b in zip(names, order, strict=False) if a != b and a in order and a]

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.rule import Case
-from lessoncheck.rules.slips.slip import Slip, words_of
+from lessoncheck.rules.slips.slip import Slip
 from lessoncheck.source.names import names_in, parse_cell, without_magics
 
 _OF_IPYTHON = {"display", "get_ipython", "In", "Out", "exit", "quit", "cd", "ls", "pwd"}
@@ -25,46 +25,47 @@ _DEFINED_FOR_EACH = 10
 
 
 def check_defined(case: Case) -> Iterator[Slip]:
-    if case.run.executed or case.settings.prelude:
-        return
     codes = [it for it in case.lesson.codes.values() if it.language == "python"]
+    if case.run.executed or case.settings.prelude or not codes:
+        return
     readable = [it for it in codes if not it.skip and not it.source.startswith("%%")]
     readable = [it for it in readable if parse_cell(it.source)]
     unread = "\n".join(it.source for it in set(codes) - set(readable))
     missing = _missing(readable, given=_OF_IPYTHON.union(_OF_PYTHON_2, re.findall(r"\w+", unread)))
     if not missing:
         return
-    defined = sorted({name for code in readable for name in names_in(code.source).bound})
-    is_open = any(
-        _BRINGS_NAMES.search(it.source) or _LEFT_TO_READER.search(it.source) for it in codes
-    ) or any(_is_blank(it) for it in readable[:-1])
-    text = "\n".join(it.text for it in case.lesson.blocks if not isinstance(it, Code))
-    if is_open:
-        missing = {it: at for it, at in missing.items() if _renamed(it, defined)}
+    defined = {name for code in readable for name in names_in(code.source).bound}
+    renamed = {short: name for name in sorted(defined) for short in _shorter_forms(name)}
+    if _may_get_names_unseen(codes):
+        missing = {name: place for name, place in missing.items() if name in renamed}
     if len(missing) > min(_MOST_NAMES, len(defined) // _DEFINED_FOR_EACH):
         return
+    text = "\n".join(it.text for it in case.lesson.blocks if not isinstance(it, Code))
     for name, place in missing.items():
         # The text shows the error on purpose, or asks the reader to make the name.
         if f"name '{name}' is not defined" in text or f"`{name}`" in text:
             continue
-        # A page's listings need not be one program, and often leave out the imports.
-        if case.lesson.format in _PAGES and not _is_variable(name, readable, defined):
-            continue
-        message = f"No cell defines `{name}`{' before this line' * (name in defined)}."
-        other = _renamed(name, defined)
-        yield Slip("undefined-name", place, name, message, other and f"Did you mean `{other}`?")
+        # A page's listings need not be one program, and often leave out imports and data.
+        is_own = name in renamed or (name in defined and "_" in name)
+        if is_own or case.lesson.format not in _PAGES:
+            message = f"No cell defines `{name}`{' before this line' * (name in defined)}."
+            advice = f"Did you mean `{renamed[name]}`?" if name in renamed else None
+            yield Slip("undefined-name", place, name, message, advice)
 
 
-def _is_blank(code: Code) -> bool:
-    """A cell of comments alone is for the reader to fill."""
-    return bool(re.fullmatch(r"\s*#.*\s*", code.source))
+def _may_get_names_unseen(codes: list[Code]) -> bool:
+    """From other code, or from the reader, for whom a cell with nothing but a comment is left."""
+    return any(
+        _BRINGS_NAMES.search(it.source) or _LEFT_TO_READER.search(it.source) for it in codes
+    ) or any(re.fullmatch(r"\s*#.*\s*", it.source) for it in codes[:-1])
 
 
-def _is_variable(name: str, codes: list[Code], defined: list[str]) -> bool:
-    """Whether this page has the name later on, or one much like it, and not as an import."""
-    assignment = re.compile(rf"^[ \w,]*\b{name}\b[ \w,]*=(?!=)", re.MULTILINE)
-    is_later = name in defined and any(assignment.search(it.source) for it in codes)
-    return len(words_of(name)) > 1 and (is_later or bool(_renamed(name, defined)))
+def _shorter_forms(name: str) -> Iterator[str]:
+    """What a name may have been before a number, or a word in its middle, was added."""
+    if len(stem := name.rstrip("0123456789")) > 2 and stem != name:
+        yield stem
+    if len(words := name.split("_")) == 3:
+        yield "_".join(words[::2])
 
 
 def _missing(codes: list[Code], given: set[str]) -> dict[str, Place]:
@@ -87,14 +88,3 @@ def _missing(codes: list[Code], given: set[str]) -> dict[str, Place]:
                 line = min(code.line + message.lineno - starts[at], code.last_line)
                 missing.setdefault(name, Place(code.cell, line))
     return missing
-
-
-def _renamed(name: str, defined: list[str]) -> str | None:
-    """A name of the lesson that is this one with a number, or a word in its middle, added."""
-    words = words_of(name)
-    for other in defined:
-        theirs = words_of(other)
-        is_numbered = len(name) > 2 and re.fullmatch(rf"{name}\d+", other)
-        if is_numbered or (len(theirs) == 3 and theirs[::2] == words):
-            return other
-    return None

@@ -84,8 +84,8 @@ def _in_cell(cell: Cell, known: dict[str, Meaning]) -> Iterator[Slip]:
             case ast.Call() | ast.Dict():
                 yield from _swapped_axes(cell, node, matrix)
                 for label, value in _labelled(node):
-                    if message := _contradiction(label, value, meaning_of(value, known)):
-                        yield Slip("label", cell.place(value), label, message)
+                    if why := _contradiction(label, value, meaning_of(value, known)):
+                        yield Slip("label", cell.place(value), label, why)
             case ast.If() | ast.Try() | ast.FunctionDef() | ast.ClassDef():
                 bound = {it for part in node.body for it in names_of(part).bound}
                 unsure.append((node.end_lineno or 0, bound | names_of(node).bound))
@@ -126,7 +126,7 @@ def _contradiction(label: str, value: ast.expr, meaning: Meaning) -> str | None:
     series = last_name(value.value if isinstance(value, ast.Subscript) else value)
     if _TRUE.fullmatch(label.strip(" :")) and re.search(r"(?i)^y_?(?:pred|hat)", series):
         return f"The label says that these are true values, but `{series}` holds predictions."
-    if label.endswith("] =") or label.endswith("]) ="):
+    if label.endswith(("] =", "]) =")):
         quoted, code = label[:-2].rpartition(" ")[2], ast.unparse(value)
         if quoted != code and re.sub(r"\[\d+\]", "[]", quoted) == re.sub(r"\[\d+\]", "[]", code):
             return f"The label says `{quoted}`, but the value is `{code}`."
