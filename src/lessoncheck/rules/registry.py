@@ -4,6 +4,7 @@ from lessoncheck.model.rule import Rule
 from lessoncheck.rules import claims, exceptions, project, reproducibility, unreadable
 from lessoncheck.rules.numbers import number_rules
 from lessoncheck.rules.outputs import shown_outputs
+from lessoncheck.rules.slips import slip_rules
 
 RULES: dict[str, Rule] = {
     rule.name: rule
@@ -14,6 +15,7 @@ RULES: dict[str, Rule] = {
         shown_outputs.RULE,
         *number_rules.RULES,
         claims.RULE,
+        *slip_rules.RULES,
         *project.RULES,
     )
 }
