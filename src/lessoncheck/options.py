@@ -59,6 +59,7 @@ OPTIONS = {
     "html": Option(FOLDER, "Write the report to this folder.", "reporting", by_glob=False),
     "strict": Option(FLAG, "Fail on suspect and conditional findings too.", "reporting"),
     "seed": Option(_WHOLE, "Seed for claims' searches.", "reporting"),
+    "reseed": Option(_WHOLE, "Also decide tests and claims under N other seeds.", "reporting"),
     "jobs": Option(_COUNT, "Processes; by default one for each core.", "reporting", by_glob=False),
     "ignore": Option(Value("a list of rules", _is_texts)),
     "exclude": Option(Value("a list of globs", _is_texts), by_glob=False),

@@ -13,9 +13,10 @@ from lessoncheck.model.settings import Settings
 from lessoncheck.read import read_lesson
 from lessoncheck.read.records import current_known, current_lock
 from lessoncheck.rules.apply import apply_rules, crash_finding, probes_for
+from lessoncheck.rules.luck import reseeded_requests, with_luck
 from lessoncheck.rules.repeating import for_first_repeat, for_further_repeats
 from lessoncheck.run.recording import Recording
-from lessoncheck.run.schedule import Course
+from lessoncheck.run.schedule import Course, run_aside
 from lessoncheck.stores.known import with_known
 
 # The hidden seeds of the first repeat, and of those that are made if it leaves a doubt. Two
@@ -78,7 +79,19 @@ def check_lessons(
                 reviews[path] = replace(review, findings=(crash, *review.findings))
         for path in course.repeat(blocks, seeds):
             judge(path)
+    _reseed(cases, reviews, course)
     return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]
+
+
+def _reseed(cases: Mapping[Path, Case], reviews: dict[Path, Review], course: Course) -> None:
+    asked = {path: reseeded_requests(it, reviews[path].findings) for path, it in cases.items()}
+    runs = iter(
+        run_aside([it for each in asked.values() for it in each], course.made, course.slots)
+    )
+    for path in filter(asked.get, asked):
+        reruns = [(request, next(runs)) for request in asked[path]]
+        findings = with_luck(reviews[path].findings, cases[path].lesson, reruns)
+        reviews[path] = replace(reviews[path], findings=findings)
 
 
 def _request(path: Path, settings: Settings, more: Callable[[Lesson], Iterable[Probe]]) -> Request:

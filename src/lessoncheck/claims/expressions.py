@@ -4,7 +4,7 @@ import ast
 import builtins
 import reprlib
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -22,7 +22,11 @@ class NoTruthError(ValueError):
     """The expression ran, and its value is neither true nor false."""
 
 
-def evaluate_test(expression: str, namespace: Mapping[str, Any]) -> Outcome:
+def evaluate_test(
+    expression: str,
+    namespace: Mapping[str, Any],
+    rewrite: Callable[[ast.expr], ast.expr] = lambda tree: tree,
+) -> Outcome:
     """Each part is evaluated once, and no name is bound. Whatever it raises is the caller's."""
     tree = _parsed(expression)
     labels: list[str] = []
@@ -34,10 +38,17 @@ def evaluate_test(expression: str, namespace: Mapping[str, Any]) -> Outcome:
             seen[labels[index]] = value if _is_fraction(value) else abridged(value)
         return value
 
-    noting = ast.fix_missing_locations(ast.Expression(_with_notes(tree, labels)))
+    noting = ast.fix_missing_locations(ast.Expression(rewrite(_with_notes(tree, labels))))
     value = eval(compile(noting, "<test>", "eval"), {**namespace, _NOTE: note})
-    truth, tally = _truth(value, tree)
+    truth, tally = _truth(value, _parsed(expression))
     return Outcome(truth, ", ".join([*_listed(seen), *tally]))
+
+
+def answer_test(namespace: Mapping[str, Any], expression: str) -> dict[str, Any]:
+    """The probe of a sentence test: it runs in the lesson's process."""
+    if is_constant(expression, namespace):
+        return {"constant": True}
+    return evaluate_test(expression, namespace)._asdict()
 
 
 def is_constant(expression: str, namespace: Mapping[str, Any]) -> bool:

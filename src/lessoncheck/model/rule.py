@@ -43,5 +43,8 @@ class Rule:
     stops_fix: bool = False
     # It deals with failed cells and chance itself. For other rules, `rules/causes.py` does that.
     knows_causes: bool = False
+    # `--reseed` decides its findings again, with `Settings.shift` set. A number that only restates
+    # the first run must not count against a finding there.
+    reseeded: bool = False
     # The rules whose verdict on a number is dropped where this one has decided it.
     overrules: tuple[str, ...] = ()

@@ -67,4 +67,3 @@ class Request:
     lesson: Lesson
     settings: Settings
     probes: tuple[Probe, ...] = ()
-    shift: int = 0  # for a run aside: what is added to every seed

@@ -17,6 +17,8 @@ class Settings:
     timeout: float | None = None  # seconds for the lesson; by default its own limit, or ours
     memory: int | None = None  # MiB
     seed: int = 0
+    reseed: int = 0  # how many other seeds tests and claims are also decided under
+    shift: int = 0  # in a run for one of those: what is added to each seed of the lesson
     strict: bool = False
     ignore: frozenset[str] = frozenset()  # names of rules
     checks: tuple[Check, ...] = ()  # drafted by a model, for this review alone

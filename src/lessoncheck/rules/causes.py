@@ -19,7 +19,7 @@ def traced(findings: list[Finding], case: Case, judge: Judge) -> list[Finding]:
     findings = [_after_failures(finding, known) for finding in findings]
     doubtful = [at for at, finding in enumerate(findings) if _may_be_chance(finding, known)]
     others = [
-        {_subject(it): it for it in judge(Case(case.lesson, run, case.settings))}
+        {subject_of(it): it for it in judge(Case(case.lesson, run, case.settings))}
         for repeat in known.variation.repeats
         if doubtful and (run := _completed(repeat, first)) != first
     ]
@@ -61,7 +61,7 @@ def _is_chance(finding: Finding, others: list[dict[object, Finding]], known: Dia
         other is None
         or other.verdict != finding.verdict
         or (finding.verdict != "holds" and other.observed != finding.observed)
-        for other in (each.get(_subject(finding)) for each in others)
+        for other in (each.get(subject_of(finding)) for each in others)
     )
 
 
@@ -77,8 +77,8 @@ def _withdrawn(finding: Finding, verdict: Verdict, message: str) -> Finding:
     return replace(finding, verdict=verdict, message=message, suggestion=None, edits=())
 
 
-def _subject(finding: Finding) -> object:
-    return finding.claim or (finding.cell, finding.line, finding.column)
+def subject_of(finding: Finding) -> object:
+    return finding.claim or (finding.cell, finding.line, finding.column, finding.test)
 
 
 def _completed(repeat: Run, first: Run) -> Run:

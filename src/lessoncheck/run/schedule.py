@@ -37,6 +37,8 @@ def run_aside(
 
     `made` has the first run of each lesson's path. `Run.stopped` says why one could not go on.
     """
+    if not requests:
+        return []
     from lessoncheck.run.pool import execute
 
     file_state = Cache().file_state
@@ -45,7 +47,7 @@ def run_aside(
         job, first = job_for(request), made.get(request.lesson.path, Recording([], [], []))
         cells = enumerate(job["cells"])
         edited = [at for at, cell in cells if digest(cell["source"]) not in first.cells]
-        shift = request.shift
+        shift = request.settings.shift
         if aside := repeat_job(job, first, file_state, seed=shift, shift=shift, edited=edited):
             batch[index] = aside
     lost = Failure(

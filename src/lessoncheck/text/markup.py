@@ -26,17 +26,17 @@ _UNSEEN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _NOT_NEWLINE = re.compile(r"[^\n]")
-_REST_PIN = re.compile(r"\s*\.\. =")
+_REST_ANNOTATION = re.compile(r"\s*\.\. [=?]")
 
 
-def is_rest_pin(text: str) -> bool:
-    return bool(_REST_PIN.match(text))
+def is_rest_annotation(text: str) -> bool:
+    return bool(_REST_ANNOTATION.match(text))
 
 
 def is_text(block: Block) -> bool:
     """Whether a block holds words of the author's, in which numbers are looked for."""
     if isinstance(block, Prose):
-        return block.role != "image" and not is_rest_pin(block.text)
+        return block.role != "image" and not is_rest_annotation(block.text)
     return isinstance(block, Table)
 
 

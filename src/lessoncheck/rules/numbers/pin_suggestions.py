@@ -1,15 +1,22 @@
 """Propose the pin that would check a number."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import permutations
 
 from lessoncheck.model.lesson import Code, Lesson, Prose, Table
 from lessoncheck.model.run import Probe, Run
 from lessoncheck.rules.numbers.mentions import Mention
+from lessoncheck.rules.numbers.pin_syntax import binds
+from lessoncheck.text.numbers import find_numbers
 from lessoncheck.text.words import words_of
 
 _MEASURED = re.compile(r"[0-9](?:[.,][0-9]|\s?\\?%)")
+_ENCLOSED = re.compile(
+    r"(?s)(`{1,3}).{1,500}?\1|(?<!\\)(\$\$?)(?:[^$\\]|\\.){1,500}\2(?!\d)|\\\(.{1,500}?\\\)"
+)
 _PAIRED = 6  # the latest variables, whose ratios and differences are tried
 
 
@@ -34,14 +41,30 @@ def variables_at(run: Run, after: int) -> Mapping[str, float]:
     return answer if isinstance(answer, dict) else {}
 
 
-def suggested_pin(lesson: Lesson, mention: Mention, variables: Mapping[str, float]) -> str:
+def suggested_pin(lesson: Lesson, mention: Mention, variables: Mapping[str, float]) -> str | None:
     """The number with its pin. Where no variable gives the number, the expression is left open."""
     number = mention.number
     agreeing = (text for text, value in _expressions(mention, variables) if number.agrees(value))
     expression = next(agreeing, "...")
+    advice = " Replace `...` with the Python expression that gives it." * (expression == "...")
     if lesson.format == "rest":
-        return f"Pin it: `.. = {number.text}: {expression}`"
-    return f"Pin it: `{number.text}<!-- = {expression} -->`"
+        return f"Pin it: `.. = {number.text}: {expression}`{advice}"
+    text = lesson.blocks[mention.block].text
+    # A comment inside a formula or a code span would be shown.
+    starts, ends = _enclosures(text)
+    before = bisect_left(starts, number.start)
+    end = max(number.end, ends[before - 1] if before else 0)
+    gap = text[number.end : end]
+    if not binds(gap) or find_numbers(gap, words=True):
+        return None
+    pin = f"{text[number.start : end]}<!-- = {expression} -->"
+    return (f"Pin it: `` {pin} ``" if "`" in pin else f"Pin it: `{pin}`") + advice
+
+
+@lru_cache(maxsize=1)  # one paragraph may have many numbers
+def _enclosures(text: str) -> tuple[list[int], list[int]]:
+    found = list(_ENCLOSED.finditer(text))
+    return [it.start() for it in found], [it.end() for it in found]
 
 
 def _expressions(mention: Mention, variables: Mapping[str, float]) -> Iterator[tuple[str, float]]:

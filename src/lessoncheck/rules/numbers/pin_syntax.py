@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
-from lessoncheck.model.lesson import Code, Lesson, Place, Prose, Table
+from lessoncheck.model.lesson import Lesson, Place
 from lessoncheck.model.run import Probe
-from lessoncheck.text.markup import comments, is_rest_pin, visible
+from lessoncheck.text.annotations import Annotation, annotations_in
+from lessoncheck.text.markup import visible
 from lessoncheck.text.numbers import Number, find_numbers
 
 # What may stand between a number and its pin: closing markup, and a unit of up to three words.
 _UNIT = re.compile(r"[^\w.,;:!?|\t]*(?:(?:\w|\.(?=\w))++[^\w.,;:!?|\t]*){0,4}[.,;:]?[$*\s]*")
-_REST = re.compile(r"\s*\.\. =\s*(?:(?P<number>[^:\n]{1,40}):\s)?(?P<expression>.*)", re.DOTALL)
+_ECHO = re.compile(r"\.\. =\s*([^:\n]{1,40}):\s")
 _PER = re.compile(r"(?:\bper\s|[A-Za-z]/)\Z")
 _REACH = 80  # characters: no unit is longer
 
@@ -39,21 +41,10 @@ class Pin:
 
 def pins_in(lesson: Lesson) -> list[Pin]:
     pins: list[Pin] = []
-    after = 0
-    above: int | None = None  # the paragraph or table that a reST pin would follow
-    rest: list[Prose] = []
-    for index, block in enumerate([*lesson.blocks, None]):
-        if isinstance(block, Prose) and is_rest_pin(block.text):
-            rest.append(block)
-            continue
-        if rest:
-            pins += _rest_pins(lesson, above, rest, after)
-        rest, above = [], None
-        if isinstance(block, Code):
-            after += 1
-        elif isinstance(block, Prose | Table):
-            above = index
-            pins += _html_pins(index, block, after) if "<!--" in block.text else ()
+    groups = groupby(annotations_in(lesson, "="), lambda it: (it.is_rest, it.above))
+    for (is_rest, above), group in groups:
+        text = "" if above is None else visible(lesson.blocks[above].text)
+        pins += _rest_pins(lesson, text, list(group)) if is_rest else _html_pins(text, group)
     return pins
 
 
@@ -69,45 +60,37 @@ def _in_a_unit(text: str, number: Number) -> bool:
     return bool(per and power_of_ten) or text.endswith(("^", "^{", "<sup>"), 0, number.start)
 
 
-def _html_pins(index: int, block: Prose | Table, after: int) -> Iterator[Pin]:
-    text = visible(block.text)
+def _html_pins(text: str, comments: Iterable[Annotation]) -> Iterator[Pin]:
     numbers = iter(_candidates(text))
     upcoming = next(numbers, None)
-    for comment in comments(block.text):
-        body = comment["comment"].strip()
-        if not body.startswith("=") or body.startswith("=="):  # a row of "=" is a divider
-            continue
+    for comment in comments:
         number = None
-        while upcoming and upcoming.end <= comment.start():
+        while comment.block == comment.above and upcoming and upcoming.end <= comment.start:
             # In "3 hundred" the pin is for the digits.
             if upcoming.style or not number or upcoming.start - number.end > 1:
                 number = upcoming
             upcoming = next(numbers, None)
-        if number:
-            gap = text[number.end : comment.start()].strip(" ")
-            number = number if len(gap) <= _REACH and _UNIT.fullmatch(gap) else None
-        expression = " ".join(body[1:].split("\n")).strip()
         yield Pin(
-            expression=expression.replace("\\|", "|") if isinstance(block, Table) else expression,
-            after=after,
-            place=block.place(comment.start()),
-            block=index,
-            number=number,
+            expression=comment.text,
+            after=comment.after,
+            place=comment.place,
+            block=comment.block,
+            number=number if number and binds(text[number.end : comment.start]) else None,
         )
 
 
-def _rest_pins(lesson: Lesson, above: int | None, blocks: list[Prose], after: int) -> Iterator[Pin]:
-    numbers = [] if above is None else _candidates(visible(lesson.blocks[above].text))
-    parts = [
-        (block, part)
-        for block in blocks
-        for whole in re.finditer(r"\.\. =(?:(?!\n\s*\.\. =).)*", block.text, re.DOTALL)
-        if (part := _REST.match(block.text, *whole.span()))
-    ]
-    wanted = Counter(part["number"] for _, part in parts)
-    seen: Counter[str] = Counter()
-    for block, part in parts:
-        name = part["number"]
+def binds(gap: str) -> bool:
+    """Whether a pin reaches a number across this text."""
+    return len(gap := gap.strip(" ")) <= _REACH and bool(_UNIT.fullmatch(gap))
+
+
+def _rest_pins(lesson: Lesson, text: str, comments: list[Annotation]) -> Iterator[Pin]:
+    numbers = _candidates(text)
+    echoes = [_ECHO.match(lesson.blocks[it.block].text, it.start) for it in comments]
+    wanted = Counter(echo and echo[1] for echo in echoes)
+    seen: Counter[str | None] = Counter()
+    for comment, echo in zip(comments, echoes, strict=True):
+        name = echo[1] if echo else None
         alike = [number for number in numbers if name in (None, number.text)]
         problem = (
             f"the paragraph above has {len(alike)} numbers that it could mean; "
@@ -116,12 +99,12 @@ def _rest_pins(lesson: Lesson, above: int | None, blocks: list[Prose], after: in
             else f"the paragraph above has no {name or 'number'}"
         )
         yield Pin(
-            expression=" ".join(part["expression"].split("\n")).strip(),
-            after=after,
-            place=block.place(part.start()),
-            block=above or 0,
+            expression=comment.text.partition(":")[2].strip() if echo else comment.text,
+            after=comment.after,
+            place=comment.place,
+            block=comment.above or 0,
             number=alike[seen[name]] if len(alike) == wanted[name] else None,
             problem=problem,
-            echo=block.place(part.start("number")) if name else None,
+            echo=lesson.blocks[comment.block].place(echo.start(1)) if echo else None,
         )
         seen[name] += 1

@@ -54,9 +54,8 @@ class Worker:
         self.shell.report = self.reporter.record
         self.probe: Call | None = None  # while one is being answered
         self.watching: dict[str, Callable[[], Any]] = {}
-        self.randomness = Randomness(
-            repeat["seed"] if repeat else 0, self.shell.sources, self._drew
-        )
+        seed, shift = (repeat["seed"], repeat["shift"]) if repeat else (0, 0)
+        self.randomness = Randomness(seed, shift, self.shell.sources, self._drew)
         self.shell.end_statement = self.randomness.end_statement
         if repeat:
             self.reporter.record("stand_in", root=str(folder / "files"))

@@ -9,7 +9,7 @@ import random
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache, partial, wraps
+from functools import cache, partial, reduce, wraps
 from itertools import count
 from traceback import walk_stack
 from types import FrameType
@@ -18,23 +18,46 @@ from typing import Any
 from lessoncheck.model.errors import ENGINE_FOLDER
 from lessoncheck.run.journal import Event
 from lessoncheck.run.worker.observe.listeners import listen_before
+from lessoncheck.run.worker.observe.shifted_seeds import shift_numpy, shifted, shifting
 from lessoncheck.run.worker.observe.untraceable import INSTALLED, is_standard
 from lessoncheck.run.worker.tracebacks import Sources
 
+_SEEDED_BY = {"torch": "manual_seed", "tensorflow": "random.set_seed"}
+
 
 class Randomness:
-    """Reports the first unseeded draw of each top-level statement, and of each probe."""
+    """Reports the first unseeded draw of each top-level statement, and of each probe.
 
-    def __init__(self, seed: int, sources: Sources, report: Callable[[Event], None]) -> None:
+    Given a `shift`, it adds that to the lesson's own seeds, and reports those draws too.
+    """
+
+    def __init__(
+        self, seed: int, shift: int, sources: Sources, report: Callable[[Event], None]
+    ) -> None:
         # One stream for each use, as a warm start changes the order in which they are first needed.
         self.hidden = cache(lambda use: random.Random(f"lessoncheck {seed} {use}"))
-        self.sources, self.report = sources, report
+        self.shift, self.sources, self.report = shift, sources, report
         self.listening = True
         self.new_generators: dict[int, Event] = {}
         self.numbers = count()
         self.before_import: Any = None  # the state of `random`, if a library drew as it loaded
         self._watch_python()
         _once_imported("numpy.random", self._watch_numpy)
+        for library in _SEEDED_BY if shift else ():
+            _once_imported(library, self._shift_library)
+
+    def _shifted(self, seed: Any) -> Any:
+        other = shifted(seed, self.shift) if self.shift else seed
+        if other is seed or self._describe() is None:
+            return seed
+        if self.listening:
+            self._drew()
+        return other
+
+    def _shift_library(self, library: Any) -> None:
+        *path, name = _SEEDED_BY[library.__name__].split(".")
+        owner = reduce(getattr, path, library)
+        setattr(owner, name, shifting(getattr(owner, name), self._shifted))
 
     def end_statement(self) -> None:
         for draw in list(self.new_generators.values())[:1]:
@@ -82,7 +105,8 @@ class Randomness:
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             nonlocal unseeded
             if generator is shared:
-                unseeded, self.before_import = a is None, None
+                unseeded, self.before_import = a is None or bool(self.shift), None
+            a = self._shifted(a)
             if a is None and _is_asked_for() and self._describe() is not None:
                 a = self._entropy("python", 128)
                 if generator is not shared:
@@ -146,8 +170,10 @@ class Randomness:
             position: object = None  # when it was last looked at; None while it is seeded
 
             def _legacy_seeding(self, seed: Any) -> None:
-                super()._legacy_seeding(randomness._entropy("numpy", 32) if seed is None else seed)
-                self.position = _position(self) if seed is None else None
+                hidden = seed is None
+                given = randomness._entropy("numpy", 32) if hidden else randomness._shifted(seed)
+                super()._legacy_seeding(given)
+                self.position = _position(self) if hidden or randomness.shift else None
 
             def has_drawn(self) -> bool:
                 before, self.position = self.position, self.position and _position(self)
@@ -160,6 +186,8 @@ class Randomness:
         numpy_random.set_bit_generator(shared)
         numpy_random.seed()
         numpy_random.bit_generator.randbits = entropy
+        if self.shift:
+            shift_numpy(numpy_random, self._shifted)
 
 
 def _is_pool_worker() -> bool:
@@ -180,7 +208,7 @@ def _is_asked_for() -> bool:
     """Whether a new generator is meant for draws: not a copy, nor `tempfile`'s source of names."""
     for frame, _ in walk_stack(sys._getframe(1)):
         module = frame.f_globals.get("__name__")
-        if module not in (__name__, "random"):
+        if module not in (__name__, shifting.__module__, "random"):
             return module != "numpy.random._pickle" and not is_standard(frame.f_code.co_filename)
     return True
 
