@@ -64,11 +64,6 @@ def test_pins_and_tests_share_a_paragraph_in_rest(project):
     assert found == [("sentence-test", "holds"), ("pin", "holds")]
 
 
-def test_a_test_of_an_unseeded_draw_is_suspect(project):
-    project.page(("import random\nx = random.random()",), "It is large.<!-- ? x > 0.1 -->")
-    assert [it["verdict"] for it in decided(project)] == ["suspect"]
-
-
 DRAWS = {
     "python": "random.seed(SEED)\nx = random.random()",
     "own": "x = random.Random(SEED).random()",

@@ -107,7 +107,8 @@ def _tally(finding: Finding, tried: Sequence[Finding], varied: str) -> str:
         if re.search(r"\d", finding.stated or "")
         else "It"
     )
-    return f"{subject} is true for {true} of {len(tried)} seeds. What varied: {varied or 'the seeds before it'}."
+    cause = varied or "the seeds before it"
+    return f"{subject} is true for {true} of {len(tried)} seeds. What varied: {cause}."
 
 
 def _varied(reads: Reads, variation: Variation) -> str:
