@@ -1,7 +1,14 @@
 """Every rule. This list drives the pipeline, `explain`, `ignore` and the manual's page of rules."""
 
 from lessoncheck.model.rule import Rule
-from lessoncheck.rules import claims, exceptions, project, reproducibility, unreadable
+from lessoncheck.rules import (
+    claims,
+    exceptions,
+    project,
+    reproducibility,
+    sentence_tests,
+    unreadable,
+)
 from lessoncheck.rules.numbers import number_rules
 from lessoncheck.rules.outputs import shown_outputs
 from lessoncheck.rules.slips import slip_rules
@@ -14,6 +21,7 @@ RULES: dict[str, Rule] = {
         reproducibility.RULE,
         shown_outputs.RULE,
         *number_rules.RULES,
+        sentence_tests.RULE,
         claims.RULE,
         *slip_rules.RULES,
         *project.RULES,
