@@ -3,7 +3,8 @@
 Each adapter turns such a function into a `fit(X, y)` whose result has `predict`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,6 +14,7 @@ import numpy as np
 from lessoncheck_reference import Floats, Labels
 
 from .outcomes import LawUndecided
+from .strategies import SIGNS, TWO_CLASSES
 
 Fit = Callable[..., Any]
 
@@ -32,9 +34,14 @@ def plain_neighbour(nearest_neighbour: Callable[..., Any]) -> Fit:
     return partial(_fit_neighbour, nearest_neighbour)
 
 
-def plain_stump(fit_stump: Callable[..., Any]) -> Fit:
-    """For `fit_stump(X, y)`, which returns a tuple ending in `feature, threshold, above, below`."""
-    return partial(_fit_stump, fit_stump)
+def plain_stump(fit_stump: Callable[..., Any], *, labels: Sequence[Any] | None = None) -> Fit:
+    """For `fit_stump(X, y)`, which returns a tuple ending in `feature, threshold, above, below`.
+
+    `labels` are the two that it works with. Left out, they are read from what it answers.
+    """
+    if labels is not None and len(set(labels)) != 2:
+        raise ValueError(f"labels must be two different values, not {labels!r}")
+    return partial(_fit_stump, fit_stump, labels=labels and tuple(labels))
 
 
 def plain_line(fit_line: Callable[..., Any]) -> Fit:
@@ -47,9 +54,32 @@ def _fit_neighbour(function: Callable[..., Any], X: Floats, y: Labels, **options
     return RowByRow(lambda row: function(row, rows, labels, **options))
 
 
-def _fit_stump(function: Callable[..., Any], X: Floats, y: Labels) -> RowByRow:
-    *_, feature, threshold, above, below = function(X.tolist(), y.tolist())
+def _fit_stump(
+    function: Callable[..., Any], X: Floats, y: Labels, *, labels: Sequence[Any] | None
+) -> RowByRow:
+    own = labels or _labels_of(function)
+    # Labels that it knows pass as they are. Those of a law are translated, there and back.
+    is_foreign = set(y.tolist()) <= set(TWO_CLASSES) and set(own) != set(TWO_CLASSES)
+    there = dict(zip(TWO_CLASSES, own, strict=True)) if is_foreign else {}
+    back = {theirs: ours for ours, theirs in there.items()}
+    *_, feature, threshold, above, below = function(
+        X.tolist(), [there.get(label, label) for label in y.tolist()]
+    )
+    above, below = back.get(above, above), back.get(below, below)
     return RowByRow(lambda row: above if row[feature] > threshold else below)
+
+
+def _labels_of(fit_stump: Callable[..., Any]) -> Sequence[Any]:
+    """The labels with which it tells two rows apart, given those or having them built in."""
+    named: Sequence[Any] = TWO_CLASSES
+    for given in (TWO_CLASSES, (0, 1), SIGNS):
+        with suppress(Exception):  # the law's own call shows the failure, if every pair fails
+            sides = tuple(fit_stump([[0.0], [1.0]], list(given))[-2:])
+            if set(sides) == set(given):
+                return given
+            if len(set(sides)) == 2:
+                named = sides
+    return named
 
 
 def _fit_line(function: Callable[..., Any], X: Floats, y: Labels) -> RowByRow:

@@ -15,6 +15,8 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import Flaky, HypothesisException, Unsatisfiable
 
+from lessoncheck_reference.arrays import require_count
+
 from .outcomes import LawBroken, LawHeld, LawUndecided
 from .snippets import readable, snippet
 
@@ -54,7 +56,15 @@ class Law:
         """Pickled by name, as the function that it replaces would be."""
         return self.__name__
 
-    def __call__(self, implementation: Any, *, seed: int = 0) -> LawHeld:
+    def __call__(
+        self, implementation: Any, *, seed: int = 0, features: int | None = None
+    ) -> LawHeld:
+        """`features` is for an implementation that takes only rows of that length."""
+        if features is not None:
+            require_count(features, "features")
+            if "features" not in signature(self._check).parameters:
+                raise TypeError(f"{self.__name__} cannot be told a number of features")
+        told = {} if features is None else {"features": features}
         budget = self._max_examples * _depth()
         drawn = ran = since_failure = 0
         failures: list[LawBroken] = []
@@ -63,7 +73,7 @@ class Law:
         def examples(draw: st.DrawFn) -> Example:
             nonlocal drawn
             drawn += 1
-            return {name: draw(strategy) for name, strategy in self._strategies.items()}
+            return {name: draw(strategy) for name, strategy in self._strategies.items()} | told
 
         def attempt(example: Example) -> None:
             nonlocal ran, since_failure
@@ -79,7 +89,7 @@ class Law:
 
         test = hypothesis.given(examples())(attempt)
         for example in reversed(self._pinned):
-            test = hypothesis.example(example)(test)
+            test = hypothesis.example(example | told)(test)
         test = hypothesis.seed(seed)(_settings(budget)(test))
         try:
             with _storage_elsewhere(), suppress(Unsatisfiable):

@@ -3,113 +3,19 @@
 Each `fit_` function returns an immutable record with a `predict` method.
 """
 
-from .arrays import Floats, Indices, Labels
-from .baselines import Constant, fit_majority, fit_mean, fit_median
-from .clustering import KMeans, LabelledClusters, fit_cluster_then_label, fit_kmeans
-from .datasets import (
-    EMAILS,
-    VOCABULARY,
-    Dataset,
-    apartments,
-    blobs,
-    deliveries,
-    emails,
-    houses,
-    produce,
-    spam_blobs,
-    tiny_produce,
-)
-from .descent import Descent, critical_rate, fit_descent, mse_gradient
-from .least_squares import Line, fit_least_squares, fit_normal_equation
-from .neighbours import (
-    NeighbourClassifier,
-    NeighbourRegressor,
-    Neighbours,
-    fit_knn_classifier,
-    fit_knn_regressor,
-    nearest,
-)
-from .outliers import OutlierScore, fit_outlier_score
-from .pca import PCA, fit_pca
-from .reinforcement import Policy, fit_q_learning, value_iteration
-from .scores import accuracy, error_rate, mae, mse, rmse
-from .splits import (
-    Model,
-    Split,
-    apartments_split,
-    cross_validate,
-    houses_split,
-    k_fold,
-    produce_split,
-)
-from .stumps import Stump, fit_stump, fit_stump_exhaustive, fit_threshold, midpoints
-from .svm import SVM, fit_svm
-from .tally import Tally
-from .words import bag_of_words, bags_of_words
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "EMAILS",
-    "PCA",
-    "SVM",
-    "VOCABULARY",
-    "Constant",
-    "Dataset",
-    "Descent",
-    "Floats",
-    "Indices",
-    "KMeans",
-    "LabelledClusters",
-    "Labels",
-    "Line",
-    "Model",
-    "NeighbourClassifier",
-    "NeighbourRegressor",
-    "Neighbours",
-    "OutlierScore",
-    "Policy",
-    "Split",
-    "Stump",
-    "Tally",
-    "accuracy",
-    "apartments",
-    "apartments_split",
-    "bag_of_words",
-    "bags_of_words",
-    "blobs",
-    "critical_rate",
-    "cross_validate",
-    "deliveries",
-    "emails",
-    "error_rate",
-    "fit_cluster_then_label",
-    "fit_descent",
-    "fit_kmeans",
-    "fit_knn_classifier",
-    "fit_knn_regressor",
-    "fit_least_squares",
-    "fit_majority",
-    "fit_mean",
-    "fit_median",
-    "fit_normal_equation",
-    "fit_outlier_score",
-    "fit_pca",
-    "fit_q_learning",
-    "fit_stump",
-    "fit_stump_exhaustive",
-    "fit_svm",
-    "fit_threshold",
-    "houses",
-    "houses_split",
-    "k_fold",
-    "mae",
-    "midpoints",
-    "mse",
-    "mse_gradient",
-    "nearest",
-    "produce",
-    "produce_split",
-    "rmse",
-    "spam_blobs",
-    "tiny_produce",
-    "value_iteration",
-]
+if TYPE_CHECKING:
+    from .public import *  # noqa: F403
+else:
+    # SciPy is slow to load, and the check of a lesson's own functions does without it.
+    def __getattr__(name):
+        public = import_module(".public", __name__)
+        globals().update({it: getattr(public, it) for it in (*public.__all__, "__all__")})
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__():
+        return __getattr__("__all__")

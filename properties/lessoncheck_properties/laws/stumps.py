@@ -1,4 +1,4 @@
-"""Laws of threshold rules. Labels are "fruit" and "veg", and any rule for ties is allowed."""
+"""Laws of threshold rules. Any rule for ties is allowed."""
 
 import math
 

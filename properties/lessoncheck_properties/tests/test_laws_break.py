@@ -1,5 +1,7 @@
 """Every law has to be seen to fail."""
 
+from inspect import getmembers
+
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
@@ -93,5 +95,5 @@ def test_law_breaks_and_its_snippet_breaks_it_again(law, implementation):
 
 
 def test_every_law_is_seen_to_break():
-    public = {each for each in vars(laws).values() if isinstance(each, laws.Law)}
+    public = {each for _, each in getmembers(laws) if isinstance(each, laws.Law)}
     assert {law for law, _ in CASES} == public

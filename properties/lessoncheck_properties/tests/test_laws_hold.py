@@ -1,6 +1,7 @@
 """Every law, on the reference and on scikit-learn."""
 
 from functools import partial
+from inspect import getmembers
 
 import pytest
 
@@ -117,5 +118,5 @@ def test_law_holds(law, implementation):
 
 
 def test_every_law_is_run():
-    public = {each for each in vars(laws).values() if isinstance(each, laws.Law)}
+    public = {each for _, each in getmembers(laws) if isinstance(each, laws.Law)}
     assert {case.values[0] for case in CASES} == public
