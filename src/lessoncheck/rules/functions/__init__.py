@@ -1,0 +1,1 @@
+"""A lesson's own functions, held to the reference."""

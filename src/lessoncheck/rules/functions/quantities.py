@@ -1,0 +1,67 @@
+"""What a function's name says that it computes. `lessoncheck_properties.own` knows the rest."""
+
+import re
+from functools import cache
+
+_FILLER = re.compile(
+    r"my|our|own|the|get|calc|calculate|compute|find|custom|manual|simple|naive|stable|numpy|np|py"
+    r"|fn|func|function|score|metric|loss|cost|value|activation|from|scratch|by|hand|of|v?\d"
+    r"|vectori[sz]ed|vec|loop|binary|classification|data|dataset|features?|[xy]"
+)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_SLOPE = r"(?:d|2?deriv(?:ative)?|prime|grad(?:ient)?|diff|backward)"
+_ACTIVATIONS = {"sigmoid": "sigmoid|logistic", "tanh": "tanh", "ReLU": "relu"}
+_NAMES = {
+    "MSE": r"(?:half)?(?:mse|meansquared?(?:errors?)?)",
+    "RMSE": r"rmse|rootmeansquared?(?:errors?)?",
+    "MAE": r"mae|meanabs(?:olute)?errors?",
+    "R²": r"r2|rsq(?:uared?)?|coef(?:ficient)?determination",
+    "accuracy": r"acc(?:uracy)?",
+    "precision": "precision",
+    "recall": "recall|sensitivity",
+    "F1": "f1|f1?measure",
+    **_ACTIVATIONS,
+    **{
+        f"{quantity} derivative": f"{_SLOPE}(?:{names})|(?:{names})(?:output)?(?:to)?{_SLOPE}"
+        for quantity, names in _ACTIVATIONS.items()
+    },
+    "softmax": "softmax",
+    "entropy": r"(?:shannon|information)?(?:entropy|ent)",
+    "Gini impurity": r"gini(?:impurity|index)?",
+    "distance": r"dist(?:ances?)?",
+    "Euclidean distance": r"(?:eucl?(?:id(?:[ei]an)?)?|l2(?=dist))(?:dist(?:ances?)?)?",
+    "squared Euclidean distance": r"sq(?:uared)?(?:euclid[ei]an)?dist(?:ances?)?",
+    "Manhattan distance": r"(?:manhattan|l1(?=dist))(?:dist(?:ances?)?)?",
+    "cosine similarity": r"cos(?:ine)?sim(?:ilarity)?",
+    "cosine distance": r"cos(?:ine)?dist(?:ance)?",
+    "standard scaler": r"standardi[sz](?:e|er|ation)|standard(?:units|scal(?:e|er|ing))"
+    r"|z(?:score)?(?:normali[sz](?:e|ation))|zscores?",
+    "min-max scaler": r"minmax(?:scal(?:e|er|ing)|norm(?:ali[sz](?:e|er|ation))?)",
+    "scaler": r"normali[sz](?:e|er|ation)|(?:re)?scal(?:e|er|ing)",
+    "split": r"(?:split)?train(?:ing)?(?:test|val(?:id|idation)?){1,2}(?:split)?|(?:random|shuffle)?split",
+}
+_SLOPE_OF = re.compile(
+    rf"{_SLOPE}_?(?:of_)?(\w+?)(?:_?d[a-z])?|(\w+?)_?{_SLOPE}(?<!\w{{2}}d)|{_SLOPE}", re.I
+)
+_OBJECTIVE = re.compile(
+    r"(?i)\w*(?:loss|cost|objective|mse)\w*|[fjl]|func(?:tion)?|forward|__call__"
+)
+
+
+@cache
+def quantity_named(name: str) -> str | None:
+    words = re.findall(r"[a-z]+\d*|\d+", _HUMP.sub("_", name).lower())
+    if re.search(r"(?:sigmoid|logistic|softmax).*(?:loss|cost)", "".join(words)):
+        return None
+    meant = "".join(word for word in words if not _FILLER.fullmatch(word))
+    texts = "".join(words), meant, meant.rstrip("0123456789")
+    return next((it for text in texts for it in _NAMES if re.fullmatch(_NAMES[it], text)), None)
+
+
+def is_slope_of(name: str, other: str) -> bool:
+    """Whether the names are such as `df` and `f`, or `gradient` and `loss`."""
+    if not (match := _SLOPE_OF.fullmatch(name)) or name == other:
+        return False
+    stem = (match[1] or match[2] or "").lower()
+    is_bare = not stem.strip("s") or bool(_FILLER.fullmatch(stem))
+    return stem == other.lower() or (is_bare and bool(_OBJECTIVE.fullmatch(other)))
