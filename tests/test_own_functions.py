@@ -73,11 +73,11 @@ def test_wrong_functions_are_doubted_with_a_snippet_that_fails_until_they_are_me
     project.page((NUMPY,), *((code.replace(old, new),) for code, _, old, new in CASES))
     found = functions(project)
     assert [it["message"] for it in found if it["verdict"] != "suspect"] == []
-    for finding, (code, *_) in zip(found, CASES, strict=True):
+    for finding, (code, convention, *_) in zip(found, CASES, strict=True):
         with pytest.raises(AssertionError):
             exec(finding["snippet"], {})
         call = finding["snippet"].rpartition("\n\n")[2]
-        if "fit_then_transform" not in call:
+        if not convention:  # a wrong function does not show which one it meant
             exec(f"{NUMPY}{code}\n{call}", {})
 
 
@@ -171,7 +171,7 @@ def test_a_function_that_never_returns_is_given_up(project):
     project.page(("def sigmoid(x):\n    while x is not None: pass",), ("print(1)", "1"))
     status, findings = project.check()
     assert status == 0
-    assert "takes too long" in findings[0]["message"]
+    assert any("takes too long" in it["message"] for it in findings)
 
 
 def test_judging_loads_neither_hypothesis_nor_scipy():

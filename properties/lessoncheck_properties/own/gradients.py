@@ -47,7 +47,7 @@ def gradient_forms(subject: Subject) -> Iterator[Form]:
         (slope,) = slopes({names[0]: x}, names)
         return {names[0]: primal(x)}, {"": slope}
 
-    def loss(table: Floats, column: bool) -> Trial:
+    def loss(table: Floats, columns: list[str]) -> Trial:
         n, rest = len(table), [name for name in names if name not in (X, w, b, y)]
         arguments: Arguments = dict.fromkeys(rest, 0.5)
         if w and X:
@@ -58,8 +58,7 @@ def gradient_forms(subject: Subject) -> Iterator[Form]:
             by = [next(name for name in names if name != y)]
             arguments[by[0]] = chances(table[:, 0])
         arguments.setdefault(y, classes(table[:, 1], 2).astype(float))
-        if column:
-            arguments = {k: it[:, None] if np.ndim(it) == 1 else it for k, it in arguments.items()}
+        arguments |= {it: arguments[it][:, None] for it in columns if np.ndim(arguments[it]) == 1}
         each = [it.ravel() for it in slopes(arguments, by)]
         answers = {"": np.hstack(each)}
         if len(by) > 1:
@@ -79,7 +78,7 @@ def gradient_forms(subject: Subject) -> Iterator[Form]:
 
     is_model = w and X and len(names) > 1
     if is_model or (len(names) == 2 and min(map(subject.truth_of, names)) < 0):
-        yield from (Form(partial(loss, column=column)) for column in (False, True))
+        yield from (Form(partial(loss, columns=it)) for it in ([], names, [y]))
         return
     # With true values among them, the parameters are not all coordinates of one point.
     sure = len(names) == 1 or all(re.fullmatch(r"[a-xz]\d?", name) for name in names)

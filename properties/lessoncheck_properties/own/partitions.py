@@ -25,7 +25,7 @@ _NO_ROWS = "it does not return the rows that it is given"
 def judge_split(subject: Subject) -> Outcome:
     if not subject.named(_FRACTION) and not subject.mentions("train"):
         raise UncheckedError("it does not seem to hold rows out")
-    reasons = []
+    reasons: list[str] = []
     for packing in usual_packings():
         try:
             faults = [_fault(subject, packing, n, slack=2.5 * n**0.5) for n in _SIZES]

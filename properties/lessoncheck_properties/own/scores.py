@@ -82,8 +82,8 @@ def rate_forms(subject: Subject) -> Iterator[Form]:
 
     def labels(table: Floats, count: int, low: int = 0) -> tuple[Any, Any, dict[str, Any]]:
         predicted, actual = classes(table.T[:2], count)
-        if rate is not accuracy and len({*predicted} & {*actual}) < count:
-            raise ValueError("a class is missing")
+        if rate is not accuracy and len({*actual[predicted == actual]}) < count:
+            raise ValueError("a class is never found, where many formulas are 0 / 0")
         passed = (np.where(it == 0, low, it) for it in (predicted, actual))
         return next(passed), next(passed), answers(predicted, actual, count)
 

@@ -23,7 +23,8 @@ def classes(values: Floats, count: int) -> Indices:
 
 def chances(values: Floats) -> Floats:
     """Strictly between 0 and 1, and never one half."""
-    return np.round(np.where(values == 0.5, 0.52, 0.45 + values / 10), 2)
+    rounded: Floats = np.where(values == 0.5, 0.52, 0.45 + values / 10).round(2)
+    return rounded
 
 
 def shrunk(table: Floats, fails: Callable[[Floats], bool]) -> Floats:

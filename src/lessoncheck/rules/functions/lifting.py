@@ -68,11 +68,11 @@ def _quantity(name: str, owner: ast.ClassDef | None) -> str | None:
 
 
 def _differentiates(function: ast.FunctionDef, other: ast.FunctionDef) -> bool:
-    if function.name == "backward" or not is_slope_of(function.name, other.name):
-        return False
+
     ours, theirs = ([it.arg for it in each.args.args] for each in (function, other))
     is_named = other.name.lower() in function.name.lower() and len(ours) == len(theirs) == 1
-    return is_named or set(ours) == set(theirs)
+    fits = function.name != "backward" and (is_named or set(ours) == set(theirs))
+    return fits and is_slope_of(function.name, other.name)
 
 
 def _lifted(

@@ -9,7 +9,7 @@ _FILLER = re.compile(
     r"|vectori[sz]ed|vec|loop|binary|classification|data|dataset|features?|[xy]"
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_SLOPE = r"(?:d|2?deriv(?:ative)?|prime|grad(?:ient)?|diff|backward)"
+_SLOPE = r"(?:d|2?deriv(?:ative)?|prime|grad(?:ient)?|backward)"
 _ACTIVATIONS = {"sigmoid": "sigmoid|logistic", "tanh": "tanh", "ReLU": "relu"}
 _NAMES = {
     "MSE": r"(?:half)?(?:mse|meansquared?(?:errors?)?)",
@@ -38,11 +38,9 @@ _NAMES = {
     r"|z(?:score)?(?:normali[sz](?:e|ation))|zscores?",
     "min-max scaler": r"minmax(?:scal(?:e|er|ing)|norm(?:ali[sz](?:e|er|ation))?)",
     "scaler": r"normali[sz](?:e|er|ation)|(?:re)?scal(?:e|er|ing)",
-    "split": r"(?:split)?train(?:ing)?(?:test|val(?:id|idation)?){1,2}(?:split)?|(?:random|shuffle)?split",
+    "split": r"(?:split)?train(?:ing)?(?:test|val(?:id|idation)?){1,2}(?:split)?"
+    r"|(?:random|shuffle)?split",
 }
-_SLOPE_OF = re.compile(
-    rf"{_SLOPE}_?(?:of_)?(\w+?)(?:_?d[a-z])?|(\w+?)_?{_SLOPE}(?<!\w{{2}}d)|{_SLOPE}", re.I
-)
 _OBJECTIVE = re.compile(
     r"(?i)\w*(?:loss|cost|objective|mse)\w*|[fjl]|func(?:tion)?|forward|__call__"
 )
@@ -60,8 +58,9 @@ def quantity_named(name: str) -> str | None:
 
 def is_slope_of(name: str, other: str) -> bool:
     """Whether the names are such as `df` and `f`, or `gradient` and `loss`."""
-    if not (match := _SLOPE_OF.fullmatch(name)) or name == other:
-        return False
-    stem = (match[1] or match[2] or "").lower()
-    is_bare = not stem.strip("s") or bool(_FILLER.fullmatch(stem))
-    return stem == other.lower() or (is_bare and bool(_OBJECTIVE.fullmatch(other)))
+    ours, theirs = (it.lower().replace("_", "") for it in (name, other))
+    before, stem, after = ours.rpartition(theirs) if theirs else ("", "", "")
+    if stem and re.fullmatch(f"{_SLOPE}(?:of)?/(?:d[a-z])?|/{_SLOPE}", f"{before}/{after}"):
+        return after != "d"
+    is_bare = re.fullmatch(rf"(?:get|calc|calculate|compute)?(?:loss|cost)?{_SLOPE}s?", ours)
+    return len(ours) > 2 and bool(is_bare and _OBJECTIVE.fullmatch(other))
