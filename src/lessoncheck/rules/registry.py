@@ -9,6 +9,7 @@ from lessoncheck.rules import (
     sentence_tests,
     unreadable,
 )
+from lessoncheck.rules.functions import function_rule
 from lessoncheck.rules.numbers import number_rules
 from lessoncheck.rules.outputs import shown_outputs
 from lessoncheck.rules.slips import slip_rules
@@ -24,6 +25,7 @@ RULES: dict[str, Rule] = {
         sentence_tests.RULE,
         claims.RULE,
         *slip_rules.RULES,
+        function_rule.RULE,
         *project.RULES,
     )
 }
