@@ -1,23 +1,29 @@
 """A lesson's blocks as HTML, with every finding marked in place or flagged on its block."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from markupsafe import Markup
 
 from lessoncheck.model.lesson import Block, Code, Entry, Lesson, Output, Prose, Table
 from lessoncheck.model.run import Run
+from lessoncheck.read.table_syntax import is_pipe_rule
 from lessoncheck.report.html.clean import Clean, clean_html
 from lessoncheck.report.html.highlight import highlighted
 from lessoncheck.report.html.images import image_at
 from lessoncheck.report.html.marks import Tags, weave, words_of
+from lessoncheck.report.html.nesting import Nesting, cleaned_between_folds
 from lessoncheck.report.html.notes import Note
+from lessoncheck.report.html.original import Original
 from lessoncheck.report.html.places import Span
-from lessoncheck.report.html.prose import Dialect, dialect_of
+from lessoncheck.report.html.prose import Dialect
 from lessoncheck.report.html.render_outputs import fresh_output, shown_output
 
 MAX_DEPTH = 4  # of nested lists, as far as the style sheet goes
+_PROMPT = re.compile(r"(?:>>>|In \[).*")
+_ALIGNMENTS = {(False, True): ' class="right"', (True, True): ' class="centre"'}
 
 
 @dataclass(frozen=True)
@@ -32,14 +38,20 @@ class Shown:
 
 
 def shown_blocks(
-    lesson: Lesson, run: Run | None, spans: Mapping[int | None, Sequence[Span]]
-) -> Iterator[Shown]:
+    lesson: Lesson,
+    run: Run | None,
+    spans: Mapping[int | None, Sequence[Span]],
+    dialect: Dialect,
+    original: Original,
+) -> Iterator[Shown | Markup]:
+    """The blocks, and between them the tags of quotations and folds."""
     clean = partial(clean_html, embed=cache(partial(image_at, lesson=lesson.path)))
-    dialect = dialect_of(lesson)
     cells = run.cells if run and run.executed else {}
     outputs = {block.code for block in lesson.blocks if isinstance(block, Output)}
-    indents: list[int] = []
+    nesting = Nesting()
     for index, block in enumerate(lesson.blocks):
+        if not block.line:  # joined to the one before
+            continue
         here = spans.get(index, ())
         source = block.code if isinstance(block, Output) else index
         code, ran = lesson.blocks[source], cells.get(source)
@@ -53,28 +65,25 @@ def shown_blocks(
                 html = f"<pre>{highlighted(block.text, block.language, Tags(here))}</pre>"
             case Output():
                 html = shown_output(block, Tags(here), emissions, clean)
+        margin = _PROMPT.sub("", original.margin(block))
+        yield nesting.enter(block.cell, margin.count(">") if dialect.markup == "markdown" else 0)
+        indent = len(margin.expandtabs(4)) if original.lines else block.place().column
+        html, depth = nesting.listed(html, indent, renumber=dialect.markup != "plain")
+        kind = f"{type(block).__name__.lower()} depth-{min(depth, MAX_DEPTH)}"
+        in_session = isinstance(code, Code) and code.session and not code.hidden
         marked, unplaced = weave(html, here)
-        kind = type(block).__name__.lower()
-        if isinstance(block, Prose):
-            indents = _list_indents(indents, block, html)
-            kind += f" depth-{min(len(indents), MAX_DEPTH)}"
-        elif isinstance(code, Code) and code.session and not code.hidden:
-            kind += " session"
-        if marked.strip() or unplaced:
-            flags = tuple(span.note for span in unplaced)
-            caption = "" if "session" in kind else _caption(block)
-            yield Shown(kind, marked, f"block-{index}", caption, flags)
+        flags = tuple(span.note for span in unplaced)
+        caption = "" if in_session else _caption(block)
+        shown = Shown(kind + " session" * in_session, Markup(), f"block-{index}", caption, flags)
+        for tags, part in nesting.folded(marked):
+            yield tags
+            if part.strip() or shown.flags:
+                yield replace(shown, html=part)
+                shown = Shown(kind, Markup())
         shows_nothing = isinstance(block, Code) and index not in outputs
         if shows_nothing and (html := fresh_output(emissions, clean)):
             yield Shown("output", Markup(html), caption="From this run")
-
-
-def _list_indents(outer: list[int], block: Prose, html: str) -> list[int]:
-    """How far this list item, and each one that it belongs to, is indented."""
-    if not html.startswith(("<ul", "<ol")):
-        return []
-    indent = block.place().column + len(block.text) - len(block.text.lstrip())
-    return [*(other for other in outer if other < indent - 1), indent]  # one space nests nothing
+    yield nesting.close(0)
 
 
 def _caption(block: Block) -> str:
@@ -93,7 +102,9 @@ def _caption(block: Block) -> str:
 def _prose(block: Prose, spans: Sequence[Span], dialect: Dialect, clean: Clean) -> str:
     # A mark on a sentence or a line is the likelier to cut into markup, so those give way first.
     attempts = (Tags(spans, exact_only=only).insert(block.text) for only in (False, True))
-    return _first_faithful(lambda text: clean(dialect.block(block, text)), block.text, attempts)
+    return _first_faithful(
+        lambda text: cleaned_between_folds(dialect.block(block, text), clean), block.text, attempts
+    )
 
 
 def _table(block: Table, tags: Tags, dialect: Dialect, clean: Clean) -> str:
@@ -101,10 +112,17 @@ def _table(block: Table, tags: Tags, dialect: Dialect, clean: Clean) -> str:
         attempts = [tags.insert(entry.text, entry.offset)]
         return _first_faithful(lambda text: clean(dialect.inline(text)), entry.text, attempts)
 
+    rule = "".join(block.text.split("\n")[1:2])
+    columns = re.findall(r":?-+:?", rule) if is_pipe_rule(rule) else []
+    aligned = {
+        at: _ALIGNMENTS.get((it[0] == ":", it[-1] == ":"), "") for at, it in enumerate(columns)
+    }
     rows = []
     for number, row in enumerate(block.rows):
         name = "td" if number else "th"
-        entries = "".join(f"<{name}>{entry_html(entry)}</{name}>" for entry in row)
+        entries = "".join(
+            f"<{name}{aligned.get(at, '')}>{entry_html(it)}</{name}>" for at, it in enumerate(row)
+        )
         rows.append(f"<tr>{entries}</tr>")
     return f"<table><thead>{''.join(rows[:1])}</thead><tbody>{''.join(rows[1:])}</tbody></table>"
 

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 from lessoncheck.model.lesson import Emission
 
 MAX_BYTES = 5 * 2**20  # ten times a detailed figure; a page may hold hundreds
+_UNUSABLE = "which is not a PNG, JPEG, GIF, WebP or SVG of at most 5 MiB"
 _RASTER_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 _SVG = "{http://www.w3.org/2000/svg}"
 _DRAWING = """svg g defs symbol use path rect circle ellipse line polyline polygon text tspan
@@ -27,20 +28,26 @@ def figure_of(emission: Emission) -> str | None:
     return _address(svg.encode(errors="replace")) if svg else None
 
 
-def image_at(source: str, lesson: Path) -> str | None:
-    """An image that a lesson holds or names. A file must lie within the lesson's project."""
+def image_at(source: str, lesson: Path) -> str:
+    """The address of an image that a lesson holds or names, or else a clause that says why not."""
     if source.startswith("data:"):
-        return _from_base64(source.partition(";base64,")[2])
+        return _from_base64(source.partition(";base64,")[2]) or _UNUSABLE
+    if source.startswith("attachment:"):
+        return "which is attached to its cell"
+    if re.match(r"(?i)https?:|//", source):
+        return "which is on the web"
     try:
         folder = lesson.resolve().parent
         project, name = _project(folder), unquote(re.split("[?#]", source)[0])
         path = (project / name.lstrip("/") if name.startswith("/") else folder / name).resolve()
-        if path.is_relative_to(project) and path.is_file():
+        if not path.is_relative_to(project):
+            return "which lies outside the project"
+        if path.is_file():
             with path.open("rb") as file:
-                return _address(file.read(MAX_BYTES + 1))
+                return _address(file.read(MAX_BYTES + 1)) or _UNUSABLE
     except (OSError, ValueError, RuntimeError):  # too long, a null byte, a loop of links
-        pass
-    return None
+        return "which cannot be opened"
+    return "which was not found"
 
 
 def _project(folder: Path) -> Path:

@@ -21,7 +21,9 @@ from lessoncheck.report.html.clean import displayable
 from lessoncheck.report.html.folder import INDEX, page_names, write_pages
 from lessoncheck.report.html.highlight import first_code, python_html, with_code
 from lessoncheck.report.html.notes import Note, notes_on, tally
+from lessoncheck.report.html.original import original_of, rejoined
 from lessoncheck.report.html.places import Places
+from lessoncheck.report.html.prose import dialect_of
 
 LIBRARIES = ("lessoncheck", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "hypothesis")
 EXCERPT_LINES, EXCERPT_WIDTH = 8, 200  # a reminder of the cell; the link leads to all of it
@@ -96,13 +98,16 @@ def _lesson_page(chapter: Chapter, render: Callable[..., str]) -> str:
     lesson = chapter.review.lesson
     if lesson is None:
         return render("claims.html", root="../", chapter=chapter)
+    original = original_of(lesson)
+    dialect = dialect_of(lesson, original)
+    lesson = rejoined(lesson, original, dialect.markup)
     places = Places(lesson)
     spans = places.spans(chapter.notes)
     return render(
         "lesson.html",
         root="../",
         chapter=chapter,
-        blocks=shown_blocks(lesson, chapter.review.run, spans),
+        blocks=shown_blocks(lesson, chapter.review.run, spans, dialect, original),
         unplaced=[span.note for span in spans.get(None, ())],
         block_of={span.note.id: block for block, here in spans.items() for span in here},
         origin_at=cache(partial(_origin, lesson, places, cache(lambda text: text.split("\n")))),

@@ -49,7 +49,7 @@ class Places:
         self._rows: dict[tuple[int, int], list[Row]] = defaultdict(list)
         for index, block in enumerate(lesson.blocks):
             start = 0
-            for row, line in enumerate(block.text.split("\n")):
+            for row, line in enumerate(block.text.split("\n") if block.line else ()):
                 margin = block.margins[row] if row < len(block.margins) else 0
                 key = block.cell or 0, block.line + row
                 self._rows[key].append(Row(index, start, start + len(line), margin))

@@ -1,28 +1,76 @@
 """Markdown as courses write it: with maths, and the additions of MyST, Quarto and MkDocs."""
 
 import re
-from collections.abc import Iterable, Mapping
+import secrets
+from collections.abc import Iterable, Iterator
 from functools import cache
+from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from lessoncheck.report.html.maths import MAX_LENGTH, typeset
+from lessoncheck.report.html.marks import untagged
+from lessoncheck.report.html.maths import Maths
 
 _ATTRIBUTES = re.compile(r"\{[ :]{0,2}(?:[#.][a-zA-Z]|[a-z-]{1,20}=)[^{}\n]{0,200}\}")
 _ROLE = re.compile(r"\{(?P<name>[a-z:-]{1,30})\}`(?P<text>[^`]{1,1000})`")
 _FOOTNOTE = re.compile(r"\[\^(?P<name>[\w-]{1,40})\]:?")
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:", re.MULTILINE)
-_BRACKETS = {r"\(": (r"\)", "math_inline"), r"\[": (r"\]", "math_inline_double")}
+_FORMULA = re.compile(
+    r"""\$\$(?P<display>.{1,5000}?)\$\$
+    | \$(?P<dollars>(?:\\text\{[^{}]{1,200}\}|\\.|[^$\\`]){1,5000}+)\$
+    | \\?\\\((?P<round>.{1,5000}?)\\?\\\) | \\?\\\[(?P<square>.{1,5000}?)\\?\\\]
+    | (?P<environment>\\begin\{(?P<name>[a-zA-Z]{1,20}\*?)\}.{0,5000}?\\end\{(?P=name)\})
+    | \{math\}`(?P<role>[^`]{1,5000})`
+    | \\. | (?P<ticks>`++).{1,1000}?(?P=ticks) | <!--.{0,5000}?--> | https?://[^\s$]*+\$\w++=
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_KINDS = ("display", "dollars", "round", "square", "environment", "role")
+_STAND_IN = f"formula{secrets.token_hex(8)}n"
 
 
-def markdown_html(text: str, links: dict[str, Any], *, inline: bool = False) -> str:
-    context = {"references": links}
+def markdown_html(text: str, links: dict[str, Any], maths: Maths, *, inline: bool = False) -> str:
+    """As in Jupyter, the formulas are taken out first, so that Markdown cannot read them."""
+    found, parts, done = list(formulas(text)), [], 0
+    for number, formula in enumerate(found):
+        parts += [text[done : formula.start()], f"{_STAND_IN}{number}x"]
+        done = formula.end()
     render = _parser().renderInline if inline else _parser().render
-    return str(render(text.strip(), context))
+    html = render("".join([*parts, text[done:]]).strip(), {"references": links})
+
+    def put_back(place: re.Match[str]) -> str:
+        if place[1] is None:  # in an attribute, such as an image's description
+            return re.sub(rf"{_STAND_IN}(\d+)x", lambda it: escape(found[int(it[1])][0]), place[0])
+        formula = found[int(place[1])]
+        tex = next(filter(None, formula.group(*_KINDS)))
+        return maths.typeset(tex, display=formula.lastgroup in ("display", "square", "environment"))
+
+    return re.sub(rf"<[a-z][^<>]*+>|{_STAND_IN}(\d+)x", put_back, html)
+
+
+def formulas(text: str) -> Iterator[re.Match[str]]:
+    position = 0
+    while found := _FORMULA.search(text, position):
+        position = found.end()
+        if found.lastgroup in _KINDS and _is_maths(found):
+            yield found
+        elif found.lastgroup in _KINDS:
+            position = found.start() + 2
+
+
+def _is_maths(found: re.Match[str]) -> bool:
+    """Not the stretch between two prices, nor escaped brackets as in \\[1\\]."""
+    tex = untagged(found["dollars"] or found["square"] or "\\")
+    if re.search(r"[\\^_=]", tex):
+        return True
+    if found["square"]:
+        return "\n" in tex
+    before = untagged(found.string[max(0, found.start() - 99) : found.start()])[-1:]
+    after = untagged(found.string[found.end() : found.end() + 99])[:1]
+    opens_price = tex[:1].isdigit() and (after.isdigit() or tex[-1].isspace())
+    return not (opens_price or (before.isdigit() and tex[-1:].isdigit()))
 
 
 def link_targets(texts: Iterable[str]) -> dict[str, Any]:
@@ -39,26 +87,11 @@ def role_text(text: str) -> str:
     return text.rpartition(".")[2] if text.startswith("~") else text
 
 
-def _bracketed_maths(state: StateInline, silent: bool) -> bool:
-    closing, kind = _BRACKETS.get(state.src[state.pos : state.pos + 2], ("", ""))
-    end = state.src.find(closing, state.pos + 2, min(state.posMax, state.pos + MAX_LENGTH))
-    tex = state.src[state.pos + 2 : end]
-    # In the middle of a line, \[1\] is a pair of escaped brackets.
-    if not kind or end < 0 or (closing == r"\]" and not re.search(r"[\\\n^_=]", tex)):
-        return False
-    if not silent:
-        state.push(kind, "math", 0).content = tex
-    state.pos = end + 2
-    return True
-
-
 def _braces(state: StateInline, silent: bool) -> bool:
     """A MyST role, or attributes such as `{#intro}` and `{ width=50% }`, which show nothing."""
     found = _ROLE.match(state.src, state.pos, state.posMax)
     if found and not silent:
-        is_maths = found["name"] == "math"
-        token = state.push("math_inline" if is_maths else "code_inline", "code", 0)
-        token.content = found["text"] if is_maths else role_text(found["text"])
+        state.push("code_inline", "code", 0).content = role_text(found["text"])
     if found := found or _ATTRIBUTES.match(state.src, state.pos, state.posMax):
         state.pos = found.end()
     return found is not None
@@ -75,20 +108,7 @@ def _footnote(state: StateInline, silent: bool) -> bool:
 
 @cache
 def _parser() -> MarkdownIt:
-    def formula(tex: str, options: Mapping[str, Any]) -> str:
-        return typeset(tex, display=options["display_mode"])
-
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    # No digit may touch a dollar sign from outside, so that "$5 or $6" stays a pair of prices.
-    parser.use(
-        dollarmath_plugin,
-        allow_digits=False,
-        allow_labels=False,
-        double_inline=True,
-        renderer=formula,
-    )
-    parser.use(amsmath_plugin, renderer=lambda tex: typeset(tex, display=True))
-    parser.inline.ruler.before("escape", "bracketed_maths", _bracketed_maths)
     parser.inline.ruler.before("backticks", "braces", _braces)
     parser.inline.ruler.before("link", "footnote", _footnote)
     return parser

@@ -7,6 +7,7 @@ from lessoncheck.model.lesson import Emission, Output
 from lessoncheck.report.html.clean import Clean
 from lessoncheck.report.html.images import figure_of
 from lessoncheck.report.html.marks import Tags, untagged
+from lessoncheck.report.html.maths import Maths
 from lessoncheck.report.html.render_markdown import markdown_html
 
 MAX_FRESH_TEXT = 10_000  # characters; no reader of the lesson sees this text, so a sample will do
@@ -52,7 +53,7 @@ def _rich_form(emission: Emission) -> str:
     if is_table or (html and emission.text.startswith("<IPython.")):
         return html
     return markdown_html(
-        emission.rich.get("text/markdown", emission.rich.get("text/latex", "")), {}
+        emission.rich.get("text/markdown", emission.rich.get("text/latex", "")), {}, Maths()
     )
 
 
