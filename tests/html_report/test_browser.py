@@ -69,7 +69,14 @@ def report(tmp_path_factory):
     filler = [Prose(text="Pears ripen. " * 30, line=line) for line in range(4, 30)]
     last = Prose(text="That is 7 more, or $x = 9$.", line=40)
     findings = [
-        on(first, "0.84", observed="0.834", origin=Place(None, 1), detail="wide " * 99),
+        on(
+            first,
+            "0.84",
+            observed="0.834",
+            origin=Place(None, 1),
+            detail="wide " * 99,
+            snippet="pytest -k 'a<b'",
+        ),
         on(first, "120", "holds"),
         on(last, "7", "suspect", observed="eight"),
         on(last, "7", "unchecked"),
@@ -93,7 +100,7 @@ def test_selecting_a_mark_shows_its_finding_and_the_cell_behind_it(visit, lesson
     page.click(".mark.wrong")
     expect(page.get_by_text("0.834")).to_be_in_viewport()
     expect(page.locator(".source")).to_have_id("block-0")
-    assert page.url.endswith("#number-line3")
+    assert page.url.endswith(page.get_attribute(".mark.wrong", "href"))
     page.keyboard.press("Escape")
     expect(page.get_by_text("0.834")).to_be_hidden()
     expect(page.locator(".mark.wrong")).to_be_focused()
@@ -103,12 +110,15 @@ def test_a_shared_mark_opens_all_its_findings(visit, lesson):
     page = visit(lesson)
     page.click(".mark.suspect")
     expect(page.locator(".finding.selected")).to_have_count(2)
+    expect(page.locator(".finding.selected + .finding.selected")).to_be_in_viewport()
 
 
 def test_the_keyboard_steps_through_the_problems_and_wraps_around(visit, lesson):
     page = visit(lesson)
     for key, value in [("p", "7"), ("n", "0.84"), ("n", "7"), ("p", "0.84")]:
+        page.keyboard.press("Escape")  # which must not lose the place
         page.keyboard.press(key)
+        expect(page.locator(".selected .summary")).to_be_in_viewport(ratio=1)
         expect(page.locator(".mark.selected")).to_have_text(value)
         expect(page.locator(".mark.selected")).to_be_in_viewport()
 
@@ -134,6 +144,29 @@ def test_the_overview_leads_to_a_finding_in_its_place(visit, report):
     expect(page.locator(".mark.selected")).to_be_in_viewport()
 
 
+def test_the_overview_lists_what_holds_and_back_returns_to_it(visit, report):
+    page = visit(report / "index.html")
+    page.click("[data-filter=holds]")
+    expect(page.locator(".problem:visible")).to_have_count(3)
+    for key in ("n", "n", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".mark.selected")).to_have_text("9")
+    page.go_back()
+    expect(page.get_by_role("status")).to_have_text("2 of 3")
+
+
+def test_a_link_to_a_finding_that_is_gone_says_so(visit, lesson):
+    expect(visit(lesson, "#number-00000000").get_by_role("alert")).to_be_in_viewport()
+
+
+def test_the_keyboard_copies_a_snippet(visit, lesson):
+    page = visit(lesson, permissions=["clipboard-read", "clipboard-write"])
+    page.keyboard.press("n")
+    page.get_by_label("Copy the snippet").press("Enter")
+    expect(page.get_by_label("Copy the snippet")).to_have_text("Copied")
+    assert page.evaluate("() => navigator.clipboard.readText()") == "pytest -k 'a<b'"
+
+
 def test_a_problem_that_the_overview_folds_away_is_still_reached(visit, tmp_path):
     findings = (*(finding(line=line) for line in range(1, 20)), finding("suspect"))
     page = visit(write_report([Review("pears", findings)], tmp_path))
@@ -146,13 +179,13 @@ def test_without_scripts_a_mark_still_leads_to_its_finding(visit, lesson):
     page = visit(lesson, java_script_enabled=False)
     page.click(".mark.suspect")
     expect(page.get_by_text("eight")).to_be_visible()
-    assert page.url.endswith("#number-line40")
+    assert page.url.endswith(page.get_attribute(".mark.suspect", "href"))
 
 
 def test_on_a_phone_the_finding_leaves_its_mark_in_view(visit, lesson):
     page = visit(lesson, viewport=PHONE)
     for _ in range(2):
-        page.get_by_role("button", name="Next problem").click()
+        page.get_by_role("button", name="Next").click()
         mark, sheet = (
             page.locator(".mark.selected").bounding_box(),
             page.locator("aside").bounding_box(),

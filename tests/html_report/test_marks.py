@@ -104,7 +104,7 @@ def test_a_claim_without_a_value_marks_its_sentence(tmp_path):
 
 def test_a_claim_that_quotes_a_list_item_marks_its_words(tmp_path):
     block = Prose(text="• The mean is always best.", line=1)
-    root = page_of(tmp_path, [block], [on(block, block.text, claim="a.b")], format="plain")
+    root = page_of(tmp_path, [block], [on(block, block.text, kind="claim")], format="plain")
     assert text_of(root.find(".//li/a")) == "The mean is always best."
 
 
@@ -112,7 +112,7 @@ def test_marks_in_code_cross_tokens_and_keep_the_highlighting(tmp_path):
     block = Code(text="for k in [1, 25]:  # try\n    print(k)", line=4)
     findings = [on(block, "1, 2"), finding("error", kind="code", line=5)]
     root = page_of(tmp_path, [block], findings)
-    assert marked(root) == {"number-line4": "1, 2", "code-line5": "    print(k)"}
+    assert list(marked(root).values()) == ["1, 2", "    print(k)"]
     assert [text_of(word) for word in with_class(root, "k")] == ["for", "in"]
 
 
@@ -122,7 +122,7 @@ def test_an_entry_or_a_row_of_a_table_is_marked(tmp_path):
     entries = tuple(tuple(Entry(word, text.index(word)) for word in row) for row in rows)
     block = Table(text=text, line=1, rows=entries)
     root = page_of(tmp_path, [block], [on(block, "0.7"), finding(kind="table", line=4)])
-    assert marked(root) == {"number-line3": "0.7", "table-line4": "30.8"}
+    assert list(marked(root).values()) == ["0.7", "30.8"]
 
 
 def test_a_notebook_cell_and_its_output_count_lines_apart(tmp_path):
@@ -133,7 +133,26 @@ def test_a_notebook_cell_and_its_output_count_lines_apart(tmp_path):
         tmp_path, [code, output], [on(output, "17", kind="output", column=None)], format="notebook"
     )
     assert marked(with_class(root, "code")[0]) == {}
-    assert marked(with_class(root, "output")[0]) == {"output-cell2-line1": "17"}
+    assert list(marked(with_class(root, "output")[0]).values()) == ["17"]
+
+
+def test_every_wrong_value_of_an_output_is_marked(tmp_path):
+    blocks = [Code(text="f()", line=1), Output(text="a 17 b 18\nc 19", line=3, code=0)]
+    wrong = on(blocks[1], "17", kind="output", also_stated=((4, 2, "19"),))
+    marks = with_class(page_of(tmp_path, blocks, [wrong]), "mark")
+    assert list(map(text_of, marks)) == ["17", "19"]
+
+
+def test_a_link_follows_its_finding_and_never_leads_to_another(tmp_path):
+    def links(*texts):
+        blocks = [Prose(text=text, line=line) for line, text in enumerate(texts, 1)]
+        root = page_of(tmp_path, blocks, [on(block, "0.5") for block in blocks])
+        return [card.get("id") for card in with_class(root, "finding")]
+
+    pears, plums = links("Pears: 0.5.", "Plums: 0.5.")
+    assert links("Plums: 0.5.", "Pears: 0.5.") == [plums, pears]
+    assert not {pears, plums} & set(links("Figs: 0.5."))
+    assert not set(links("It is 0.5.", "It is 0.5.")) & set(links("It is 0.5."))
 
 
 def test_a_cell_that_shows_nothing_gets_no_empty_box(tmp_path):
@@ -142,7 +161,7 @@ def test_a_cell_that_shows_nothing_gets_no_empty_box(tmp_path):
         Output(text="", line=1, cell=1, code=0, stored=()),
     ]
     root = page_of(tmp_path, blocks, [finding("unchecked", kind="output", cell=1, line=1)])
-    assert [flagged(block) for block in with_class(root, "block")] == [["output-cell1-line1"]]
+    assert [len(flagged(block)) for block in with_class(root, "block")] == [1]
 
 
 def test_a_finding_with_no_visible_place_is_flagged(tmp_path):

@@ -11,7 +11,7 @@ from html_report.building import (
     text_of,
     with_class,
 )
-from lessoncheck.model.finding import NewOutput, Replacement, Review
+from lessoncheck.model.finding import NewOutput, Reads, Replacement, Review
 from lessoncheck.model.lesson import Code, Emission, Output, Place, Prose
 from lessoncheck.model.picture import Picture, Series
 from lessoncheck.model.run import CellRun, Run
@@ -42,7 +42,7 @@ def content_of(folder, *texts, format="markdown"):
         ("percent", "Use :class:`~sklearn.svm.SVC`.", "code", "SVC"),
         ("plain", "a *b* <i>c</i> $5-$6 or 7$", "p", "a *b* <i>c</i> $5-$6 or 7$"),
         ("plain", r"Both $x_1$ and \(y\).", "p", "Both x1 and y."),
-        ("plain", r"\frac{1}{n} = 2", "math[@display='block']/mrow/mfrac", "1n"),
+        ("plain", r"\frac{1}{n} = 2", "math[@display='block']/mfrac", "1n"),
         ("plain", "  • pears", "li", "pears"),
     ],
 )
@@ -73,7 +73,7 @@ def test_the_markup_around_a_block_decides_what_it_is(tmp_path):
 def test_list_items_keep_their_nesting(tmp_path):
     blocks = [Prose(text="- a", line=n, margins=(m,)) for n, m in enumerate([2, 4, 8, 4, 2], 1)]
     root = parsed(lesson_page(tmp_path, review(blocks)))
-    assert "".join(block.get("class")[-1] for block in with_class(root, "prose")) == "12321"
+    assert "".join(block.get("class")[-1] for block in with_class(root, "prose")) == "01210"
 
 
 def figure(colour):
@@ -143,6 +143,33 @@ def test_a_finding_shows_all_its_evidence(tmp_path):
         assert part in text_of(card)
 
 
+def test_a_value_is_traced_to_the_lines_that_compute_it(tmp_path):
+    code = Code(text="import pears\nscore = fit()\n" + "plot(score)\n" * 20, line=1)
+    pin = finding(origin=Place(None, 1), reads=Reads(1, frozenset({"score"})))
+    (card,) = with_class(parsed(lesson_page(tmp_path, review([code], [pin]))), "finding")
+    assert text_of(card.find(".//pre")) == "… score = fit() …"
+
+
+@pytest.mark.parametrize(
+    ("executed", "words"), [(True, "The code of 1 lesson was run."), (False, "No code was run.")]
+)
+def test_the_overview_says_how_much_was_checked_and_whether_code_ran(tmp_path, executed, words):
+    findings = [finding("holds"), finding("unchecked"), finding("unchecked")]
+    checked = review([Code(text="1", line=1)], findings, run=Run({0: CellRun()}, executed=executed))
+    lede = text_of(with_class(parsed(write_report([checked], tmp_path)), "lede")[0])
+    assert lede.startswith("1 of 3 items in 1 lesson could be checked")
+    assert words in lede
+
+
+def test_fine_print_comes_after_the_conditions_that_matter(tmp_path):
+    findings = (
+        finding("conditional", line=1, message="Ties.", fine_print=True),
+        finding("conditional", line=2, message="Scale."),
+    )
+    for page in (lesson_page(tmp_path, Review("a", findings)), tmp_path / "report/index.html"):
+        assert list(map(text_of, with_class(parsed(page), "gist"))) == ["Scale.", "Ties."]
+
+
 def test_without_the_text_the_paraphrases_are_listed_problems_first(tmp_path):
     claims = (
         finding("holds", kind="claim", claim="a.one", line=1, statement="Pears float."),
@@ -177,7 +204,7 @@ def test_the_overview_puts_new_faults_before_known_ones_and_those_before_the_res
     [
         ((), "Nothing could be checked"),
         ((finding("unchecked"),), "Nothing could be checked"),
-        ((finding("holds"),), "Everything checked holds"),
+        ((finding("holds"), finding("unchecked")), "No fault in the 1 checked of 2"),
         ((finding("holds"), finding("error", known=True)), "1 known fault, none new"),
         ((finding("holds"), finding("conditional")), "1 finding to look at"),
     ],

@@ -29,6 +29,7 @@ def location(finding: Finding) -> str:
 def heading(finding: Finding) -> str:
     remarks = {
         "known": finding.known,
+        "fine print": finding.fine_print,
         "drafted by a language model": finding.drafted and finding.basis != "opinion",
         "a language model's opinion": finding.basis == "opinion",
     }
@@ -78,7 +79,7 @@ def describe_all(review: Review, *, strict: bool, verbose: bool) -> Iterator[str
         if finding.verdict in _COLOURS or (verbose and finding.verdict == "unchecked")
     ]
     line_of = line_finder(review.lesson if listed else None)
-    for finding in listed:
+    for finding in sorted(listed, key=lambda finding: finding.fine_print):
         if finding.known and not verbose:
             yield heading(finding) + _values(finding)
         elif finding.verdict == "conditional" and not (verbose or strict):
@@ -101,6 +102,10 @@ def summary(reviews: Sequence[Review], project: Sequence[Review], *, failing: bo
 
 def _tally(reviews: Sequence[Review], project: Sequence[Review]) -> str:
     findings = [finding for review in (*reviews, *project) for finding in review.findings]
+    return f"{count(len(reviews), 'lesson')}: {verdict_counts(findings)}."
+
+
+def verdict_counts(findings: Sequence[Finding]) -> str:
     totals = Counter(finding.verdict for finding in findings)
     known = Counter(finding.verdict for finding in findings if finding.known)
     counts = [
@@ -108,7 +113,7 @@ def _tally(reviews: Sequence[Review], project: Sequence[Review]) -> str:
         for verdict in MOST_URGENT_FIRST
         if totals[verdict]
     ]
-    return f"{count(len(reviews), 'lesson')}: {', '.join(counts) or 'nothing to check'}."
+    return ", ".join(counts) or "nothing to check"
 
 
 def outline(lesson: Lesson) -> str:

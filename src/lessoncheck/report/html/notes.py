@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
 
-from lessoncheck.model.finding import MOST_URGENT_FIRST, Finding, Verdict
+from lessoncheck.model.excerpt import line_finder
+from lessoncheck.model.finding import MOST_URGENT_FIRST, Finding, Review, Verdict
 from lessoncheck.report.html.folder import slug
 
 
@@ -26,21 +28,43 @@ class Note:
         return MOST_URGENT_FIRST.index(self.finding.verdict)
 
     @property
-    def urgency(self) -> tuple[int, int]:
+    def is_routine(self) -> bool:
+        """A cell or an output with nothing wrong. There are hundreds, so lists fold them away."""
+        return self.finding.kind in ("code", "output") and not self.is_problem
+
+    @property
+    def urgency(self) -> tuple[int, int, bool]:
         """Sorts by verdict, except that a known fault waits behind whatever may be a new one."""
         waits_as = MOST_URGENT_FIRST.index("conditional") if self.finding.known else 0
-        return max(self.severity, waits_as), self.severity
+        return max(self.severity, waits_as), self.severity, self.finding.fine_print
 
 
-def notes_on(findings: Iterable[Finding]) -> list[Note]:
-    """The findings in reading order, with ids that survive a change of verdict."""
-    notes = []
-    seen: Counter[str] = Counter()
-    for finding in sorted(findings, key=lambda f: (f.cell or 0, f.line or 0, f.column or 0)):
-        place = [f"{word}{n}" for word, n in (("cell", finding.cell), ("line", finding.line)) if n]
-        name = f"claim-{slug(finding.claim)}" if finding.claim else "-".join([finding.kind, *place])
+def notes_on(review: Review) -> list[Note]:
+    """The findings in reading order. An id comes from what the finding is about, and not from
+    its line or its verdict, so a link leads to the same finding or to none."""
+    findings = sorted(review.findings, key=lambda f: (f.cell or 0, f.line or 0, f.column or 0))
+    line_of = line_finder(review.lesson)
+    codes = (
+        {it.place()[:2]: it.text for it in review.lesson.codes.values()} if review.lesson else {}
+    )
+
+    def name_of(finding: Finding) -> str:
+        if finding.claim and not finding.drafted:
+            return f"claim-{slug(finding.claim)}"
+        if finding.kind == "output" and finding.origin:
+            subject = codes.get(finding.origin[:2], "")
+        else:
+            subject = (
+                f"{line_of(finding).strip() or finding.message} {finding.stated} {finding.test}"
+            )
+        return f"{finding.kind}-{sha256(subject.encode(errors='replace')).hexdigest()[:8]}"
+
+    names = list(map(name_of, findings))
+    alike, seen, notes = Counter(names), Counter[str](), []
+    for name, finding in zip(names, findings, strict=True):
         seen[name] += 1
-        notes.append(Note(name if seen[name] == 1 else f"{name}--{seen[name]}", finding))
+        # With their number in it, twins lose their links when one goes, instead of swapping them.
+        notes.append(Note(name + f"--{seen[name]}of{alike[name]}" * (alike[name] > 1), finding))
     return notes
 
 

@@ -28,7 +28,7 @@ class Original:
 def original_of(lesson: Lesson) -> Original:
     try:
         content = read_bytes(lesson.path)
-    except UnreadableLessonError:
+    except (UnreadableLessonError, ValueError):  # gone, or never a file
         return Original()
     if sha256(content).hexdigest() != lesson.digest:
         return Original()

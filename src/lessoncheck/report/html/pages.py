@@ -3,18 +3,18 @@
 import base64
 import hashlib
 import platform
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import metadata, resources
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from lessoncheck.model.finding import MOST_URGENT_FIRST, Review, Verdict
-from lessoncheck.model.lesson import Lesson, Place
 from lessoncheck.report.html import chart
 from lessoncheck.report.html.blocks import shown_blocks
 from lessoncheck.report.html.clean import displayable
@@ -22,11 +22,11 @@ from lessoncheck.report.html.folder import INDEX, page_names, write_pages
 from lessoncheck.report.html.highlight import first_code, python_html, with_code
 from lessoncheck.report.html.notes import Note, notes_on, tally
 from lessoncheck.report.html.original import original_of, rejoined
+from lessoncheck.report.html.origins import origin_at
 from lessoncheck.report.html.places import Places
 from lessoncheck.report.html.prose import dialect_of
 
 LIBRARIES = ("lessoncheck", "numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "hypothesis")
-EXCERPT_LINES, EXCERPT_WIDTH = 8, 200  # a reminder of the cell; the link leads to all of it
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,6 @@ class Chapter:
     notes: list[Note]
     problems: list[Note]
     tally: dict[Verdict, int]
-
-
-@dataclass(frozen=True)
-class Origin:
-    block: int
-    excerpt: Markup
 
 
 @dataclass(frozen=True)
@@ -73,8 +67,9 @@ def write_report(reviews: Sequence[Review], folder: Path, appendix: Appendix | N
 
 
 def _chapter(review: Review, page: str) -> Chapter:
-    notes = notes_on(review.findings)
-    return Chapter(review, page, notes, [note for note in notes if note.is_problem], tally(notes))
+    notes = notes_on(review)
+    problems = sorted((it for it in notes if it.is_problem), key=lambda it: it.finding.fine_print)
+    return Chapter(review, page, notes, problems, tally(notes))
 
 
 def _overview(chapters: Sequence[Chapter], render: Callable[..., str]) -> str:
@@ -84,8 +79,17 @@ def _overview(chapters: Sequence[Chapter], render: Callable[..., str]) -> str:
 
     chapters = sorted(chapters, key=urgency)
     problems = [(note, chapter) for chapter in chapters for note in chapter.problems]
+    names = [PurePosixPath(chapter.review.name) for chapter in chapters]
+    files = Counter(name.name for name in names)
+    shared = (
+        [it for it in names[0].parents if all(it in name.parents for name in names)]
+        if names
+        else []
+    )
     return render(
         "overview.html",
+        folder=f"{shared[0]}/" if shared and shared[0].name else "",
+        short={str(name): name.name for name in names if files[name.name] == 1},
         root="",
         chapters=chapters,
         problems=sorted(problems, key=lambda problem: problem[0].urgency),
@@ -110,24 +114,8 @@ def _lesson_page(chapter: Chapter, render: Callable[..., str]) -> str:
         blocks=shown_blocks(lesson, chapter.review.run, spans, dialect, original),
         unplaced=[span.note for span in spans.get(None, ())],
         block_of={span.note.id: block for block, here in spans.items() for span in here},
-        origin_at=cache(partial(_origin, lesson, places, cache(lambda text: text.split("\n")))),
+        origin_at=cache(partial(origin_at, lesson, places)),
     )
-
-
-def _origin(
-    lesson: Lesson, places: Places, lines_of: Callable[[str], list[str]], place: Place | None
-) -> Origin | None:
-    index = places.code_at(place.cell, place.line) if place else None
-    if place is None or index is None:
-        return None
-    code = lesson.blocks[index]
-    lines = lines_of(code.text)
-    # Where the place is just the cell, its end is shown: that is where results are printed.
-    middle = place.line - code.line or len(lines)
-    start = max(0, min(middle - EXCERPT_LINES // 2, len(lines) - EXCERPT_LINES))
-    excerpt = [line[:EXCERPT_WIDTH] for line in lines[start : start + EXCERPT_LINES]]
-    before, after = ["…"] * (start > 0), ["…"] * (start + EXCERPT_LINES < len(lines))
-    return Origin(index, python_html("\n".join([*before, *excerpt, *after])))
 
 
 def _render(template: str | Template, **context: object) -> str:

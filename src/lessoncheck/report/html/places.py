@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -60,16 +60,19 @@ class Places:
         """Every note, by the index of its block; under None where it is about the whole file."""
         spans: dict[int | None, list[Span]] = defaultdict(list)
         for note in notes:
-            block, span = self._locate(note)
+            block, span = self._locate(note, note.finding)
             spans[block].append(span)
+            for line, column, stated in note.finding.also_stated:
+                further = replace(note.finding, line=line, column=column, stated=stated)
+                other, span = self._locate(note, further)
+                spans[block] += [span] if other == block and span.start < span.end else []
         return spans
 
     def code_at(self, cell: int | None, line: int) -> int | None:
         rows = self._rows.get((cell or 0, line), ())
         return next((row.block for row in rows if isinstance(self._blocks[row.block], Code)), None)
 
-    def _locate(self, note: Note) -> tuple[int | None, Span]:
-        finding = note.finding
+    def _locate(self, note: Note, finding: Finding) -> tuple[int | None, Span]:
         # In a notebook, a cell's source and its output both count their lines from 1.
         rows = sorted(
             self._rows.get((finding.cell or 0, finding.line or 0), ()),
@@ -78,7 +81,7 @@ class Places:
         if not rows:
             return self._nearest_block(finding), Span(note)
         first = rows[0]
-        if finding.kind in ("code", "output") and not note.is_problem:
+        if note.is_routine:
             block = self._blocks[first.block]
             if isinstance(block, Output) and not (block.text or block.stored):
                 return block.code, Span(note)  # rather than on an empty box
@@ -101,7 +104,7 @@ class Places:
     def _quoted(self, note: Note, block: int, start: int, stated: str) -> Span:
         """A claim quotes a value, or else a whole sentence, output or table."""
         end = start + len(stated)
-        if note.finding.claim is None or len(stated.split()) <= MAX_VALUE_WORDS:
+        if note.finding.kind != "claim" or len(stated.split()) <= MAX_VALUE_WORDS:
             return Span(note, start, end, exact=True)
         if isinstance(self._blocks[block], Prose | Table):
             return Span(note, *self._displayed(block, start, end))
@@ -110,7 +113,7 @@ class Places:
     def _surroundings(self, finding: Finding, row: Row) -> tuple[int, int]:
         """The sentence of a claim, or else the line."""
         block = self._blocks[row.block]
-        if isinstance(block, Prose) and finding.claim and finding.column is not None:
+        if isinstance(block, Prose) and finding.kind == "claim" and finding.column is not None:
             sentences = self._sentences(block.text)
             offset = row.start + finding.column - row.margin
             if found := bisect_right(sentences, offset, key=lambda sentence: sentence[0]):

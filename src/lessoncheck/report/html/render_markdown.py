@@ -19,7 +19,7 @@ _FOOTNOTE = re.compile(r"\[\^(?P<name>[\w-]{1,40})\]:?")
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:", re.MULTILINE)
 _FORMULA = re.compile(
     r"""\$\$(?P<display>.{1,5000}?)\$\$
-    | \$(?P<dollars>(?:\\text\{[^{}]{1,200}\}|\\.|[^$\\`]){1,5000}+)\$
+    | \$(?P<dollars>(?:\\(?:text|mbox)\{[^{}]{1,200}\}|\\.|[^$\\`]){1,5000}+)\$
     | \\?\\\((?P<round>.{1,5000}?)\\?\\\) | \\?\\\[(?P<square>.{1,5000}?)\\?\\\]
     | (?P<environment>\\begin\{(?P<name>[a-zA-Z]{1,20}\*?)\}.{0,5000}?\\end\{(?P=name)\})
     | \{math\}`(?P<role>[^`]{1,5000})`
@@ -69,7 +69,7 @@ def _is_maths(found: re.Match[str]) -> bool:
         return "\n" in tex
     before = untagged(found.string[max(0, found.start() - 99) : found.start()])[-1:]
     after = untagged(found.string[found.end() : found.end() + 99])[:1]
-    opens_price = tex[:1].isdigit() and (after.isdigit() or tex[-1].isspace())
+    opens_price = tex[:1].isdigit() and (after.isdigit() or re.search(r"\s$|\s[a-z]{2}", tex))
     return not (opens_price or (before.isdigit() and tex[-1:].isdigit()))
 
 
