@@ -72,6 +72,7 @@ def test_a_slip_in_code_is_suspect(project, code, rule, stated):
         "rmse = mean_squared_error(y, p)\nrmse = rmse ** 0.5",
         "mse = np.sum(np.square(y - p))\nmse /= len(y)",
         "m = Ridge()\nprint('Linear regression:', m.score(X, y))",
+        "m = LogisticRegression(l1_ratio=1)\nprint('Lasso:', m.score(X, y))",
         "m = SVC()\nprint('F1:', cross_val_score(m, X, y, scoring=chosen))",
         "print('More than 5%:', (share > 0.05).sum())",
         MATRIX + "sns.heatmap(cm.T)\nplt.xlabel('True')",
@@ -115,6 +116,7 @@ def test_a_slip_does_not_stop_fix(project):
         ([("mass = !ls",), ("display(mass)",)], []),
         (["Set `mass` yourself.", ("print(mass)",)], []),
         ([("# Your code here",), ("print(mass)",)], []),
+        ([("try:\n    del mass\nexcept Exception:\n    pass",)], []),
         ([("print(one, two, three, four)",)], []),
     ],
 )

@@ -84,7 +84,8 @@ def _missing(codes: list[Code], given: set[str]) -> dict[str, Place]:
         if isinstance(message, messages.UndefinedName | messages.ImportStarUsage):
             at, name = bisect_right(starts, message.lineno) - 1, message.message_args[0]
             code = codes[at]
-            if not code.may_raise and not name.startswith("_"):
+            is_cleared = f"del {name}" in code.source  # a tidying up, which is usually guarded
+            if not (code.may_raise or is_cleared or name.startswith("_")):
                 line = min(code.line + message.lineno - starts[at], code.last_line)
                 missing.setdefault(name, Place(code.cell, line))
     return missing

@@ -40,7 +40,11 @@ _MODEL_LABELS = {
     "Neighbors": r"k.?nn|neighbou?rs",
     "NB": r"naive.bayes",
 }
-_KINDS = {"Ridge": "LinearRegression", "Lasso": "LinearRegression", "RandomForest": "DecisionTree"}
+_KINDS = {
+    **dict.fromkeys(("Ridge", "Lasso", "ElasticNet"), ("LinearRegression",)),
+    **dict.fromkeys(("RandomForest", "GradientBoosting", "AdaBoost"), ("DecisionTree",)),
+    "Logistic": ("Ridge", "Lasso", "ElasticNet"),
+}
 _TRUE = re.compile(r"\b(?:true|actual|truth|observed)\b", re.IGNORECASE)
 _LIMIT = re.compile(r"(?:(<|less than|fewer than)|>|more than|greater than)=? *(\d*\.?\d+)\b")
 _SHOWS_TEXT = ("print", "title", "set_title", "suptitle")
@@ -121,7 +125,7 @@ def _contradiction(label: str, value: ast.expr, meaning: Meaning) -> str | None:
             source = f", from {meaning.model}" if meaning.model else ""
             return f"The label says {metrics[0]}, but the value is {meaning.quantity}{source}."
         own = [it for it in _MODEL_LABELS if it in (meaning.model or "")]
-        if own and models and not {own[0], _KINDS.get(own[0])} & set(models):
+        if own and models and not {own[0], *_KINDS.get(own[0], ())} & set(models):
             return f"The label names another model: this is the score of {meaning.model}."
     series = last_name(value.value if isinstance(value, ast.Subscript) else value)
     if _TRUE.fullmatch(label.strip(" :")) and re.search(r"(?i)^y_?(?:pred|hat)", series):
