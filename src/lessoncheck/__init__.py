@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         unchecked,
     )
     from lessoncheck.claims.declare import claim, untestable
+    from lessoncheck.claims.drafts.saved import drafted
     from lessoncheck.claims.locators import column, nth, output, row
     from lessoncheck.claims.simulation import on_average
     from lessoncheck.claims.stated import Stated
@@ -33,6 +34,7 @@ __all__ = [
     "claim",
     "column",
     "conditional",
+    "drafted",
     "equals",
     "expect",
     "nth",
@@ -45,7 +47,7 @@ __all__ = [
     "untestable",
 ]
 
-_HOMES = ("cells", "declare", "comparing", "locators", "simulation", "stated")
+_HOMES = ("cells", "declare", "comparing", "locators", "simulation", "stated", "drafts.saved")
 
 
 def check(

@@ -13,6 +13,8 @@ from lessoncheck.claims.comparing import unchecked
 from lessoncheck.claims.decide import decide_with_foils
 from lessoncheck.claims.declare import broken_claim
 from lessoncheck.claims.denial import denial
+from lessoncheck.claims.drafts.quotes import Text
+from lessoncheck.claims.drafts.saved import DraftedClaim, bind_drafted
 from lessoncheck.claims.loading import load_claims
 from lessoncheck.claims.ownership import claims_files
 from lessoncheck.claims.passages import squeeze
@@ -29,7 +31,9 @@ _REVIEW = "If the claim still says what the sentence does, run `lessoncheck lock
 
 
 def bindings_in(file: Path, lesson: Lesson) -> list[Binding]:
-    bindings = bind(load_claims(file, _digest(file)), lesson)
+    claims, text = load_claims(file, _digest(file)), Text.of(lesson)
+    bindings = bind([it for it in claims if not isinstance(it, DraftedClaim)], lesson)
+    bindings += [bind_drafted(it, lesson, text) for it in claims if isinstance(it, DraftedClaim)]
     try:
         records = load_records(file)
     except UsageError as error:
@@ -38,6 +42,10 @@ def bindings_in(file: Path, lesson: Lesson) -> list[Binding]:
     key = recorded_as(lesson, records, named=True)
     record = records[key] if key else {}
     return [_held_to(record.get(it.claim.id), it) for it in bindings]
+
+
+def _written_by_hand(file: Path, lesson: Lesson) -> list[Binding]:
+    return [it for it in bindings_in(file, lesson) if not isinstance(it.claim, DraftedClaim)]
 
 
 def _held_to(recorded: Wording | None, binding: Binding) -> Binding:
@@ -57,7 +65,7 @@ def _held_to(recorded: Wording | None, binding: Binding) -> Binding:
 
 def claim_probes(lesson: Lesson, folder: Path, seed: int) -> Iterator[Probe]:
     for file in claims_files(lesson, folder):
-        for it in bindings_in(file, lesson):
+        for it in _written_by_hand(file, lesson):
             if not it.problem:
                 question = _question(file, it, seed)
                 yield Probe(_key(file, it), _after(lesson, it), f"{__name__}:answer", question)
@@ -66,7 +74,7 @@ def claim_probes(lesson: Lesson, folder: Path, seed: int) -> Iterator[Probe]:
 def claim_findings(lesson: Lesson, run: Run, folder: Path, seed: int) -> Iterator[Finding]:
     rerun = shlex.join(["lessoncheck", "check", lesson.name, "--claims", str(folder)])
     for file in claims_files(lesson, folder):
-        bindings = bindings_in(file, lesson)
+        bindings = _written_by_hand(file, lesson)
         decided = {
             it.claim.id: _revived(
                 run.answers.get(_key(file, it))

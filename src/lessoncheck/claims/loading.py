@@ -15,7 +15,7 @@ from lessoncheck.model.evidence import Evidence
 from lessoncheck.source.names import names_in
 
 _DECLARING = ("claim", "untestable")
-_MUST_BE_USED = ("equals", "expect", "obeys", "on_average", "conditional", *_DECLARING)
+_MUST_BE_USED = ("drafted", "equals", "expect", "obeys", "on_average", "conditional", *_DECLARING)
 
 
 @lru_cache(maxsize=256)

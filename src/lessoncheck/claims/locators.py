@@ -116,7 +116,7 @@ def _value(passage: Passage, span: Span) -> str:
     return "~" * number.hedged + text + "%" * (number.percent and not text.endswith("%"))
 
 
-def _reading(name: str, passage: Passage, spans: Sequence[Span], *, listed: bool) -> Reading:
+def reading_of(name: str, passage: Passage, spans: Sequence[Span], *, listed: bool) -> Reading:
     values = [_value(passage, span) for span in spans]
     in_block = tuple((passage.start + start, passage.start + end) for start, end in spans)
     return Reading(name, values if listed else values[0], in_block)
@@ -126,7 +126,7 @@ def _phrases(pattern: Pattern, passages: Sequence[Passage]) -> Iterator[Sighting
     for passage in passages:
         if (filled := pattern.match(passage)) is not None:
             readings = tuple(
-                _reading(hole.name, passage, spans, listed=hole.kind == "numbers")
+                reading_of(hole.name, passage, spans, listed=hole.kind == "numbers")
                 for hole, spans in filled
             )
             yield Sighting(
@@ -190,7 +190,7 @@ def _read_rows(
             entry = Passage(table.index, table.block, *_span(entries[at]))
             inside = [(n.start, n.end) for n in entry.numbers.values()] or [(0, len(entry.text))]
             spans += [(entry.start + start, entry.start + end) for start, end in inside]
-        readings.append(_reading(name, table, spans, listed=listed or len(spans) > 1))
+        readings.append(reading_of(name, table, spans, listed=listed or len(spans) > 1))
         wording += [_span(entries[at]) for entries in (header, *body)]
     first = Passage(table.index, table.block, body[0][0].offset, _span(body[0][-1])[1])
     return Sighting(first, tuple(wording), tuple(readings))
@@ -211,6 +211,6 @@ def _outputs(
             if number.style and not re.match(r"-[^\W\d]", shown.text[number.end : number.end + 2])
         ]
         spans += [word.span() for word in re.finditer(r"\w+", shown.text) if word[0] in words]
-        reading = _reading(name, shown, sorted(spans), listed=True)
+        reading = reading_of(name, shown, sorted(spans), listed=True)
         lines = tuple((p.start, p.end) for p in passages if p.index == shown.index)
         yield Sighting(shown, lines, (reading,))

@@ -25,7 +25,7 @@ def claims_files(lesson: Lesson, folder: Path) -> list[Path]:
 def _follows(file: Path, lesson: Lesson, *, has_own: bool) -> bool:
     """A lesson with claims of its own is no new name for another."""
     records = readable_records(file)
-    if has_own:
+    if has_own and ".drafted" not in file.name:
         return lesson.path.resolve() in records
     return recorded_as(lesson, records, named=False) is not None
 
@@ -90,7 +90,8 @@ def _is_claims_file(file: Path) -> bool:
     uses = _uses(file)
     neighbours = [it for it in file.parent.glob("*.py") if it != file]
     uses = uses.union(*(_uses(it) for it in neighbours if it.stem in uses))
-    declares = not uses.isdisjoint(f"lessoncheck.{it}" for it in ("claim", "untestable", "*"))
+    declaring = ("claim", "untestable", "drafted", "*")
+    declares = not uses.isdisjoint(f"lessoncheck.{it}" for it in declaring)
     return declares and not any(file.stem in _uses(it) for it in neighbours)
 
 

@@ -122,7 +122,7 @@ def _fits(
             if match:
                 yield from _fits(rest, passage, match.end())
         return
-    for spans in _fillings(piece, passage, at, last=not rest):
+    for spans in fillings(piece, passage, at, last=not rest):
         for others in _fits(rest, passage, spans[-1][1]):
             yield (Filled(piece, spans), *others)
 
@@ -132,7 +132,7 @@ def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
     return match.end() if match else at
 
 
-def _fillings(hole: Hole, passage: Passage, at: int, *, last: bool) -> Iterator[tuple[Span, ...]]:
+def fillings(hole: Hole, passage: Passage, at: int, *, last: bool) -> Iterator[tuple[Span, ...]]:
     text, numbers = passage.flat, passage.numbers
     start = _skip(_SPACE, text, at)
     if hole.kind == "text":

@@ -14,6 +14,10 @@ def _probes(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
         from lessoncheck.claims.authors_claims import claim_probes
 
         yield from claim_probes(lesson, settings.claims, settings.seed)
+    if settings.claims or settings.checks:
+        from lessoncheck.rules.drafted import drafted_probes
+
+        yield from drafted_probes(lesson, settings)
 
 
 def _check(case: Case) -> Iterable[Finding]:
@@ -21,6 +25,10 @@ def _check(case: Case) -> Iterable[Finding]:
         from lessoncheck.claims.authors_claims import claim_findings
 
         yield from claim_findings(case.lesson, case.run, case.settings.claims, case.settings.seed)
+    if case.settings.claims or case.settings.checks:
+        from lessoncheck.rules.drafted import drafted_findings
+
+        yield from (finding for _, finding in drafted_findings(case))
 
 
 RULE = Rule(

@@ -35,13 +35,17 @@ _INTERRUPT_INTERVAL = 0.1  # seconds
 def answer(
     call: Call, shell: ZMQInteractiveShell, watcher: Watcher, folder: Path, *, seconds: float
 ) -> None:
-    """Record the probe's answer, or why it has none."""
+    """Record the probe's answer, or why it has none.
+
+    A function whose name ends in `_in_sandbox` is also given one, for the code that it tries.
+    """
     module, _, name = call["function"].partition(":")
 
-    def evaluate() -> Event:
+    def evaluate(*more: Any) -> Event:
         try:
             function = getattr(importlib.import_module(module), name)
-            return {"value": json.loads(json.dumps(function(shell.user_ns, call["argument"])))}
+            value = function(shell.user_ns, call["argument"], *more)
+            return {"value": json.loads(json.dumps(value))}
         except BaseException as error:
             return {"failure": describe(error, shell.sources, in_cell=False)}
 
@@ -51,7 +55,19 @@ def answer(
     watcher.sources.append(call["expression"] or "")
     with _silenced(shell):
         _load(module)
-        if call["expression"] and only_reads(call["expression"], shell.user_ns):
+        if name.endswith("_in_sandbox"):
+            is_ready = _ready_to_fork(watcher)
+
+            def in_sandbox() -> None:
+                from lessoncheck.run.worker.sandbox import Sandbox  # only where there is `fork`
+
+                if not is_ready:
+                    _use_one_thread()
+                respond(evaluate(Sandbox(shell, watcher, folder)))
+
+            # A fork that hangs on a lost lock costs a test, and one on copies could cost more.
+            respond(_in_fork(in_sandbox, watcher, seconds))
+        elif call["expression"] and only_reads(call["expression"], shell.user_ns):
             respond(evaluate())
         elif not _ready_to_fork(watcher):
             with _on_copies(shell.user_ns):
@@ -101,6 +117,14 @@ def _ready_to_fork(watcher: Watcher) -> bool:
         # Some unknown library may have a pool. One that is ready for forks ends it at the first.
         _in_fork(lambda: None, watcher, seconds=1)
         return not _native_threads()
+
+
+def _use_one_thread() -> None:
+    """In a fork, where the threads of a pool are gone."""
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)
+    if pools := sys.modules.get("threadpoolctl"):
+        pools.threadpool_limits(1)
 
 
 def _native_threads() -> int:
@@ -184,7 +208,7 @@ def _work_and_exit(work: Callable[[], None], seconds: float) -> NoReturn:
 def _file_positions() -> dict[int, int]:
     """A fork shares these with its parent, so a probe that reads a file would move them."""
     positions = {}
-    for entry in Path("/proc/self/fd").iterdir():
+    for entry in Path("/dev/fd").iterdir():
         with suppress(OSError):
             if (descriptor := int(entry.name)) > 2:
                 positions[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)

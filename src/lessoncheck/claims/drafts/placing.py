@@ -1,0 +1,223 @@
+"""Place a drafted check: the passage that it quotes, and the cell after which it is tested."""
+
+import ast
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from lessoncheck.claims.cells import cells_with
+from lessoncheck.claims.drafts.quotes import Found, Text, filled, holes_by_position
+from lessoncheck.claims.drafts.trial import GIVEN
+from lessoncheck.claims.drafts.vetting import Form
+from lessoncheck.claims.passages import Passage
+from lessoncheck.claims.stated import Written
+from lessoncheck.model.check import Check
+from lessoncheck.model.lesson import Block, Code, Lesson, Output, Place, Prose
+from lessoncheck.source.names import names_in, parse_cell
+from lessoncheck.text.sentences import sentence_spans
+
+_CONTEXT = 30  # characters around a passage, for a hedge or the word "percent"
+_LOOKS_AHEAD = re.compile(
+    r"\b(?:below|following|next|let['’]?s|let us|we(?: now| will|['’]ll)|now we)\b(?! *\W?\d)|:\W*$",
+    re.IGNORECASE,
+)
+_LOOKS_BACK = re.compile(r"\b(?:was|were|got|gave|had|previous|earlier|so far)\b", re.IGNORECASE)
+_BOUND_BEFORE = re.compile(
+    r"(?:\b(?:than|above|below|over|under|least|most|within|up to|exceed\w*|between|beyond|past"
+    r"|from|to|and|top)|[<>≤≥–-]|\\[lg]eq?)\W*$",
+    re.IGNORECASE,
+)
+_BOUND_AFTER = re.compile(r"\+|[^.,;]{0,20}\b(?:or \w+|at (?:least|most|best|worst))\b|\s*[<>≤≥]")
+
+
+class UnplacedError(Exception):
+    """The message says why, as a sentence."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    check: Check
+    lesson: Lesson
+    text: Text
+    found: Found
+    values: Mapping[str, Written]
+    corrected: bool = False  # the lesson reads as the check's correction does
+
+    @property
+    def index(self) -> int:
+        return self.text.block_at(self.found.start)[0]
+
+    @property
+    def block(self) -> Block:
+        return self.lesson.blocks[self.index]
+
+    @property
+    def passage(self) -> str:
+        return self.text.whole[self.found.start : self.found.end]
+
+    @cached_property
+    def sentences(self) -> Passage:
+        """The whole sentences, or lines, that the passage touches in its first block."""
+        start, text = self.text.block_at(self.found.start)[1], self.block.text
+        lines = [line.span() for line in re.finditer(r"\S.*", text)]
+        spans = sentence_spans(text) if isinstance(self.block, Prose) else lines
+        touched = [it for it in spans if it[1] > start and it[0] < start + len(self.passage)]
+        touched = touched or [(start, len(text))]
+        return Passage(self.index, self.block, touched[0][0], touched[-1][1])
+
+    def place(self, offset: int) -> Place:
+        index, within = self.text.block_at(offset)
+        return self.lesson.blocks[index].place(within)
+
+    @cached_property
+    def form(self) -> Form:
+        """Raises SyntaxError."""
+        return Form.of(self.check.test or "None", self.check.setup, self.values)
+
+    @cached_property
+    def written(self) -> dict[str, str]:
+        """What stands in each hole."""
+        spans = {it.name: (it.spans[0][0], it.spans[-1][1]) for it in self.found.readings}
+        return {name: self.text.whole[slice(*span)] for name, span in spans.items()}
+
+    @property
+    def correction(self) -> str | None:
+        if self.corrected or self.check.correction is None:
+            return None
+        return filled(self.check.correction.strip(), self.written).replace("%%", "%")
+
+    @property
+    def bounds(self) -> list[str]:
+        """The holes that the text gives as a limit, and not as the value."""
+        whole = self.text.whole
+        spans = {it.name: it.spans[0] for it in self.found.readings}
+        return [
+            name
+            for name in self.values
+            if name not in spans
+            or _BOUND_BEFORE.search(whole[max(spans[name][0] - _CONTEXT, 0) : spans[name][0]])
+            or _BOUND_AFTER.match(whole, spans[name][1])
+        ]
+
+    @property
+    def corrected_values(self) -> Mapping[str, Written] | None:
+        """What the holes read once the correction is made."""
+        if self.correction is None or not self.values:
+            return None
+        return _reread(self.check.quote, self.text, self.found, self.correction, self.values)
+
+    @property
+    def corrected_cell(self) -> str | None:
+        """The cell with the correction made, if that changes what it does."""
+        code, start = self.block, self.text.block_at(self.found.start)[1]
+        end = start + len(self.passage)
+        if not isinstance(code, Code) or self.correction is None or end > len(code.text):
+            return None
+        if code.skip or code.stands_for or not (original := parse_cell(code.text)):
+            return None
+        indent = code.text[:start].rpartition("\n")[2]
+        indented = self.correction.replace("\n", "\n" + indent * indent.isspace())
+        for correction in (self.correction, indented):
+            cell = code.text[:start] + correction + code.text[end:]
+            if tree := parse_cell(cell):
+                return None if ast.dump(tree) == ast.dump(original) else cell
+        return None
+
+    @cached_property
+    def after(self) -> int:
+        """How many code blocks run before the test."""
+        codes = self.lesson.codes
+        last = self.text.block_at(self.found.end - 1)[0]
+        above = sum(at <= last for at in codes)
+        if (named := _named_block(self.check, self.lesson)) is not None:
+            after = max(named, above) if isinstance(self.block, Code) else named
+        else:
+            after = above + self._introduces_a_cell(last)
+        running = [(count, it) for count, it in enumerate(codes.values(), 1) if not it.skip]
+        for name in self.form.reads - GIVEN - names_in(self.check.setup).bound:
+            defining = (count for count, it in running if name in names_in(it.source).bound)
+            after = max(after, next(defining, 0))
+        return after
+
+    def _introduces_a_cell(self, last: int) -> bool:
+        blocks = self.lesson.blocks
+        following = next((at for at in self.lesson.codes if at > last), None)
+        if following is None or not isinstance(self.block, Prose):
+            return False
+        previous = max((at for at in self.lesson.codes if at < last), default=-1)
+        headings = [at for at in range(previous + 1, following) if getattr(blocks[at], "heading", 0)]
+        if _LOOKS_BACK.search(self.sentences.flat) or any(at > last for at in headings):
+            return False
+        return bool(headings or _LOOKS_AHEAD.search(self.sentences.flat))
+
+
+def place(check: Check, lesson: Lesson, text: Text, *, saved: bool = False) -> Placed:
+    """A saved check may find that its correction has been made."""
+    for loose in (False, True):
+        quoted = text.find(check.quote, loose=loose)
+        mended = text.find(check.correction, loose=loose) if saved and check.correction else []
+        mended = [it for it in mended if not it.readings]
+        candidates = [
+            Placed(check, lesson, text, it, it.values, any(_covers(fix, it) for fix in mended))
+            for it in quoted
+        ] or [Placed(check, lesson, text, it, _values_in(check, text, it), True) for it in mended]
+        if candidates:
+            return _meant(candidates)
+    raise UnplacedError("The lesson does not have the quoted words.")
+
+
+def _covers(outer: Found, inner: Found) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
+def _values_in(check: Check, text: Text, mended: Found) -> Mapping[str, Written]:
+    return _reread(check.quote, text, mended, text.whole[mended.start : mended.end], {}) or {}
+
+
+def _reread(
+    quote: str, text: Text, at: Found, correction: str, holes: Mapping[str, Written]
+) -> Mapping[str, Written] | None:
+    before = text.whole[max(at.start - _CONTEXT, 0) : at.start]
+    copy = before + correction + text.whole[at.end : at.end + _CONTEXT]
+    span = len(before), len(before) + len(correction)
+    found = (it for loose in (False, True) for it in Text.of(copy).find(quote, loose=loose))
+    inside = (it.values for it in found if it.start < span[1] and it.end > span[0])
+    values = next(inside, None) or holes_by_position(quote, copy, span)
+    return values if holes.keys() <= values.keys() else None
+
+
+def _named_block(check: Check, lesson: Lesson) -> int | None:
+    if isinstance(check.after, str):
+        cells = cells_with(lesson, check.after)
+        if not cells:
+            raise UnplacedError(f'The lesson has no cell with "{check.after}".')
+        return list(lesson.codes).index(cells[0]) + 1
+    return check.after if check.after in range(len(lesson.codes) + 1) else None
+
+
+def _meant(candidates: list[Placed]) -> Placed:
+    """Of the places that a quote fits, the one that its check is about."""
+    check, lesson = candidates[0].check, candidates[0].lesson
+    named = _named_block(check, lesson)
+
+    def distance(it: Placed) -> tuple[int, int]:
+        above = sum(at <= it.index for at in lesson.codes)
+        gap = 0 if named is None else 2 * abs(above - named) - (above < named)
+        # Words that are code as well as prose or output are mended in the code.
+        is_code = parse_cell(it.passage) is not None and bool(re.search(r"[=(\[]", it.passage))
+        kinds = (Code, Prose, Output) if is_code else (Prose, Output, Code)
+        return gap, next((n for n, kind in enumerate(kinds) if isinstance(it.block, kind)), 0)
+
+    nearest = min(map(distance, candidates))
+    first, *others = (it for it in candidates if distance(it) == nearest)
+    if check.test and any(it.values != first.values for it in others):
+        where = ", ".join(_where([first, *others][:5]))
+        raise UnplacedError(f"The quote fits at {where}; it needs more words to pick one.")
+    return first
+
+
+def _where(places: list[Placed]) -> Iterator[str]:
+    for it in places:
+        cell, line, _ = it.place(it.found.start)
+        yield f"cell {cell}, line {line}" if cell else f"line {line}"
