@@ -121,7 +121,7 @@ def drafted_findings(case: Case) -> list[tuple[Draft, Finding]]:
 
 def _finding(draft: Draft, case: Case) -> Finding:
     check, placed = draft.check, draft.placed
-    where = placed and placed.place(placed.found.start)
+    where = placed.place(placed.found.start) if placed else None
     statement = filled(check.statement, placed.written if placed else {})
     base = Finding(
         lesson=case.lesson.name,
@@ -138,7 +138,7 @@ def _finding(draft: Draft, case: Case) -> Finding:
         statement=statement or None,
         test=check.test,
         drafted=True,
-        detail=check.setup and f"Set-up:\n{check.setup}" or None,
+        detail=(check.setup and f"Set-up:\n{check.setup}") or None,
     )
 
     def judged(verdict: Verdict, why: str, **more: Any) -> Finding:
@@ -177,7 +177,9 @@ def _finding(draft: Draft, case: Case) -> Finding:
     if not answer["truth"] and not placed.form.has_evidence:
         return opinion("Its test only compares the text with the model's own value.")
     if answer["truth"] and not (placed.form.has_evidence and names):
-        return judged("error", "The test compares the text with nothing of the lesson or a library.")
+        return judged(
+            "error", "The test compares the text with nothing of the lesson or a library."
+        )
     if answer["truth"] and answer["ignored"]:
         return judged("error", f"The test is true for other values of {{{answer['ignored']}}} too.")
     base = replace(base, reads=reads)
@@ -188,7 +190,9 @@ def _finding(draft: Draft, case: Case) -> Finding:
         why = "Its test is false, and true once the correction is made."
         return judged("wrong", why, suggestion=correction)
     if check.proven:
-        return judged("wrong", "Its test is false.", suggestion=placed.corrected_cell and correction)
+        return judged(
+            "wrong", "Its test is false.", suggestion=placed.corrected_cell and correction
+        )
     if is_mended:
         return judged("unchecked", "The passage has been corrected.")
     why = "the correction does not make it true" if correction else "there is no correction to try"

@@ -73,7 +73,9 @@ def shifts(written: Written, *, is_bound: bool) -> Iterator[list[float]]:
     size = abs(number.meant) / number.step if number else 0
     near = [2 if number and number.measured else 1, *([size // 2] * (size >= 6))]
     # A bound may lie far from the value, and still be true of it.
-    far_up, far_down = ([1000 * (size + 1)], [size or 1, 1000 * (size + 1)]) if is_bound else ([], [])
+    far_up, far_down = (
+        ([1000 * (size + 1)], [size or 1, 1000 * (size + 1)]) if is_bound else ([], [])
+    )
     if is_bound and number and number.percent and number.meant <= 1:
         far_up, far_down = [(1 - number.meant) / number.step + 1], [size + 1]
     yield near + far_up
@@ -127,9 +129,8 @@ def _computed(name: str, left: Any, right: Any) -> Any:
     corners = [apply(a, b) for a in _ends(left) for b in _ends(right)]
     if not all(isinstance(it, Real) for it in corners):  # the root of a negative end
         return result
-    return (_Whole if isinstance(result, Integral) else _Decimal)(result).within(
-        min(corners), max(corners)
-    )
+    rounded = _Whole(result) if isinstance(result, Integral) else _Decimal(result)
+    return rounded.within(min(corners), max(corners))
 
 
 def _as_float(value: Any) -> Any:
@@ -159,7 +160,9 @@ def _compared(name: str, left: Any, right: Any) -> Any:
     if name in ("Eq", "NotEq"):
         same = _equal(left, right)
         return same if name == "Eq" else same ^ True
-    left, right = (it.low if isinstance(it, _Decimal) and it.distance else it for it in (left, right))
+    left, right = (
+        it.low if isinstance(it, _Decimal) and it.distance else it for it in (left, right)
+    )
     return _OPERATORS[name](left, right)
 
 

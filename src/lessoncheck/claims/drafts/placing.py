@@ -19,7 +19,8 @@ from lessoncheck.text.sentences import sentence_spans
 
 _CONTEXT = 30  # characters around a passage, for a hedge or the word "percent"
 _LOOKS_AHEAD = re.compile(
-    r"\b(?:below|following|next|let['’]?s|let us|we(?: now| will|['’]ll)|now we)\b(?! *\W?\d)|:\W*$",
+    r"\b(?:below|following|next|let['’]?s|let us|we(?: now| will|['’]ll)|now we)\b(?! *\W?\d)"
+    r"|:\W*$",
     re.IGNORECASE,
 )
 _LOOKS_BACK = re.compile(r"\b(?:was|were|got|gave|had|previous|earlier|so far)\b", re.IGNORECASE)
@@ -146,7 +147,9 @@ class Placed:
         if following is None or not isinstance(self.block, Prose):
             return False
         previous = max((at for at in self.lesson.codes if at < last), default=-1)
-        headings = [at for at in range(previous + 1, following) if getattr(blocks[at], "heading", 0)]
+        headings = [
+            at for at in range(previous + 1, following) if getattr(blocks[at], "heading", 0)
+        ]
         if _LOOKS_BACK.search(self.sentences.flat) or any(at > last for at in headings):
             return False
         return bool(headings or _LOOKS_AHEAD.search(self.sentences.flat))

@@ -182,7 +182,9 @@ def _given(form: Form) -> dict[str, Any]:
     given: dict[str, Any] = {"obeys": _obeys}
     for name in used & LIBRARIES.keys():
         with suppress(ImportError):
-            given[name] = sys.modules.get(LIBRARIES[name]) or importlib.import_module(LIBRARIES[name])
+            given[name] = sys.modules.get(LIBRARIES[name]) or importlib.import_module(
+                LIBRARIES[name]
+            )
     return given | ({"plots": figures.latest_plots()} if "plots" in used else {})
 
 

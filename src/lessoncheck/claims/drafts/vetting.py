@@ -125,7 +125,9 @@ def out_of_bounds(*trees: ast.AST) -> Iterator[str]:
 
 def _free(node: ast.AST) -> set[str]:
     """The names that it reads, less those of its own comprehensions and functions."""
-    inner = [it.target for it in ast.walk(node) if isinstance(it, ast.comprehension | ast.NamedExpr)]
+    inner = [
+        it.target for it in ast.walk(node) if isinstance(it, ast.comprehension | ast.NamedExpr)
+    ]
     own = {it.id for target in inner for it in ast.walk(target) if isinstance(it, ast.Name)}
     own |= {it.arg for it in ast.walk(node) if isinstance(it, ast.arg)}
     if isinstance(node, ast.FunctionDef):

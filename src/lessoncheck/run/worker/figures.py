@@ -31,7 +31,9 @@ def latest_plots() -> list[Plot]:
     """Those of the figures that are still open, or else of the last cell that showed any."""
     pyplot = sys.modules.get("matplotlib.pyplot")
     figures = map(pyplot.figure, pyplot.get_fignums()) if pyplot else ()
-    return [it for figure in figures for it in _plots(figure)] or _shown.get(max(_shown, default=0), [])
+    return [it for figure in figures for it in _plots(figure)] or _shown.get(
+        max(_shown, default=0), []
+    )
 
 
 def _cells_so_far() -> int:

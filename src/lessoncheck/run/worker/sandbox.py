@@ -182,7 +182,9 @@ def _data(watcher: Watcher) -> list[Path]:
         own_parts = (it.name for it in (path, *path.parents) if it not in folders)
         return path in folders or any(map(_PRIVATE.search, own_parts))
 
-    return [real for it in paths if not (_PRIVATE.search(it.name) or is_private(real := it.resolve()))]
+    return [
+        real for it in paths if not (_PRIVATE.search(it.name) or is_private(real := it.resolve()))
+    ]
 
 
 def _cut_descriptors(*, but: int) -> None:
