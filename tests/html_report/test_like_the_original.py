@@ -33,6 +33,8 @@ def formulas(root):
         (r"3$\times$ and 10$^{-3}$ and $\pm$0.02 and 2$x$.", ["×", "−3", "±", "x"]),
         ("From $5 to $6, or 7$ and 8$.", []),
         ("It costs $5, where $ x $ is `$a$` and \\$b\\$.", ["x"]),
+        (r"From 4 k\\$ to 5 k\\$, or 6 k$ in all of 7 k$.", []),
+        ("So $1 - recall$, and $5 for a_b or $6.", ["1−recall"]),
         ("- $5 a pear\n- $6 a plum", []),
         ("<div>$a*b*c$</div>", ["a∗b∗c"]),
         (r"$\mathbf{Xw} \boldsymbol{\theta} \pmb{x}$", ["𝐗𝐰𝜽𝒙"]),

@@ -30,6 +30,7 @@ def content_of(folder, *texts, format="markdown"):
         ("markdown", "3. third", "ol[@start='3']", "third"),
         ("markdown", "    an indented paragraph", "p", "an indented paragraph"),
         ("markdown", "It costs $5 or $6.", "p", "It costs $5 or $6."),
+        ("markdown", r"It costs 5 k\\$.", "p", "It costs 5 k$."),
         ("markdown", r"As in \[1\].", "p", "As in [1]."),
         ("markdown", "\\[\nx_1\n\\]", "math[@display='block']//msub", "x1"),
         ("markdown", r"$$\begin{aligned}a &= 1\\ b &= 2\end{aligned}$$", "mtr", "a=1"),

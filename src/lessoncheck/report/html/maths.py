@@ -17,6 +17,7 @@ _TEXT = re.compile(rf"(?P<command>\\text[a-z]*+)\s*+{_GROUP}")
 # What MathJax, and so Jupyter, accepts, in the words that math-core knows.
 _RESPELLINGS = {
     r"\\[hm]box\b": r"\\text",
+    r"\\((?:La)?TeX)\b": r"\\mathrm{\1}",
     r"\\pmb\b": r"\\boldsymbol",
     r"\\hdots\b": r"\\ldots",
     r"\\tag\*?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
@@ -84,9 +85,9 @@ def _respelt(tex: str) -> str:
     for pattern, replacement in _RESPELLINGS.items():
         tex = re.sub(pattern, replacement, tex)
     tex = _TEXT.sub(_plain_text, _DEFINITION.sub(_redefinable, tex))
-    if r"\\" in re.sub(r"(?s)\\begin.*\\end|\\substack.*", "", tex):  # or two lines would be one
-        return f"\\begin{{gathered}}{tex}\n\\end{{gathered}}"
-    return tex
+    outside = re.sub(r"(?s)\\begin.*\\end|\\substack.*|\\&", "", tex)
+    lines = "aligned" if "&" in outside else "gathered" if r"\\" in outside else None
+    return f"\\begin{{{lines}}}{tex}\n\\end{{{lines}}}" if lines else tex
 
 
 def _redefinable(found: re.Match[str]) -> str:

@@ -23,10 +23,11 @@ _FORMULA = re.compile(
     | \\?\\\((?P<round>.{1,5000}?)\\?\\\) | \\?\\\[(?P<square>.{1,5000}?)\\?\\\]
     | (?P<environment>\\begin\{(?P<name>[a-zA-Z]{1,20}\*?)\}.{0,5000}?\\end\{(?P=name)\})
     | \{math\}`(?P<role>[^`]{1,5000})`
-    | \\. | (?P<ticks>`++).{1,1000}?(?P=ticks) | <!--.{0,5000}?--> | https?://[^\s$]*+\$\w++=
+    | \\\\\$ | \\. | (?P<ticks>`++).{1,1000}?(?P=ticks) | <!--.{0,5000}?--> | \]\([^\s()]{1,2000}+\)
     """,
     re.VERBOSE | re.DOTALL,
 )
+_WORDS = re.compile(r"^\d\S*+ [a-z]{2}|\s[a-z]{2,}+\s++[a-z]{2,}+\s")
 _KINDS = ("display", "dollars", "round", "square", "environment", "role")
 _STAND_IN = f"formula{secrets.token_hex(8)}n"
 
@@ -63,14 +64,14 @@ def formulas(text: str) -> Iterator[re.Match[str]]:
 def _is_maths(found: re.Match[str]) -> bool:
     """Not the stretch between two prices, nor escaped brackets as in \\[1\\]."""
     tex = untagged(found["dollars"] or found["square"] or "\\")
-    if re.search(r"[\\^_=]", tex):
-        return True
-    if found["square"]:
-        return "\n" in tex
     before = untagged(found.string[max(0, found.start() - 99) : found.start()])[-1:]
     after = untagged(found.string[found.end() : found.end() + 99])[:1]
-    opens_price = tex[:1].isdigit() and (after.isdigit() or re.search(r"\s$|\s[a-z]{2}", tex))
-    return not (opens_price or (before.isdigit() and tex[-1:].isdigit()))
+    if re.search(r"[\\^_=]", tex):
+        return not (tex[0].isdigit() and tex[-1].isspace() and after.isdigit())
+    if found["square"]:
+        return "\n" in tex
+    opens_price = tex[:1].isdigit() and (after.isdigit() or tex[-1].isspace())
+    return not (opens_price or (before.isdigit() and tex[-1:].isdigit()) or _WORDS.search(tex))
 
 
 def link_targets(texts: Iterable[str]) -> dict[str, Any]:
@@ -106,9 +107,18 @@ def _footnote(state: StateInline, silent: bool) -> bool:
     return found is not None
 
 
+def _dollar(state: StateInline, silent: bool) -> bool:
+    """Jupyter's way to write the sign, escaped once for Markdown and once for MathJax."""
+    if found := state.src.startswith(r"\\$", state.pos, state.posMax):
+        state.pending += "" if silent else "$"
+        state.pos += 3
+    return found
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.inline.ruler.before("escape", "dollar", _dollar)
     parser.inline.ruler.before("backticks", "braces", _braces)
     parser.inline.ruler.before("link", "footnote", _footnote)
     return parser
