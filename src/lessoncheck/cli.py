@@ -86,7 +86,17 @@ def check(paths: Sequence[Path], verbose: bool, **given: Any) -> None:
 
 @main.command()
 @_paths
-@click.option("--prompts", type=_PLACES[FOLDER], metavar="DIR", help="Only write the prompts here.")
+@click.option("--model", metavar="NAME", help="Send the lessons to this model of the llm library.")
+@click.option(
+    "--prompts", type=_PLACES[FOLDER], metavar="DIR", help="Only write DIR/PATH.prompt.md."
+)
+@click.option(
+    "--replies",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Decide the checks in DIR/PATH.reply.json.",
+)
+@click.option("--save", type=_PLACES[FOLDER], metavar="DIR", help="Keep the checks as claims.")
 @click.option(
     "--part-size",
     type=click.IntRange(min=1000, max=10**8),
@@ -97,12 +107,34 @@ def check(paths: Sequence[Path], verbose: bool, **given: Any) -> None:
 @_options("running", "reporting")
 @_verbose
 def review(
-    paths: Sequence[Path], prompts: Path, part_size: int, verbose: bool, **given: Any
+    paths: Sequence[Path],
+    model: str | None,
+    prompts: Path | None,
+    replies: Path | None,
+    save: Path | None,
+    part_size: int,
+    verbose: bool,
+    **given: Any,
 ) -> None:
-    """Have a language model draft checks, and decide them by running."""
+    """Have a language model draft checks, and decide them by running.
+
+    Nothing is sent anywhere without --model. The exit status is 0 whatever is found.
+    """
+    if sum(map(bool, (model, prompts, replies))) != 1:
+        raise UsageError("Give exactly one of --model NAME, --prompts DIR and --replies DIR.")
+    if prompts and save:
+        raise UsageError("--prompts decides nothing to save. Use --save with --replies or --model.")
+    plan = plan_check(paths, given)
     from lessoncheck.review import command
 
-    command.export_prompts(plan_check(paths, given), prompts, part_size)
+    if model:
+        outcome = command.from_model(plan, model, part_size, given["timeout"])
+    elif replies:
+        outcome = command.from_folder(plan, replies, part_size)
+    elif prompts:
+        command.export_prompts(plan, prompts, part_size)
+        return
+    command.conclude(plan, outcome, course.project_reviews(plan), save, verbose=verbose)
 
 
 @main.command()

@@ -1,19 +1,40 @@
 """Carry out `lessoncheck review`."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lessoncheck.config import Plan
 from lessoncheck.model.errors import UsageError
-from lessoncheck.model.finding import Review
+from lessoncheck.model.finding import Finding, Review
 from lessoncheck.pipeline import check_lessons
 from lessoncheck.report.console import one_line, progress_bar, say
-from lessoncheck.review.exchange import REPLY, file_for, write_prompts
-from lessoncheck.review.prompts import prompts_for
+from lessoncheck.report.destinations import write_reports
+from lessoncheck.report.outcome import show_findings, show_report
+from lessoncheck.review.deciding import Decided, decide_replies
+from lessoncheck.review.drafter import Drafter
+from lessoncheck.review.exchange import REPLY, file_for, read_replies, read_reply, write_prompts
+from lessoncheck.review.model_call import NoReplyError, find_model
+from lessoncheck.review.prompts import Prompt, parts_of, prompts_for
+from lessoncheck.review.reply import BadReplyError, Reply, Undecided
+from lessoncheck.review.saving import save_checks
 from lessoncheck.review.variables import variable_probes
 from lessoncheck.run.recording import Recording
+from lessoncheck.text.secrets import masker
+
+# For each lesson and each of its parts: the reply, or why there is none.
+Replies = dict[Path, dict[int, Reply | str]]
+_SILENCE = 300  # seconds; a reasoning model may think for minutes before it writes
 
 
-def export_prompts(plan: Plan, folder: Path, size: int) -> list[Review]:
+@dataclass(frozen=True)
+class Outcome:
+    decided: Mapping[Path, Decided]
+    replies: Replies
+    remarks: tuple[str, ...] = ()
+
+
+def export_prompts(plan: Plan, folder: Path, size: int) -> None:
     reviews, unwritten = _first_check(plan, {}), []
     for path, review in reviews.items():
         prompts = prompts_for(review, size)
@@ -36,7 +57,116 @@ def export_prompts(plan: Plan, folder: Path, size: int) -> list[Review]:
             f"Nothing was sent. Save each answer beside its prompt, then use --replies {folder}"
         )
     )
-    return list(reviews.values())
+    write_reports(list(reviews.values()), json=plan.json, html=plan.html)
+
+
+def from_folder(plan: Plan, folder: Path, size: int) -> Outcome:
+    replies = {path: read_replies(folder, path) for path in plan.lessons}
+    decided = _decide(plan, replies, {})
+    for path, parts in replies.items():
+        for part in range(1, len(parts_of(decided[path].review, size)) + 1):
+            if part not in parts:
+                parts[part] = read_reply(file_for(folder, path, part, REPLY))
+    return Outcome(decided, replies)
+
+
+def from_model(plan: Plan, name: str, size: int, seconds: float | None) -> Outcome:
+    drafter = Drafter(find_model(name), seconds or _SILENCE)
+    made: dict[Path, Recording] = {}
+    replies: Replies = {path: {} for path in plan.lessons}
+    asked: list[tuple[Path, int, Prompt, str]] = []
+    for path, review in _first_check(plan, made).items():
+        prompts = prompts_for(review, size)
+        for part, prompt in enumerate(prompts, 1):
+            label = review.name + f", part {part} of {len(prompts)}" * (len(prompts) > 1)
+            asked.append((path, part, prompt, label))
+            try:
+                replies[path][part] = drafter.draft(prompt, label, plan.lessons[path])
+            except (NoReplyError, BadReplyError) as error:
+                replies[path][part] = str(error)
+    decided, remarks, is_mended = _decide(plan, replies, made), [], False
+    for path, part, prompt, label in asked:
+        reply = replies[path][part]
+        if isinstance(reply, str) or not (faults := _repairable(reply, decided[path])):
+            continue
+        try:
+            mended = drafter.repair(prompt, faults, label, plan.lessons[path])
+        except (NoReplyError, BadReplyError) as error:
+            remarks.append(f"{label}: not repaired: {_masked(str(error), decided[path].review)}")
+        else:
+            replies[path][part] = _with_mended(reply, faults, mended)
+            is_mended |= bool(mended.checks)
+    if is_mended:
+        decided = _decide(plan, replies, made)
+    return Outcome(decided, replies, (*remarks, drafter.usage()))
+
+
+def conclude(
+    plan: Plan, outcome: Outcome, project: list[Review], save: Path | None, *, verbose: bool
+) -> None:
+    """Report and save. A report that cannot be written loses nothing else."""
+    reviews, lines = [], []
+    unreviewed: dict[str, list[str]] = {}  # by cause
+    for path, decided in outcome.decided.items():
+        review, parts = decided.review, outcome.replies[path]
+        gaps = {n: _masked(it, review) for n, it in parts.items() if isinstance(it, str)}
+        notes = []
+        for part, cause in gaps.items():
+            name = review.name + f", part {part}" * (len(parts) > 1)
+            unreviewed.setdefault(cause, []).append(name)
+            notes.append(_unreviewed(review, f"Not reviewed: {name}: {cause}."))
+        reviews.append(replace(review, findings=(*notes, *review.findings)))
+        lines += decided.summary() if len(gaps) < len(parts) else []
+    lines += [f"Not reviewed: {'; '.join(names)}: {cause}." for cause, names in unreviewed.items()]
+    try:
+        if save:
+            lines += filter(None, (save_checks(it, save) for it in outcome.decided.values()))
+    finally:
+        try:
+            write_reports([*reviews, *project], json=plan.json, html=plan.html)
+        finally:
+            shown = [it.review for it in outcome.decided.values()]
+            show_findings(shown, plan.strictness, project, verbose=verbose)
+            for line in (*lines, *outcome.remarks):
+                say(one_line(line))
+    show_report(plan.html)
+
+
+def _unreviewed(review: Review, message: str) -> Finding:
+    """So that a report does not pass for a review that found nothing."""
+    return Finding(
+        lesson=review.name, rule="unreadable", kind="file", verdict="unchecked", message=message
+    )
+
+
+def _masked(cause: str, review: Review) -> str:
+    """A provider's error may quote the key."""
+    return (masker(review.lesson)(cause) if review.lesson else cause).removesuffix(".")
+
+
+def _repairable(reply: Reply, decided: Decided) -> list[Undecided]:
+    own = {it.id for it in (*reply.checks, *(bad.check for bad in reply.malformed))}
+    return [it for it in decided.undecided if it.repairable and it.check.id in own]
+
+
+def _with_mended(reply: Reply, faults: list[Undecided], mended: Reply) -> Reply:
+    """A faulty check stays, and is counted, unless one with its quote or statement replaces it."""
+    words = {text for it in mended.checks for text in (it.quote, it.statement) if text}
+    gone = {it.check.id for it in faults if words & {it.check.quote, it.check.statement}}
+    checks = {it.id: it for it in reply.checks if it.id not in gone}
+    return Reply(
+        tuple(({it.id: it for it in mended.checks} | checks).values()),
+        tuple(it for it in reply.malformed if it.check.id not in gone),
+    )
+
+
+def _decide(plan: Plan, replies: Replies, made: dict[Path, Recording]) -> dict[Path, Decided]:
+    whole = {
+        path: sum((it for it in parts.values() if isinstance(it, Reply)), Reply())
+        for path, parts in replies.items()
+    }
+    with progress_bar("Deciding") as progress:
+        return decide_replies(plan.lessons, whole, jobs=plan.jobs, progress=progress, made=made)
 
 
 def _first_check(plan: Plan, made: dict[Path, Recording]) -> dict[Path, Review]:

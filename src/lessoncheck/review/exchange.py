@@ -1,11 +1,13 @@
 """The folders of `--prompts` and `--replies`, which mirror the lessons' paths."""
 
+import glob
 import os
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 from lessoncheck.review.prompts import OPENING, Prompt
+from lessoncheck.review.reply import MOST_BYTES, BadReplyError, Reply, parse_reply
 from lessoncheck.stores.atomic import replace_file
 
 PROMPT, REPLY = "prompt.md", "reply.json"
@@ -32,6 +34,27 @@ def write_prompts(folder: Path, lesson: Path, prompts: Sequence[Prompt]) -> list
             break
         stale.unlink()
     return files
+
+
+def read_replies(folder: Path, lesson: Path) -> dict[int, Reply | str]:
+    """By the number of the part: its reply, or why that cannot be used."""
+    first = file_for(folder, lesson, 1, REPLY)
+    later = first.parent.glob(f"{glob.escape(lesson.name)}.part[0-9]*.{REPLY}")
+    numbers = [file.name.split(".")[-3].removeprefix("part") for file in later]
+    parts = sorted({1, *(int(number) for number in numbers if number.isdecimal())})
+    return {part: read_reply(file_for(folder, lesson, part, REPLY)) for part in parts}
+
+
+def read_reply(path: Path) -> Reply | str:
+    try:
+        if not path.is_file():
+            return f"there is no reply at {path}"
+        with path.open("rb") as file:
+            return parse_reply(file.read(MOST_BYTES + 1))
+    except OSError as error:
+        return f"{path} cannot be read: {error.strerror}"
+    except BadReplyError as error:
+        return f"{path}: {error}"
 
 
 def _is_prompt(path: Path) -> bool:

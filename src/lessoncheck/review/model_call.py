@@ -1,6 +1,7 @@
 """Ask a model through the `llm` library, which holds the keys. Nothing else here sends anything."""
 
 import queue
+import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ _MOST_CHARACTERS_A_TOKEN = 12
 
 class NoReplyError(Exception):
     """The message names the cause."""
+
+    def __init__(self, cause: str, *, is_the_servers: bool = False) -> None:
+        super().__init__(cause)
+        self.is_the_servers = is_the_servers  # so the next lesson would probably fare no better
 
 
 @dataclass(frozen=True)
@@ -55,17 +60,16 @@ def find_model(name: str) -> "llm.Model":
 def ask(
     model: "llm.Model",
     prompt: str,
-    schema: dict[str, Any],
+    schema: dict[str, Any] | None,
     *,
     seconds: float,
     progress: Callable[[int], None],
 ) -> Answer:
     """`seconds` is the longest silence. `progress` hears how many characters have come."""
     chunks, size = [], 0
+    schema = schema if model.supports_schema else None
     try:
-        response = model.prompt(
-            prompt, schema=schema if model.supports_schema else None, stream=model.can_stream
-        )
+        response = model.prompt(prompt, schema=schema, stream=model.can_stream)
         for chunk in _within(seconds, iter(response)):
             chunks.append(chunk)
             progress(size := size + len(chunk))
@@ -74,7 +78,10 @@ def ask(
     except NoReplyError:
         raise
     except Exception as error:  # each provider's plugin has exceptions of its own
-        raise NoReplyError(_cause(error)) from error
+        is_refused = getattr(error, "status_code", None) in (400, 413, 422)
+        if is_refused and schema:  # providers accept different subsets of JSON Schema
+            return ask(model, prompt, None, seconds=seconds, progress=progress)
+        raise NoReplyError(_cause(error), is_the_servers=not is_refused) from error
     return Answer("".join(chunks), response.input_tokens, response.output_tokens)
 
 
@@ -101,7 +108,8 @@ def _within(seconds: float, chunks: Iterator[str]) -> Iterator[str]:
             yield item
     except queue.Empty:
         raise NoReplyError(
-            f"the model sent nothing for {seconds:g} s; --timeout allows longer"
+            f"the model sent nothing for {seconds:g} s; --timeout allows longer",
+            is_the_servers=True,
         ) from None
     finally:
         abandoned.set()
@@ -113,4 +121,6 @@ def _cause(error: Exception) -> str:
         return f"the provider's rate limit was reached, so try again later ({said})"
     if "Connect" in type(error).__name__:
         return f"the model's server cannot be reached ({said})"
+    if re.search(r"context|too (long|large)", said, re.IGNORECASE):
+        return f"the prompt is too long for this model, so lower --part-size ({said})"
     return f"the model's server failed ({type(error).__name__}: {said})"
