@@ -1,20 +1,25 @@
 """Score the findings of `lessoncheck review --json` against a table of known errors.
 
-    python tools/measure_review.py findings.json --errors errors.tsv
+    python tools/measure_review.py findings.json --errors errors.tsv --replies DIR
 
 The table has the columns `lesson` (a file's name), `cell` (from 1, in a notebook), `line` (`7` or
 `7-9`) and `wrong_fragment`. An error is found when a `wrong` or `suspect` finding stands on its
 line or quotes its fragment. That matches places: read the pairs to see that they mean the same.
+
+With the folder of replies, it also counts the tests of each lesson that were decided.
 """
 
 import csv
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+
+from lessoncheck.review.exchange import read_reply
 
 Record = dict[str, Any]
 NEAR = 5  # lines
@@ -70,18 +75,28 @@ def show_errors(findings: Sequence[Record], errors: Sequence[Record]) -> None:
     )
 
 
-def show_tests(findings: Sequence[Record]) -> None:
-    """Replies that are read from files get no repair, so their tests are first tries."""
+def show_tests(findings: Sequence[Record], replies: Path) -> None:
+    """Replies from a folder get no repair, so these are first tries.
+
+    A test that was dropped for repeating another finding counts as not decided.
+    """
     lessons: dict[str, Counter[str]] = defaultdict(Counter)
+    for file in sorted(replies.rglob("*.reply.json")):
+        name = re.sub(r"(\.part\d+)?\.reply\.json$", "", file.relative_to(replies).as_posix())
+        reply = read_reply(file)
+        if isinstance(reply, str):
+            click.echo(reply)
+            continue
+        checks = [*reply.checks, *(it.check for it in reply.malformed)]
+        lessons[name].update(checks=len(checks), tests=sum(bool(it.test) for it in checks))
     for it in findings:
-        if it["drafted"]:
-            decided = it["verdict"] != "unchecked" and it["basis"] != "opinion"
-            for name in (it["lesson"], "all"):
-                lessons[name].update([it["verdict"], "checks"])
-                lessons[name].update(["tests", *["decided"] * decided] if it["test"] else [])
-    columns = ("checks", "tests", "decided", "holds", "wrong", "suspect", "unchecked")
+        if it["drafted"] and it["verdict"] != "unchecked":
+            lessons[it["lesson"]][it["verdict"]] += 1
+            lessons[it["lesson"]]["decided"] += bool(it["test"]) and it["basis"] != "opinion"
+    lessons["all"] = sum(lessons.values(), Counter())
+    columns = ("checks", "tests", "decided", "holds", "wrong", "suspect")
     click.echo("".join(f"{name:>10}" for name in (*columns, "decided %")))
-    for name, counts in sorted(lessons.items(), key=lambda item: item[0] == "all"):
+    for name, counts in lessons.items():
         share = f"{counts['decided'] / counts['tests']:.0%}" if counts["tests"] else "-"
         click.echo("".join(f"{counts[it]:>10}" for it in columns) + f"{share:>10}  {name}")
 
@@ -89,13 +104,15 @@ def show_tests(findings: Sequence[Record]) -> None:
 @click.command(help=__doc__)
 @click.argument("report", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--errors", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def main(report: Path, errors: Path | None) -> None:
+@click.option("--replies", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(report: Path, errors: Path | None, replies: Path | None) -> None:
     findings = json.loads(report.read_text(encoding="utf-8"))["findings"]
     if errors:
         with errors.open(encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
         show_errors(findings, rows)
-    show_tests(findings)
+    if replies:
+        show_tests(findings, replies)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Carry out `lessoncheck review`."""
 
+import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -83,7 +84,7 @@ def from_model(plan: Plan, name: str, size: int, seconds: float | None) -> Outco
             try:
                 replies[path][part] = drafter.draft(prompt, label, plan.lessons[path])
             except (NoReplyError, BadReplyError) as error:
-                replies[path][part] = str(error)
+                replies[path][part] = _masked(str(error), review)
     decided, remarks, is_mended = _decide(plan, replies, made), [], False
     for path, part, prompt, label in asked:
         reply = replies[path][part]
@@ -109,7 +110,7 @@ def conclude(
     unreviewed: dict[str, list[str]] = {}  # by cause
     for path, decided in outcome.decided.items():
         review, parts = decided.review, outcome.replies[path]
-        gaps = {n: _masked(it, review) for n, it in parts.items() if isinstance(it, str)}
+        gaps = {n: it.removesuffix(".") for n, it in parts.items() if isinstance(it, str)}
         notes = []
         for part, cause in gaps.items():
             name = review.name + f", part {part}" * (len(parts) > 1)
@@ -140,8 +141,9 @@ def _unreviewed(review: Review, message: str) -> Finding:
 
 
 def _masked(cause: str, review: Review) -> str:
-    """A provider's error may quote the key."""
-    return (masker(review.lesson)(cause) if review.lesson else cause).removesuffix(".")
+    """A provider's error may quote the key, or be a whole web page."""
+    cause = masker(review.lesson)(cause) if review.lesson else cause
+    return textwrap.shorten(cause, 500)
 
 
 def _repairable(reply: Reply, decided: Decided) -> list[Undecided]:

@@ -116,7 +116,7 @@ def _within(seconds: float, chunks: Iterator[str]) -> Iterator[str]:
 
 
 def _cause(error: Exception) -> str:
-    said = " ".join(str(error).split())[:300].removesuffix(".")
+    said = " ".join(str(error).split()).removesuffix(".")
     if getattr(error, "status_code", None) == 429 or "RateLimit" in type(error).__name__:
         return f"the provider's rate limit was reached, so try again later ({said})"
     if "Connect" in type(error).__name__:

@@ -2,7 +2,7 @@
 
 import platform
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
@@ -20,12 +20,13 @@ from lessoncheck.text.secrets import masker
 
 OPENING = "<!-- lessoncheck review prompt -->"
 # Training logs run to megabytes. What prose quotes is at the start or the end.
-_OUTPUT_SIZE = 2_400
+_OUTPUT_END = 1_200  # characters
 _EMBEDDED = re.compile(r"(?<=;base64,)[\w+/=]{200,}")
 _IMPORT = re.compile(r"^\s*(?:from|import) +(\w+)", re.MULTILINE)
 _TEMPLATES = Environment(
     loader=PackageLoader("lessoncheck.review"), trim_blocks=True, keep_trailing_newline=True
 )
+Brief = Callable[[str], str]  # makes what a run put out fit to send
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,14 @@ def parts_of(review: Review, size: int) -> list[str]:
     if review.lesson is None or review.run is None:
         return []
     mask = masker(review.lesson)
-    return _packed(map(mask, _sections(review.lesson, review.run, review.findings)), size)
+
+    def brief(text: str) -> str:
+        text = mask(without_escapes(text))  # first, or a cut could leave half a secret
+        if (excess := len(text) - 2 * _OUTPUT_END) <= 0:
+            return text
+        return f"{text[:_OUTPUT_END]}[... {excess} characters left out ...]{text[-_OUTPUT_END:]}"
+
+    return _packed(map(mask, _sections(review.lesson, review.run, review.findings, brief)), size)
 
 
 def prompts_for(review: Review, size: int) -> list[Prompt]:
@@ -85,7 +93,7 @@ def _packed(sections: Iterable[str], size: int) -> list[str]:
     return ["".join(part) for part in parts]
 
 
-def _sections(lesson: Lesson, run: Run, findings: Sequence[Finding]) -> Iterator[str]:
+def _sections(lesson: Lesson, run: Run, findings: Sequence[Finding], brief: Brief) -> Iterator[str]:
     """Each block under a line that gives its place, then what is known about it."""
     reported: dict[tuple[int | None, bool, int | None], list[Finding]] = {}
     for finding in findings:
@@ -97,16 +105,16 @@ def _sections(lesson: Lesson, run: Run, findings: Sequence[Finding]) -> Iterator
     for index, block in enumerate(lesson.blocks):
         if isinstance(block, Output) and not (block.text or block.stored):
             continue
-        rows = [f"@@ {_title(block, numbers.get(index))}", _text(block, run)]
+        rows = [f"@@ {_title(block, numbers.get(index))}", _text(block, run, brief)]
         if isinstance(block, Code) and run.executed and block.skip is None:
-            rows += _results(run.cells.get(index))
+            rows += _results(run.cells.get(index), brief)
             news = [it for it in variables_after(run, index).items() if known.get(it[0]) != it[1]]
             known.update(news)
             if news:
                 rows.append("@@ variables: " + "; ".join(f"{name}: {it}" for name, it in news))
         in_output = block.cell is not None and isinstance(block, Output)
         rows += [
-            f"@@ already reported, line {line}: {_shortened(' '.join(it.message.split()), 300)}"
+            f"@@ already reported, line {line}: {brief(it.message)}"
             for line in range(block.line, block.last_line + 1)
             for it in reported.pop((block.cell, in_output, line), ())
         ]
@@ -128,24 +136,25 @@ def _title(block: Block, number: int | None) -> str:
     return f"{'output as published' if isinstance(block, Output) else 'table'}, {place}"
 
 
-def _text(block: Block, run: Run) -> str:
+def _text(block: Block, run: Run, brief: Brief) -> str:
     if not isinstance(block, Output):
         text = _EMBEDDED.sub("[image data left out]", block.text)
         included = isinstance(block, Code) and block.stands_for
         return f"{text}\n@@ which runs\n{included}" if included else text
     fresh = run.cells.get(block.code) if run.executed else None
-    shown = _output(block.stored) if block.stored else _shortened(without_escapes(block.text))
-    return "(the same)" if fresh and shown.strip() == _output(fresh.emissions).strip() else shown
+    shown = _output(block.stored) if block.stored else block.text
+    is_same = fresh and shown.strip() == _output(fresh.emissions).strip()
+    return "(the same)" if is_same else brief(shown)
 
 
-def _results(cell: CellRun | None) -> Iterator[str]:
+def _results(cell: CellRun | None, brief: Brief) -> Iterator[str]:
     if cell is None:
         yield "@@ the run did not reach this code"
         return
     if output := _output([it for it in cell.emissions if it.kind != "error"]):
-        yield f"@@ fresh output\n{output}"
+        yield f"@@ fresh output\n{brief(output)}"
     if cell.failure:
-        yield f"@@ FAILED with {cell.failure.name}: {_shortened(cell.failure.message, 500)}"
+        yield f"@@ FAILED with {cell.failure.name}: {brief(cell.failure.message)}"
     for draw in cell.draws:
         yield f"@@ UNSEEDED: {draw.name or 'a call'} at line {draw.call.line} differs on every run"
 
@@ -155,14 +164,7 @@ def _output(emissions: Sequence[Emission]) -> str:
         f"{it.text.rstrip()} with the labels {list(it.drawn)}" if it.drawn else it.text.rstrip()
         for it in emissions
     )
-    return _shortened(without_escapes("\n".join(texts)))
-
-
-def _shortened(text: str, size: int = _OUTPUT_SIZE) -> str:
-    if len(text) <= size:
-        return text
-    half = size // 2
-    return f"{text[:half]}[... {len(text) - 2 * half} characters left out ...]{text[-half:]}"
+    return "\n".join(texts)
 
 
 def _versions(lesson: Lesson) -> str:
