@@ -36,7 +36,7 @@ def fenced(source, info="python"):
         ("!{sys.executable} -m pip install numpy", "installs"),
         ("$ python train.py", "shell"),
         ("jupyter lab", "shell"),
-        ('--8<-- "train.py"', "site fills"),
+        ('--8<-- "train.py"', "no such file"),
     ],
 )
 def test_fragments_are_skipped_with_their_reason(source, reason):

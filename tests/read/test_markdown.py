@@ -3,7 +3,6 @@ from textwrap import indent
 import pytest
 
 from lessoncheck.model.lesson import Code, Prose
-from lessoncheck.read import read_lesson
 from read.support import of, prose, read, rows, running, shown, skipped
 
 FENCE = "```python\nif True:\n    x = 1\n```\n"
@@ -277,15 +276,3 @@ def test_empty_escaped_and_spanning_entries_keep_their_columns():
     assert rows(read("a.md", "|  | a \\| b |\n|-|-|\n| 1 |  |")) == [["", "a \\| b"], ["1", ""]]
     html = '<table><tr><th rowspan="2">m<th colspan=2>e<tr><td>1<td>2</table>'
     assert rows(read("a.md", html)) == [["m", "e", ""], ["", "1", "2"]]
-
-
-def test_the_cells_of_an_include_run_at_its_line(tmp_path):
-    (tmp_path / "_part.qmd").write_text("```{python}\nx = 1\n```\n{{< include a.qmd >}}\n")
-    (tmp_path / "a.qmd").write_text(
-        "Text.\n\n{{< include _part.qmd>}}\n\n{{< include gone.qmd >}}\n\n```{python}\nx\n```\n"
-    )
-    lesson = read_lesson(tmp_path / "a.qmd")
-    assert running(lesson) == ["x = 1", "x"]
-    included, missing, _ = of(Code, lesson)
-    assert (included.line, included.hidden) == (3, True)
-    assert "gone.qmd" in missing.skip

@@ -17,7 +17,11 @@ _OUTPUT_TYPES = {"result": "execute_result", "display": "display_data"}
 
 def notebook_splices(lesson: Lesson, text: str, edits: Sequence[Edit]) -> Iterator[Splice]:
     style = style_of(text)
-    cells = children(text, children(text, text.index("{"))["cells"][0])
+    if "cells" not in (top := children(text, text.index("{"))):
+        raise EditRefusedError(
+            "the notebook is in an old format; open and save it in Jupyter first"
+        )
+    cells = children(text, top["cells"][0])
     by_cell: dict[int | None, list[Edit]] = defaultdict(list)
     for edit in edits:
         cell = edit.place.cell if isinstance(edit, Replacement) else lesson.blocks[edit.block].cell

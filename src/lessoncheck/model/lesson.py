@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 Format = Literal["notebook", "markdown", "percent", "rest", "plain"]
+Stage = Literal["setup", "test", "cleanup"]
 
 
 class Place(NamedTuple):
@@ -71,6 +72,8 @@ class Code(Located):
     fresh_namespace: bool = False  # earlier names are cleared first
     stands_for: str | None = None  # code that the text only refers to, as an include does
     mocks: bool = False  # it binds names to values for a test, which no reader has
+    groups: tuple[str, ...] = ()  # of Sphinx's doctest builder, if that would run it
+    stage: Stage = "test"
 
     @property
     def source(self) -> str:
@@ -85,6 +88,12 @@ class Output(Located):
     code: int  # index of that block in `Lesson.blocks`
     stored: tuple[Emission, ...] | None = None  # a notebook keeps the parts; a page only the text
     approximate: bool = False  # as the text says: a match counts, and a mismatch does not
+    stands_for: str | None = None  # an output that the text only refers to, as an include does
+    by_hand: str | None = None  # why `fix` must leave it alone
+
+    @property
+    def shown(self) -> str:
+        return self.text if self.stands_for is None else self.stands_for
 
 
 @dataclass(frozen=True)
@@ -107,7 +116,7 @@ Block = Prose | Code | Output | Table
 class Lesson:
     path: Path  # as the user named it
     format: Format
-    blocks: tuple[Block, ...]
+    blocks: tuple[Block, ...]  # in the order of running, which Sphinx's groups can change
     digest: str = ""  # SHA-256 of the file's bytes when it was read
     timeout: float | None = None  # seconds for each cell, where the file or its project sets that
     markers: tuple[Located, ...] = ()  # `lessoncheck: ...` comments that stand between blocks

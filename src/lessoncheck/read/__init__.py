@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from lessoncheck.model.lesson import Lesson
+from lessoncheck.read.arranging import arranged
 from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.formats import read_into
@@ -21,8 +22,9 @@ def read_lesson(path: Path | str, *, trusted: bool = False) -> Lesson:
 
 def lesson_from(path: Path, data: bytes, *, trusted: bool = False) -> Lesson:
     """The lesson that `path` would hold if these were its bytes."""
-    draft = Draft(path, included={Path(os.path.realpath(path))})
+    draft = Draft(path, trusted, including=[Path(os.path.realpath(path))])
     format_ = read_into(draft, decode(data))
-    digest = hashlib.sha256(data).hexdigest()
-    blocks, markers = tuple(draft.blocks), tuple(draft.markers)
-    return Lesson(path, format_, blocks, digest, draft.timeout, markers, None, trusted)
+    digest, markers = hashlib.sha256(data).hexdigest(), tuple(draft.markers)
+    return Lesson(
+        path, format_, arranged(draft), digest, draft.timeout, markers, draft.cwd, trusted
+    )

@@ -54,6 +54,22 @@ def skip_unsafe_asides(draft: Draft) -> None:
             modules |= _imported(cells[index])
 
 
+def protect_tests(draft: Draft) -> None:
+    """Sphinx runs no plain listing, so none may change what its tests go on to use."""
+    cells = {at: it for at, it in enumerate(draft.blocks) if isinstance(it, Code) and not it.skip}
+    tests = {at: names_in(code.source) for at, code in cells.items() if code.groups}
+    bound = {name for names in tests.values() for name in names.bound}
+    last_read = {name: at for at, names in tests.items() for name in names.read & bound}
+    modules = {name for code in cells.values() for name in _imported(code.source)}
+    lost: set[str] = set()  # what the listings that are left out would have changed
+    for at in sorted(cells.keys() - tests.keys()):
+        touched = _touched([cells[at].source], modules)
+        used = [name for name in touched if last_read.get(name, -1) > at]
+        if names := used or sorted(lost & names_in(cells[at].source).read):
+            draft.mark(at, Marks(skip=f"an illustration: the tests have their own `{names[0]}`"))
+            lost.update(touched)
+
+
 def missing_module(names: Iterable[str]) -> str | None:
     """The first of these top-level modules that is not installed. Nothing is imported."""
     return next((name for name in names if name not in sys.modules and not find_spec(name)), None)

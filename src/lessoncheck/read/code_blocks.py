@@ -2,11 +2,12 @@
 
 import ast
 import re
+from itertools import dropwhile
 
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON
 from lessoncheck.read.lines import Line, Lines, joined, trimmed
-from lessoncheck.read.markers import Marks, comment_marks, language_marks
+from lessoncheck.read.markers import OPTION_COMMENT, Marks, comment_marks, language_marks
 from lessoncheck.read.pasted.code_in_text import scan
 from lessoncheck.read.pasted.line_shapes import is_literal
 from lessoncheck.source.installs import is_install, opens_with_install
@@ -24,14 +25,18 @@ def add_cell(draft: Draft, lines: Lines, marks: Marks, language: str = "python")
     if language != "python":
         draft.add_code(lines, language_marks(language), language)
         return
-    marks = draft.take_marks() | marks | comment_marks(joined(lines))
-    draft.awaiting_output = draft.add_code(lines, marks | _install_marks(lines))
+    marks = draft.take_marks() | marks | comment_marks(joined(lines), doctest=draft.cell is None)
+    code = list(dropwhile(lambda line: line.blank or OPTION_COMMENT.match(line.text), lines))
+    if code and code[0].text.startswith("%%") and (draft.is_quarto or draft.cell is None):
+        lines = code  # a cell magic must come first, so Quarto takes its options away
+    is_foreign = _OTHER_LANGUAGE.match(marks.get("stands_for", lines[0].text))
+    draft.awaiting_output = draft.add_code(
+        lines, marks if is_foreign else marks | _install_marks(lines)
+    )
 
 
 def _install_marks(lines: Lines) -> Marks:
     """Leave out the lines that only install. Any other install is stopped as it starts."""
-    if _OTHER_LANGUAGE.match(lines[0].text):
-        return Marks()
     kept = []
     quote, continued = "", False
     for line in lines:

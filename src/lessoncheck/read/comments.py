@@ -9,7 +9,7 @@ from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Lines, dedented, joined, position
 from lessoncheck.read.listings import language_of
-from lessoncheck.read.markers import Marks, tag_marks
+from lessoncheck.read.markers import Marks, flag_marks
 
 _SKIP_NEXT = re.compile(
     r"skip::? ?next\b.*|(?:phm(?:u|doc)test|doctest)-(?:skip|mark\.skip|remote-data):*"
@@ -40,7 +40,7 @@ def obey(draft: Draft, comment: Lines, *, end: str = "") -> bool:
     elif said.startswith("doctest-requires:"):
         draft.upcoming |= requirement_marks(written.partition(":")[2])
     elif said.startswith("pmd-metadata:"):
-        draft.upcoming |= tag_marks(said.split()[1:])
+        draft.upcoming |= flag_marks(said.split()[1:])
     elif said == "pytest-codeblocks:expected-output":
         draft.output_is_next = True
     else:

@@ -1,32 +1,39 @@
 """Sphinx directives, which mean the same in reST and in MyST."""
 
+import platform
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from lessoncheck.model.lesson import Stage
+from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.comments import requirement_marks
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.includes import add_include
+from lessoncheck.read.includes import add_file
 from lessoncheck.read.lines import Line, Lines, dedented, joined, next_filled, trimmed
 from lessoncheck.read.listings import Label, add_listing, language_of
-from lessoncheck.read.markers import Marks, option_marks, tag_marks
-from lessoncheck.read.metadata import load_yaml
+from lessoncheck.read.markers import Marks, flag_marks, option_marks
 from lessoncheck.read.pasted.line_shapes import is_output_label
 from lessoncheck.read.sessions import is_session
+from lessoncheck.read.sites import load_yaml
 from lessoncheck.read.table_syntax import csv_table, list_table
 
 OPTION = re.compile(r"[ \t]*+:([\w -]++):(?:[ \t]++(.*)|$)")
 
 _LISTINGS = {"code", "code-block", "sourcecode", "parsed-literal"}
-_CELLS = {"code-cell", "jupyter-execute", "ipython", "doctest", "testcode", "nbinput"}
-_SETUP = {"testsetup", "testcleanup"}
+_CELLS = {"code-cell", "jupyter-execute", "ipython", "nbinput"}
+_STAGES: dict[str, Stage] = {
+    "testsetup": "setup",
+    "doctest": "test",
+    "testcode": "test",
+    "testcleanup": "cleanup",
+}
 _OUTPUTS = {"testoutput", "nboutput"}
 _FOREIGN = {"mermaid", "graphviz", "tikz", "uml", "raw-cell"}
 _NO_TEXT = {"toctree", "tableofcontents", "contents", "index", "raw", "meta", "bibliography"}
-_PARTIAL = {"start-line", "end-line", "start-after", "end-before", "literal", "code"}
 _ADMONITIONS = {"note", "tip", "hint", "warning", "caution", "important", "attention", "seealso"}
 _NAMES_A_THING = {"only", "currentmodule", "module", "rst-class", "role"}
-VERBATIM = _LISTINGS | _CELLS | _SETUP | _OUTPUTS | _FOREIGN | {"list-table", "csv-table"}
+VERBATIM = _LISTINGS | _CELLS | {*_STAGES} | _OUTPUTS | _FOREIGN | {"list-table", "csv-table"}
 
 
 class Directive(NamedTuple):
@@ -45,8 +52,12 @@ def directive_of(name: str, argument: Line, body: Lines) -> Directive:
         index = next(ends, -1) + 1
         options |= load_yaml(joined(body[1 : max(index - 1, 0)]))
     while index < len(body) and (option := OPTION.match(body[index].text)):
-        options[option[1].lower()] = option[2] or ""
+        key, value, depth = option[1].lower(), option[2] or "", body[index].indent
         index += 1
+        wraps = value or key in ("caption", "options", "skipif")
+        while wraps and index < len(body) and not body[index].blank and body[index].indent > depth:
+            value, index = f"{value} {body[index].text.strip()}", index + 1
+        options[key] = value.strip()
     header = _csv_header(body[:index]) if name.lower() == "csv-table" else []
     content = [*header, *body[index:]] if header else body[next_filled(body, index) :]
     return Directive(name.lower(), argument.unindented(), options, content)
@@ -65,28 +76,27 @@ def add_directive(draft: Draft, directive: Directive, read: Callable[[Lines, Dra
     """`read` reads the text of an admonition or any other container."""
     name, argument, options, body = directive
     flags = [key for key, value in options.items() if value == "" or key == "raises"]
-    marks = tag_marks(flags) | option_marks(options)
+    marks = flag_marks(flags) | option_marks(options)
     language = argument.text.strip().partition(" ")[0]
     if name in _LISTINGS:
         output = any(is_output_label(str(options.get(key))) for key in ("caption", "class"))
         add_listing(draft, body, Label(language, output=output, marks=marks))
-    elif name in _CELLS | _SETUP:
+    elif name in _CELLS or name in _STAGES:
         _add_cell(draft, directive, marks)
     elif name in _OUTPUTS:
-        if draft.test_code is not None:
-            draft.awaiting_output = draft.test_code
+        codes = [draft.test_code.pop(group, None) for group in _groups(directive)]
+        draft.awaiting_output = next((it for it in codes if it is not None), draft.awaiting_output)
         add_listing(draft, body, Label(output=True, bound=True, marks=marks))
-        draft.test_code = None
     elif name in _FOREIGN:
         add_listing(draft, body, Label(name))
     elif name.startswith("doctest-"):
         _add_doctestplus(draft, directive, read)
-    elif name == "include" and options.keys() & _PARTIAL:
-        draft.add_code([argument], Marks(skip="part of another file"), "text")
-    elif name == "include":
-        add_include(draft, argument, argument.text.strip())
-    elif name == "literalinclude":
+    elif name == "include" and not options.keys() & {"literal", "code"}:
+        add_file(draft, argument, options, read)
+    elif name in ("include", "literalinclude"):
         draft.add_code([argument], Marks(skip="a listing of another file"), "text")
+    elif name == "eval":
+        add_cell(draft, [argument], Marks(hidden=True), draft.language)
     elif name == "highlight":
         # Python is what Sphinx assumes anyway, so to say so does not make every block code.
         draft.literal_language = "" if language_of(language) == "python" else language
@@ -112,19 +122,43 @@ def add_directive(draft: Draft, directive: Directive, read: Callable[[Lines, Dra
 def _add_cell(draft: Draft, directive: Directive, marks: Marks) -> None:
     name, argument, options, body = directive
     language = "python"
-    if name in ("code-cell", "nbinput"):
-        language = argument.text.strip().partition(" ")[0] or draft.language
-    if name in _SETUP:
-        marks["hidden"] = True
+    if name in ("code-cell", "nbinput"):  # under a magic, the argument only picks the colours
+        named = not joined(body).startswith("%%") and argument.text.strip().partition(" ")[0]
+        language = named or draft.language
+    if name in _STAGES:
+        draft.has_tests = True
+        marks |= Marks(groups=_groups(directive), stage=_STAGES[name])
+        marks["hidden"] = marks.get("hidden", False) or _STAGES[name] != "test"
+    if name == "doctest" and not _is_for_this_python(version := str(options.get("pyversion", ""))):
+        marks["skip"] = f"marked pyversion: {version}"
+        marks["options"] = marks.get("options", frozenset()) | {"SKIP"}
     if name == "ipython" and "doctest" not in options and is_session(body):
         marks["ignore_output"] = "Sphinx replaces this output when it builds the page"
     if name == "ipython" and not is_session(body) and "@s" in (source := joined(trimmed(body))):
         marks["stands_for"] = re.sub(r"(?m)^([ \t]*)@(?=savefig|suppress)", r"\1#", source)
-    if "load" in options:
-        add_include(draft, argument, str(options["load"]))
-    add_listing(draft, body, Label(language, cell=True, marks=marks))
+    label = Label(language, cell=True, marks=marks)
+    if "load" in options:  # the file takes the place of the body
+        add_file(draft, argument, options, lambda lines, _: add_listing(draft, lines, label))
+    else:
+        add_listing(draft, body, label)
     if name == "testcode":
-        draft.test_code = draft.awaiting_output
+        draft.test_code |= dict.fromkeys(_groups(directive), draft.awaiting_output)
+
+
+def _groups(directive: Directive) -> tuple[str, ...]:
+    named = directive.argument.text.strip() if directive.name != "nboutput" else ""
+    return tuple(dict.fromkeys(name.strip() for name in (named or "default").split(",")))
+
+
+def _is_for_this_python(versions: str) -> bool:
+    if not versions:
+        return True
+    from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+    try:
+        return SpecifierSet(versions).contains(platform.python_version(), prereleases=True)
+    except InvalidSpecifier:
+        return True  # Sphinx warns, and runs the test
 
 
 def _add_doctestplus(

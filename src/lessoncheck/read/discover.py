@@ -15,6 +15,7 @@ from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.formats import FORMATS
 from lessoncheck.read.lines import LINE_END
 from lessoncheck.read.pasted.line_shapes import is_heading, is_sentence
+from lessoncheck.read.sites import is_left_out
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -64,10 +65,8 @@ def _walk(folder: Path, rules: Rules, visited: set[str]) -> Iterator[Path]:
             continue
         if _is_ignored(f"{real}/{entry.name}", is_folder, rules) and path.name not in tracked(real):
             continue
-        if is_folder:
-            yield from _walk(path, rules, visited)
-        elif _is_lesson(path):
-            yield path
+        if (is_folder or _is_lesson(path)) and not is_left_out(path):
+            yield from _walk(path, rules, visited) if is_folder else [path]
 
 
 def _tracked_in(folder: str) -> set[str]:
@@ -94,7 +93,7 @@ def _is_generated(folder: Path) -> bool:
 def _is_lesson(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix not in (".py", ".txt"):
-        return suffix in FORMATS
+        return suffix in FORMATS and not path.name.endswith(".prompt.md")  # `review` writes those
     try:
         # A lesson in a wrong encoding is still a lesson: reading it will say what to do.
         text = read_bytes(path).decode("utf-8-sig", errors="replace").replace("\0", "")

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.model.lesson import Block, Code, Located, Output, Prose, Table
-from lessoncheck.read.lines import Line, Lines, position, trimmed
+from lessoncheck.read.lines import Line, Lines, Position, position, trimmed
 from lessoncheck.read.markers import Marks
+from lessoncheck.read.sites import Site, sites_of
 from lessoncheck.source.expected_prints import Printing
 
 Role = Literal["text", "formula", "label", "image"]
@@ -20,13 +22,18 @@ MAX_NESTING = 40  # real lessons reach about 5; each level reads its lines once 
 @dataclass
 class Draft:
     path: Path
+    trusted: bool = False  # to include files from outside its project
     blocks: list[Block] = field(default_factory=list)
     markers: list[Located] = field(default_factory=list)
     timeout: float | None = None
+    cwd: Path | None = None
     cell: int | None = None  # the notebook cell being read
     language: str = "python"  # of cells that name none
     literal_language: str = ""  # of reST's `::` blocks
     has_cells: bool = False  # it says which blocks are run, so other listings only illustrate
+    has_tests: bool = False  # it has directives for Sphinx's doctest builder
+    jupytext: dict[str, Any] | None = None  # its options, if it has jupytext's header
+    off: str | None = None  # why nothing runs, whatever a cell says
 
     everywhere: Marks = field(default_factory=Marks)  # from the lesson's own metadata
     region: Marks = field(default_factory=Marks)  # between `skip: start` and `skip: end`
@@ -34,12 +41,23 @@ class Draft:
     output_is_next: bool = False  # a marker has announced it
 
     awaiting_output: int | None = None  # the code that an output would now belong to
-    test_code: int | None = None  # the code that a `testoutput` would belong to
+    test_code: dict[str, int | None] = field(default_factory=dict)  # for a `testoutput`, by group
     printers: dict[str, Printing] = field(default_factory=dict)  # by function name
     printers_known: int = 0  # how many blocks `printers` covers
     asides: list[range] = field(default_factory=list)  # see `asides.py`
-    included: set[Path] = field(default_factory=set)
+    including: list[Path] = field(default_factory=list)  # the files that are being read
+    included_size: int = 0
+    # The blocks from other files: the include that stands for each, and whether that hides it.
+    borrowed: dict[int, tuple[Position, bool]] = field(default_factory=dict)
     depth: int = 0
+
+    @cached_property
+    def sites(self) -> dict[str, Site]:
+        return sites_of(self.path)
+
+    @property
+    def is_quarto(self) -> bool:
+        return self.path.suffix.lower() == ".qmd" or "quarto" in self.sites
 
     def add_prose(self, lines: Lines, role: Role = "text") -> None:
         if lines := trimmed(lines):
@@ -53,6 +71,8 @@ class Draft:
             self.blocks.append(table)
 
     def add_code(self, lines: Lines, marks: Marks, language: str = "python") -> int:
+        if self.off and not marks.get("skip"):
+            marks = marks | Marks(skip=self.off)
         self.blocks.append(Code(**position(lines, self.cell), language=language, **marks))
         self.awaiting_output = None
         return len(self.blocks) - 1
@@ -83,5 +103,7 @@ class Draft:
                 f"its blocks are nested more than {MAX_NESTING} deep; flatten them"
             )
         self.depth += 1
-        yield
-        self.depth -= 1
+        try:
+            yield
+        finally:
+            self.depth -= 1

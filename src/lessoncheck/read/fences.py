@@ -8,7 +8,7 @@ from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.read.draft import MAX_NESTING
 from lessoncheck.read.lines import Line, Lines, joined
 from lessoncheck.read.listings import Label, names_output
-from lessoncheck.read.markers import option_marks, tag_marks
+from lessoncheck.read.markers import flag_marks, option_marks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,7 +18,9 @@ _RAW_HTML = re.compile(r"<!--|<(?:pre|script|style)\b", re.IGNORECASE)
 _MAY_HAVE_CODE = re.compile(
     r"```|~~~|(?:\A|\n\n|^#.*\n)[ \t]*\n?(?: {4}| {0,3}\t)|\n\s+\n[ \t]", re.M
 )
-_ATTRIBUTE = re.compile(r"""([\w.-]++) ?= ?("[^"]*+"|'[^']*+'|[^\s,}]*+)|([^\s,{}=]++)""")
+_ATTRIBUTE = re.compile(
+    r"""([\w.-]++) ?= ?("[^"]*+"|'[^']*+'|c?[(\[][^])]*+[])]|[^\s,}]*+)|([^\s,{}=]++)"""
+)
 _OUTPUT_TITLE = re.compile(r"\W*+(?:\w++ )?(?:output|result|out|stdout)s?\W*+", re.IGNORECASE)
 
 
@@ -87,5 +89,5 @@ def label_of(info: str) -> Label:
         cell=cell,
         # The words after an engine's name are the chunk's label, which may be anything.
         output=not cell and (titled or any(map(names_output, words))),
-        marks=option_marks(options) | tag_marks([] if cell else words[1:]),
+        marks=option_marks(options) | flag_marks([] if cell else words[1:]),
     )

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from lessoncheck.model.lesson import Format
-from lessoncheck.read.asides import skip_unsafe_asides
+from lessoncheck.read.asides import protect_tests, skip_unsafe_asides
 from lessoncheck.read.draft import Draft
 
 FORMATS: dict[str, Format] = {
@@ -18,8 +18,11 @@ FORMATS: dict[str, Format] = {
 
 _START = r"(?<![^\r\n])"  # of a line, whatever ends the one before
 _MARKED_CODE = re.compile(
-    rf"{_START}[ \t>]*+(?:```|~~~++[ \t]*+[{{\w]|:::++\{{code)|invisible-code-block|<pre\b", re.I
+    rf"{_START}[ \t>]*+(?:```|~~~++[ \t]*+[{{\w]|:::++\{{code|~~~++\s++[ \t>]*+\{{:|-++8<-)"
+    r"|invisible-code-block|<pre\b|\{\{< *+include ",
+    re.IGNORECASE,
 )
+_BARE_FENCE = re.compile(rf"{_START}[ \t>]*+~~~[ \t]*+[\r\n]")  # elsewhere, it may be a rule
 _DIRECTIVE = re.compile(rf"{_START}\.\. [\w-]++::")
 _UNMARKED_CODE = re.compile(
     rf"{_START}(?:(?:from [\w.]++ )?import [\w.]++(?: as \w++|, [\w, ]++)? *+(?![^\r\n#])"
@@ -33,6 +36,8 @@ def read_into(draft: Draft, text: str) -> Format:
     reader = "pasted.pasted_page" if format_ == "plain" else format_
     import_module(f"{__package__}.{reader}").read(text, draft)
     skip_unsafe_asides(draft)
+    if draft.has_tests:
+        protect_tests(draft)
     return format_
 
 
@@ -43,6 +48,6 @@ def format_of(path: Path, text: str) -> Format:
         return named
     if named is None and _DIRECTIVE.search(text):
         return "rest"
-    if _MARKED_CODE.search(text):
+    if _MARKED_CODE.search(text) or (named and _BARE_FENCE.search(text)):
         return "markdown"
     return "plain" if named is None or _UNMARKED_CODE.search(text) else "markdown"

@@ -3,16 +3,16 @@
 import re
 from dataclasses import replace
 
-from lessoncheck.read import rest
+from lessoncheck.read import paired, rest
 from lessoncheck.read.comments import obey
 from lessoncheck.read.directives import OPTION, VERBATIM, add_directive, directive_of
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fences import Fenced, find_fenced, label_of
-from lessoncheck.read.includes import add_include
+from lessoncheck.read.includes import INCLUDE, SHORTCODE, SNIPPET, borrowing, expanded
 from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, split_lines, trimmed
-from lessoncheck.read.listings import Label, add_listing, names_output
+from lessoncheck.read.listings import Label, add_listing, language_of, names_output
 from lessoncheck.read.markers import Marks
-from lessoncheck.read.metadata import after_front_matter
+from lessoncheck.read.metadata import after_front_matter, apply_project
 from lessoncheck.read.paragraphs import add_paragraphs, html_table_end
 from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.sessions import session_end
@@ -20,6 +20,7 @@ from lessoncheck.source.names import parse_cell
 
 _ENGINES = r"(?:python|pyodide(?:-python)?|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
 _CELL = re.compile(r"^[ \t>]*+[`~:]{3,}+ ?\{(?:code-cell|python)[\s,}]", re.I | re.M)
+_REGION = re.compile(r"<!--\s*+#(end)?(?:region|markdown|md|raw)\b")
 _DIRECTIVE = re.compile(rf"\s*+\{{(?!{_ENGINES}\}})([\w:-]++)\}}", re.IGNORECASE)
 _HTML = re.compile(
     r"</?(?:div|p|img|a|span|fig\w+|center|t[rdh]\w*|li|[uo]l|br|iframe|h\d|su\w+)\b"
@@ -37,17 +38,23 @@ _OPENING = re.compile(
     | (?P<table>(?i:<table\b))
     | (?P<percent>%(?:\ |$))
     | (?P<jsx>\{/\*)
-    | \{\{<\ *+include\ ++["']?(?P<include>[^"'>]+?)["']?\ *+>\}\}
     | (?P<markup>\+\+\+|\{:|\{%.*%\}\s*$|\([\w:.-]++\)=\s*$)
-    """,
+    """
+    rf"| (?P<include>{SHORTCODE}|{SNIPPET})",
     re.VERBOSE,
 )
 
 
 def read(text: str, draft: Draft) -> None:
-    lines = split_lines(text)
+    lines: Lines = split_lines(text)
     draft.has_cells |= draft.path.suffix.lower() in (".qmd", ".rmd") or _declares_cells(lines)
-    read_markdown(after_front_matter(lines, draft), draft)
+    if draft.has_cells:
+        apply_project(draft)
+    lines = after_front_matter(lines, draft)
+    if draft.has_cells and draft.path.suffix.lower() != ".rmd":
+        draft.jupytext = None  # Quarto and MyST have their own rules, whoever wrote the file
+    draft.has_cells |= draft.jupytext is not None
+    read_markdown(lines, draft)
 
 
 def _declares_cells(lines: Lines) -> bool:
@@ -130,7 +137,12 @@ def _add_block(
     elif kind == "jsx":
         obey(draft, [line.drop(opening.end())], end="*/}")
     elif kind == "include":
-        add_include(draft, line, opening["include"])
+        if not (opening["file"] or opening["snippet"]):  # a list of snippets
+            ends = (at for at in range(end, len(lines)) if INCLUDE.match(lines[at].text))
+            end = next(ends, index) + 1
+        with borrowing(draft, [line], hidden=True):
+            text = expanded(draft, dedented(lines[index:end]))
+            read_markdown(after_front_matter(text, draft), draft)
     return end
 
 
@@ -168,11 +180,34 @@ def _add_fenced(draft: Draft, lines: Lines, fenced: Fenced) -> int:
         end += 1
     if info and info.text.lstrip().startswith("{{"):  # how Quarto shows a cell without running it
         label = Label(label.language, marks=Marks(skip="an illustration of a cell"))
-    swallowed = _swallowed_fence(lines[end - 1], body, label) if info else len(body)
-    add_listing(draft, body[:swallowed], label)
-    if body[swallowed:]:
-        read_markdown(body[swallowed:], draft)
+    is_read = label.cell or (
+        not draft.is_quarto and language_of(label.language) in ("python", "text")
+    )
+    if is_read and any(INCLUDE.match(line.text) for line in body):
+        with borrowing(draft, trimmed(body), hidden=False):
+            add_listing(draft, expanded(draft, body), label)
+    elif not (info and _add_paired_cell(draft, lines[end - 1], info, body, label)):
+        swallowed = _swallowed_fence(lines[end - 1], body, label) if info else len(body)
+        add_listing(draft, body[:swallowed], label)
+        if body[swallowed:]:
+            read_markdown(body[swallowed:], draft)
     return end
+
+
+def _add_paired_cell(draft: Draft, closing: Line, info: Line, body: Lines, label: Label) -> bool:
+    """To jupytext, a fence of backticks at the margin is a cell, unless it is in a region."""
+    if draft.jupytext is None or closing.margin or not closing.text.startswith("```"):
+        return False
+    rmd = draft.path.suffix.lower() == ".rmd"
+    if draft.region.get("skip") or label.cell != rmd or not label.language:
+        return False
+    options = paired.cell_options(info.text.strip("{} ") if rmd else info.text, rmd=rmd)
+    if language_of(label.language) != "python":
+        return not rmd and paired.add_magic_cell(draft, body, label.language, options)
+    marks = (Marks() if "active" in info.text else label.marks) | paired.cell_marks(options)
+    body = paired.with_magics(draft, body, by_default=rmd)
+    add_listing(draft, body, Label("python", cell=True, marks=marks))
+    return True
 
 
 def _swallowed_fence(closing: Line, body: Lines, label: Label) -> int:
@@ -219,8 +254,23 @@ def _add_html(draft: Draft, lines: Lines, index: int, tag: str) -> int:
     block = [lines[index].unindented(), *lines[index + 1 : end]]
     if tag == "<pre":
         draft.add_code(block, Marks(skip="a listing written in HTML"), "html")
+    elif draft.jupytext is not None and (region := _REGION.match(block[0].text)):
+        draft.region = Marks() if region[1] else Marks(skip="an illustration: part of a text cell")
     elif tag == "<!--":
         inner = block[0].drop(len(block[0].text) - len(block[0].text.lstrip("<!-")))
         if not obey(draft, [inner, *block[1:]], end="-->"):
             draft.add_prose(block)
+            if draft.is_quarto or draft.path.suffix.lower() == ".rmd":
+                _add_commented_cells(draft, block[1:-1])
     return end
+
+
+def _add_commented_cells(draft: Draft, lines: Lines) -> None:
+    """Quarto and knitr run cells before anything looks for comments."""
+    outer, draft.region = draft.region, draft.region | Marks(hidden=True)
+    fenced, index = find_fenced(lines), 0
+    while index < len(lines):
+        opening = _OPENING.match(lines[index].text.lstrip(" \t"))
+        runs = _CELL.match(lines[index].text) or (opening and opening["file"])
+        index = _add_block(draft, lines, index, opening, fenced.get(index)) if runs else index + 1
+    draft.region, draft.awaiting_output = outer, None

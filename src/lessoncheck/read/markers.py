@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import TypedDict
+
+from lessoncheck.model.lesson import Stage
 
 
 class Marks(TypedDict, total=False):
@@ -17,29 +20,48 @@ class Marks(TypedDict, total=False):
     fresh_namespace: bool
     stands_for: str
     mocks: bool
+    groups: tuple[str, ...]
+    stage: Stage
 
 
-_SKIPPING = {"nbval-skip", "skip-execution", "skip", "notest", "no-execute", "verbatim"}
+NO, YES = ("false", "f", "no"), ("true", "t", "yes")
+
+_SKIPPING = {"nbval-skip", "skip-execution"}
 _IGNORING = {"nbval-ignore-output", "pytest-validate-ignore-output"}
-_RAISING = {"nbval-raises-exception", "raises-exception", "okexcept", "raises"}
-_HIDING = {"remove-cell", "remove-input", "suppress", "hide", "hide-code"}
+_RAISING = {"nbval-raises-exception", "raises-exception"}
+_HIDING = {"remove-cell", "remove-input", "remove_cell", "remove_input"}
+# Words that mean a tag on a fence or a directive. As the tags of a cell, no tool heeds them.
+_FLAGS = {
+    **dict.fromkeys(("skip", "notest", "no-execute", "verbatim"), "skip-execution"),
+    **dict.fromkeys(("okexcept", "raises"), "raises-exception"),
+    **dict.fromkeys(("suppress", "hide", "hide-code"), "remove-cell"),
+}
 
-_NBVAL_COMMENT = re.compile(r"^[ \t]*#[ \t]*((?:NBVAL|PYTEST_VALIDATE)_\w+)[ \t]*$", re.M | re.I)
+_NBVAL_COMMENT = re.compile(r"^[ \t]*+#++[ \t]*+((?:NBVAL|PYTEST_VALIDATE)_[A-Z_]++)[ \t]*+$", re.M)
 _DOCTEST_COMMENT = re.compile(r"#[ \t]*x?doctest:([^\n'\"]*)$", re.M | re.I)
-_OPTION_COMMENT = re.compile(r"^#[ ]?\|[ \t]*([\w.-]+)[ \t]*[:=](.*)$", re.MULTILINE)
+OPTION_COMMENT = re.compile(r"#[ \t]*+\| ?(?:[ \t]*+([\w.-]++)[ \t]*+[:=](.*))?")
 
 
 def tag_marks(tags: Iterable[str]) -> Marks:
-    """Cell tags, and the bare words of a fence's info string."""
+    """The tags of a cell, which count only in their exact spelling."""
+    return _marks((tag, tag) for tag in tags)
+
+
+def flag_marks(words: Iterable[str]) -> Marks:
+    """The bare words of a fence's info string, a directive's flags, or nbval's comments."""
+    spelt = ((word.lower().replace("_", "-"), word) for word in words)
+    return _marks((_FLAGS.get(tag, tag), word) for tag, word in spelt)
+
+
+def _marks(tags: Iterable[tuple[str, str]]) -> Marks:
     marks = Marks()
-    for written in tags:
-        tag, reason = written.lower().replace("_", "-"), f"marked {written}"
+    for tag, written in tags:
         if tag in _SKIPPING:
-            marks["skip"] = reason
+            marks["skip"] = f"marked {written}"
         elif tag.startswith("fixture:"):
             marks["skip"] = f"needs a pytest fixture ({written})"
         elif tag in _IGNORING:
-            marks["ignore_output"] = reason
+            marks["ignore_output"] = f"marked {written}"
         elif tag == "nbval-check-output":
             marks["ignore_output"] = None
         elif tag in _RAISING:
@@ -56,16 +78,15 @@ def option_marks(options: Mapping[str, object]) -> Marks:
         for key, value in options.items()
     }
     said = {key: value.lower() for key, value in values.items()}
-    no, yes = ("false", "f", "no"), ("true", "t", "yes")
     marks = tag_marks(re.findall(r"[\w-]+", values.get("tags", "")))
-    if said.get("eval") in no:
+    if said.get("eval") in NO:
         marks["skip"] = "marked eval: false"
-    elif said.get("eval") in yes:
+    elif said.get("eval") in YES:
         marks.setdefault("skip", None)
-    if said.get("error") in no + yes:
-        marks["may_raise"] = said["error"] in yes
+    if said.get("error") in NO + YES:
+        marks["may_raise"] = said["error"] in YES
     if shown := [said[key] for key in ("echo", "include") if key in said]:
-        marks["hidden"] = any(value in no for value in shown)
+        marks["hidden"] = any(value in NO for value in shown)
     if said.get("test", "").startswith("skip"):
         marks["skip"] = "marked test=skip"
     if "skipif" in values:
@@ -84,12 +105,16 @@ def doctest_marks(flags: str) -> Marks:
     return marks
 
 
-def comment_marks(source: str) -> Marks:
-    """What the comments of a cell say about it."""
-    marks = option_marks(dict(_OPTION_COMMENT.findall(source)))
-    marks |= tag_marks(_NBVAL_COMMENT.findall(source))
-    marks |= doctest_marks(" ".join(_DOCTEST_COMMENT.findall(source)))
-    return marks
+def comment_marks(source: str, *, doctest: bool = True) -> Marks:
+    """What the comments of a cell say about it. Quarto's options count only at its top."""
+    options = takewhile(bool, map(OPTION_COMMENT.match, source.split("\n")))
+    marks = option_marks({option[1]: option[2] for option in options if option and option[1]})
+    marks |= flag_marks(_NBVAL_COMMENT.findall(source))
+    return marks | doctest_marks(doctest_flags(source) if doctest else "")
+
+
+def doctest_flags(source: str) -> str:
+    return " ".join(_DOCTEST_COMMENT.findall(source)).upper()
 
 
 def language_marks(language: str) -> Marks:

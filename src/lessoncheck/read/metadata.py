@@ -1,29 +1,22 @@
-"""What a lesson says about itself as a whole, in front matter or in a notebook's metadata."""
+"""What is said of a lesson as a whole: by its project, its front matter or its metadata."""
 
 import re
+from pathlib import PurePath
 from typing import Any
 
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Lines, joined
 from lessoncheck.read.listings import language_of
-from lessoncheck.read.markers import Marks, option_marks
+from lessoncheck.read.markers import NO, YES, Marks, option_marks
+from lessoncheck.read.sites import Site, folders_above, listed, load_yaml, options_in, section
 
-_MAX_YAML = 100_000  # characters; the parser is slow, and front matter is a few lines
-
-
-def load_yaml(text: str) -> dict[str, Any]:
-    """The mapping in a header. One that is not valid YAML sets no options."""
-    import yaml
-
-    try:
-        # Aliases are not followed: options never need them, and they can expand without end.
-        plain = len(text) < _MAX_YAML and not any(
-            isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.BaseLoader)
-        )
-        data = yaml.load(text, yaml.BaseLoader) if plain else None
-    except (yaml.YAMLError, RecursionError):
-        return {}
-    return data if isinstance(data, dict) else {}
+_CELL_OPTIONS = ("eval", "error", "echo", "include")
+_MAY_MATTER = re.compile("execut|kernel|language|nbreg|jupy|eval|error|echo")
+# A kernel need not state its language. Any other name is taken for an environment of Python's.
+_OTHER_KERNELS = re.compile(
+    r"(?:conda-env-.+-|x(?:eus-)?|i)?(r|julia|bash|octave|matlab|scala|java(?:script)?|rust|cpp"
+    r"|haskell|ruby|stata|sas|sql(?:ite)?|deno|go|lua)(?:_kernel)?(?:-?\d[\d.]*)?"
+)
 
 
 def after_front_matter(lines: Lines, draft: Draft) -> Lines:
@@ -34,30 +27,70 @@ def after_front_matter(lines: Lines, draft: Draft) -> Lines:
     if end is None or not re.match(r"[\w-]+ ?[:=]|#|---", lines[1].text):
         return lines
     header = joined(lines[1:end])
-    if re.search("execut|language|nbreg", header):  # most headers are not worth loading YAML for
+    if _MAY_MATTER.search(header):  # most headers are not worth loading YAML for
         metadata = load_yaml(header)
-        apply_metadata(draft, metadata | section(metadata, "jupyter"))
+        if (jupyter := section(metadata, "jupyter")) and draft.cell is None:
+            draft.jupytext = section(jupyter, "jupytext")
+        apply_metadata(draft, metadata | jupyter)
     return lines[end + 1 :]
 
 
-def section(data: object, key: str) -> dict[str, Any]:
-    value = data.get(key) if isinstance(data, dict) else None
-    return value if isinstance(value, dict) else {}
+def apply_project(draft: Draft) -> None:
+    """The defaults for a lesson that has cells. Its own metadata comes afterwards, and wins."""
+    if draft.is_quarto and (site := draft.sites.get("quarto")):
+        apply_metadata(draft, site.options, site.file.name)
+        inner = (it for it in folders_above(draft.path) if it.is_relative_to(site.file.parent))
+        for folder in reversed(list(inner)):
+            apply_metadata(draft, options_in(folder / "_metadata.yml"), "_metadata.yml")
+        if section(site.options, "project").get("execute-dir") == "project":
+            draft.cwd = site.file.parent
+    elif not draft.is_quarto and (site := draft.sites.get("book") or draft.sites.get("sphinx")):
+        options = _myst_nb_options(site)
+        globs = listed(options, "execution_excludepatterns")
+        if any(draft.path.resolve().match(glob) for glob in globs if PurePath(glob).parts):
+            options["execution_mode"] = "off"
+        apply_metadata(draft, {"mystnb": options}, site.file.name)
 
 
-def apply_metadata(draft: Draft, metadata: dict[str, Any]) -> None:
-    language = section(metadata, "kernelspec").get("language")
-    language = language or section(metadata, "language_info").get("name")
+def _myst_nb_options(site: Site) -> dict[str, Any]:
+    """Jupyter Book's names, and those in Sphinx's configuration, as a page would spell them."""
+    names = {"execute_notebooks": "mode", "exclude_patterns": "excludepatterns"}
+    book = section(site.options, "execute")
+    sphinx = site.options | section(section(site.options, "sphinx"), "config")
+    return {f"execution_{names.get(key, key)}": value for key, value in book.items()} | {
+        key.removeprefix("nb_"): value for key, value in sphinx.items() if "execution_" in key
+    }
+
+
+def apply_metadata(draft: Draft, metadata: dict[str, Any], source: str = "its metadata") -> None:
+    kernel = section(metadata, "kernelspec")
+    named = _OTHER_KERNELS.fullmatch(str(kernel.get("name")).lower())
+    language = kernel.get("language") or section(metadata, "language_info").get("name")
+    language = (
+        language or section(metadata, "jupytext").get("main_language") or (named and named[1])
+    )
     if isinstance(language, str):
         draft.language = language_of(language)
+    execute = section(metadata, "execute")
+    if draft.is_quarto:  # it takes the options at the top as well, and under a format
+        first = section(metadata.get("format"), next(iter(section(metadata, "format")), ""))
+        execute = metadata | execute | first | section(first, "execute")
+    draft.everywhere |= option_marks({key: execute[key] for key in _CELL_OPTIONS if key in execute})
+    draft.everywhere |= nbreg_marks(metadata)
     execution = section(metadata, "execution") | {
         key.removeprefix("execution_"): value for key, value in section(metadata, "mystnb").items()
     }
-    if re.fullmatch(r"[1-9]\d{0,8}(?:\.\d+)?", timeout := str(execution.get("timeout"))):
-        draft.timeout = float(timeout)
-    if str(execution.get("allow_errors")).lower() == "true":
-        draft.everywhere["may_raise"] = True
-    draft.everywhere |= option_marks(section(metadata, "execute")) | nbreg_marks(metadata)
+    if "timeout" in execution:  # -1 and null lift a limit
+        seconds = re.fullmatch(r"[1-9]\d{0,8}(?:\.\d+)?", str(execution["timeout"]))
+        draft.timeout = float(seconds[0]) if seconds else None
+    if "allow_errors" in execution:
+        draft.everywhere["may_raise"] = str(execution["allow_errors"]).lower() in YES
+    switch = execution.get("mode", execute.get("enabled", metadata.get("execute", {})))
+    if str(metadata.get("skip_execution", execute.get("skip"))).lower() in YES:
+        switch = "off"
+    if not isinstance(switch, dict):
+        is_off = str(switch).lower() in (*NO, "off")
+        draft.off = f"execution is turned off in {source}" if is_off else None
 
 
 def nbreg_marks(metadata: dict[str, Any]) -> Marks:

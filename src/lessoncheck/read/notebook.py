@@ -1,4 +1,4 @@
-"""Jupyter notebooks, version 4."""
+"""Jupyter notebooks. nbformat converts those from before version 4."""
 
 import json
 import re
@@ -14,8 +14,9 @@ from lessoncheck.read.lines import Lines, joined, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing
 from lessoncheck.read.markdown import read_markdown
 from lessoncheck.read.markers import Marks, tag_marks
-from lessoncheck.read.metadata import after_front_matter, apply_metadata, nbreg_marks, section
+from lessoncheck.read.metadata import after_front_matter, apply_metadata, apply_project, nbreg_marks
 from lessoncheck.read.sessions import is_session
+from lessoncheck.read.sites import listed, section
 
 _REPAIR = "open and save it in Jupyter, or restore it from version control"
 # pytest-notebook's paths that cover the text of a cell's outputs, and not only an image or a count.
@@ -31,6 +32,7 @@ _INSTALLER_OUTPUT = re.compile(
 def read(text: str, draft: Draft) -> None:
     notebook = _parse(text)
     metadata = section(notebook, "metadata")
+    apply_project(draft)
     apply_metadata(draft, metadata)
     draft.has_cells = True
     for number, cell in enumerate(notebook["cells"], 1):
@@ -67,13 +69,24 @@ def _parse(text: str) -> dict[str, Any]:
     if isinstance(notebook, dict) and isinstance(notebook.get("cells"), list):
         return notebook
     if isinstance(notebook, dict) and "worksheets" in notebook:
-        raise UnreadableLessonError(f"the notebook is in the old format 3; {_REPAIR}")
+        return _upgraded(text)
     raise UnreadableLessonError(f"the file is JSON but has no list of cells; {_REPAIR}")
+
+
+def _upgraded(text: str) -> dict[str, Any]:
+    import nbformat
+
+    try:
+        return dict(nbformat.convert(nbformat.reader.reads(text), 4))  # type: ignore[no-untyped-call]
+    except Exception as error:  # it has errors of many kinds for a damaged file
+        raise UnreadableLessonError(
+            f"the notebook is in an old format, and is malformed ({error!r:.80}); {_REPAIR}"
+        ) from error
 
 
 def _add_code(draft: Draft, cell: dict[str, Any], lines: Lines, marks: Marks) -> None:
     metadata = section(cell, "metadata")
-    marks |= tag_marks(metadata.get("tags") or ()) | nbreg_marks(metadata) | _ignoring(metadata, "")
+    marks |= tag_marks(listed(metadata, "tags")) | nbreg_marks(metadata) | _ignoring(metadata, "")
     stored = _merged(map(emission_of, cell.get("outputs") or ()))
     if not trimmed(lines):
         return
@@ -109,8 +122,8 @@ def _ignoring(metadata: dict[str, Any], cell_path: str) -> Marks:
         "diff_ignore": nbreg.get("diff_ignore") or (),
         "diff_replace": [rule[0] for rule in nbreg.get("diff_replace") or () if rule],
     }
-    for key, listed in paths.items():
-        if any(re.fullmatch(cell_path + _OUTPUT_PATH, path) for path in listed):
+    for key, own in paths.items():
+        if any(re.fullmatch(cell_path + _OUTPUT_PATH, path) for path in own):
             return Marks(ignore_output=f"marked nbreg {key}")
     return Marks()
 

@@ -1,16 +1,17 @@
-"""Python scripts cut into cells by `# %%`, and the examples of Sphinx-Gallery."""
+"""Python scripts cut into cells by `# %%` or by jupytext, and the examples of Sphinx-Gallery."""
 
 import ast
 import re
 from collections.abc import Iterator
 
+from lessoncheck.read import paired
 from lessoncheck.read.code_blocks import add_commented_cell
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing, language_of
 from lessoncheck.read.markdown import read_markdown
-from lessoncheck.read.markers import Marks, tag_marks
-from lessoncheck.read.metadata import after_front_matter
+from lessoncheck.read.markers import Marks
+from lessoncheck.read.metadata import after_front_matter, apply_project
 from lessoncheck.read.paragraphs import is_rule
 from lessoncheck.read.pasted.code_in_text import scan
 from lessoncheck.read.rest import read_rest
@@ -18,15 +19,19 @@ from lessoncheck.read.sessions import add_sessions_in, is_prompt, is_session
 from lessoncheck.source.names import parse_cell
 
 _MARKER = re.compile(r"#[ \t]?%%++(?:\s|$|(?=\[))|# ?In ?\[[\d ]*+\]:|# <\w+cell>")
+_CELL_TYPE = re.compile(r"\[(markdown|md|raw)\]|<(markdown|raw)cell>")
 _GALLERY_MARKER = re.compile(r"#{20,}+\s*+$")
+_LONGEST_HEADER = 5_000  # characters
 _QUOTE = re.compile(r"""[rRuU]?('''|\"\"\")""")
-_ANY_MAGIC = re.compile(r"\s*+# ?(?=%%?[a-z]\w*+(?:\s|$)|![a-z])")
+_HEADER = re.compile(r"^# ---\s++(?:#.*+\s++)*?# jupyter:\s", re.MULTILINE)
 # Outside Jupytext, a magic behind a `#` may be one that the author has turned off.
 _USUAL_MAGIC = re.compile(r"# ?(?=%%?(?:time|timeit|matplotlib|config|capture)\b)")
 
 
 def is_lesson(name: str, text: str) -> bool:
     """Whether a script has cells. A titled docstring is not enough: libraries have those too."""
+    if _HEADER.search(text, 0, _LONGEST_HEADER):
+        return True
     if "%%" not in text and "In[" not in text and '"""' not in text and "cell>" not in text:
         return False
     lines = split_lines(text)
@@ -39,10 +44,11 @@ def is_lesson(name: str, text: str) -> bool:
 def read(text: str, draft: Draft) -> None:
     lines: Lines = split_lines(text)
     draft.has_cells = True
+    if _HEADER.search(text, 0, _LONGEST_HEADER) or draft.is_quarto:
+        apply_project(draft)
     header = [_uncommented(line) for line in _leading_comments(lines)]
     preamble = next((at for at, line in enumerate(header) if line.text.rstrip() == "---"), 0)
     header_size = len(header) - preamble - len(after_front_matter(header[preamble:], draft))
-    magic = _ANY_MAGIC if header_size and "jupyter" in joined(header) else _USUAL_MAGIC
     lines = lines[preamble + header_size :] if header_size else lines
     markers = _MARKER
     if gallery := _gallery_title(lines):
@@ -50,28 +56,45 @@ def read(text: str, draft: Draft) -> None:
         read_rest(title, draft)
         lines = lines[end:]
         markers = re.compile(f"{_MARKER.pattern}|{_GALLERY_MARKER.pattern}")
-    for marker, body in _cells(lines, markers):
-        if re.search(r"\[(?:markdown|md)\]|<markdowncell>", marker, re.IGNORECASE):
-            quoted = _docstring(body)
-            read_markdown(quoted[0] if quoted else [_uncommented(line) for line in body], draft)
-        elif language := re.search(r"""\[(raw)\]|language=["'](\w+)""", marker, re.IGNORECASE):
-            listing = [_uncommented(line) for line in body] if language[1] else body
-            add_listing(draft, listing, Label(language_of(language[1] or language[2]), cell=True))
+    cells = list(_cells(lines, markers))
+    is_light = paired.format_name(draft) == "light" or not (cells[1:] or paired.format_name(draft))
+    if draft.jupytext is not None and is_light and not gallery:
+        for cell in paired.light_cells(draft, lines):
+            _add_cell(draft, *cell)
+        return
+    for marker, body in cells:
+        options = paired.cell_options(marker.partition("%%")[2])
+        named = _CELL_TYPE.search(marker.lower())
+        kind = str(options.get("cell_type") or (named and (named[1] or named[2])) or "code")
+        if gallery and marker and kind == "code":
+            comments = _leading_comments(body)
+            read_rest([_uncommented(line) for line in comments], draft)
+            body = body[len(comments) :]
+        _add_cell(draft, kind, options, body)
+
+
+def _add_cell(draft: Draft, kind: str, options: paired.Options, body: Lines) -> None:
+    bare = [_uncommented(line) for line in body]
+    language = str(options.get("language", draft.language))
+    if kind in ("markdown", "md"):
+        quoted = _docstring(body)
+        read_markdown(quoted[0] if quoted else bare, draft)
+    elif kind == "raw" and paired.is_active(options, ".ipynb"):
+        add_listing(draft, bare, Label("text", cell=True))
+    elif language_of(language) != draft.language:
+        if not paired.add_magic_cell(draft, bare, language, options):
+            add_listing(draft, bare, Label(language, cell=True))
+    else:
+        if not paired.is_active(options, ".py"):
+            body = bare
+        elif draft.jupytext is not None:
+            body = paired.with_magics(draft, body, by_default=True)
         else:
-            if gallery and marker:
-                comments = _leading_comments(body)
-                read_rest([_uncommented(line) for line in comments], draft)
-                body = body[len(comments) :]
-            _add_code(draft, marker, body, magic)
+            body = [it.drop(at.end()) if (at := _USUAL_MAGIC.match(it.text)) else it for it in body]
+        _add_code(draft, trimmed(body), paired.cell_marks(options))
 
 
-def _add_code(draft: Draft, marker: str, body: Lines, magic: re.Pattern[str]) -> None:
-    tags = re.search(r"""tags["']? ?[=:] ?\[([^]]*)""", marker)
-    marks = tag_marks(re.findall(r"[\w-]+", tags[1] if tags else ""))
-    body = [
-        line.drop(found.end()) if not line.indent and (found := magic.match(line.text)) else line
-        for line in trimmed(body)
-    ]
+def _add_code(draft: Draft, body: Lines, marks: Marks) -> None:
     if draft.language != "python" or is_session(body):
         add_listing(draft, body, Label(draft.language, cell=True, marks=marks))
     else:

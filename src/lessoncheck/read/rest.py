@@ -38,7 +38,8 @@ def read_rest(lines: Lines, draft: Draft) -> None:
                 index = _add_explicit(draft, lines, index)
             elif text.startswith(">>>") and is_prompt(text):
                 end = _same_depth_end(lines, index, session_end(lines, index))
-                add_listing(draft, lines[index:end], Label("python"))
+                marks = Marks() if draft.has_cells else Marks(groups=("default",))
+                add_listing(draft, lines[index:end], Label("python", marks=marks))
                 index = end
             else:
                 index = add_table(draft, lines, index) or _add_paragraph(draft, lines, index)

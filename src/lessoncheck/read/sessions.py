@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason
 from lessoncheck.read.lines import Line, Lines, joined, next_filled, paragraph_end, trimmed
-from lessoncheck.read.markers import Marks, comment_marks, tag_marks
+from lessoncheck.read.markers import Marks, comment_marks, doctest_flags, flag_marks
 from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.pasted.code_in_text import is_program, scan, without_strings
 from lessoncheck.source.installs import is_install
@@ -18,6 +18,7 @@ _EXPECTS_MORE = re.compile(r'[:(\[{\\]\s*$|"""|^(?:for|if|while|with|def|class) 
 RESULT_PROMPT = re.compile(r"Out ?\[\d*+\]: ?")
 _DECORATOR = re.compile(r"\s*@(suppress|verbatim|doctest|savefig|okexcept|okwarning)\b")
 _LEFT_OUT = re.compile(r"\?++|# \D++")  # a question, or a remark in place of the output
+_LIFTED = re.compile(r"-[ \t]*+(\w++)")  # a flag of its directive that a statement turns off
 _VARIES = re.compile(r"#[ \t]*+(may vary|random|uninitialized)[ \t]*+$", re.M | re.I)
 
 
@@ -61,19 +62,24 @@ def add_session(draft: Draft, lines: Lines, marks: Marks) -> None:
         text = joined(source)
         if not without_strings(text).strip():
             continue
-        own = tag_marks(decorators) | comment_marks(text)
+        own = flag_marks(decorators) | comment_marks(text)
         if "doctest" in decorators:
             own["ignore_output"] = None
         if varies := _VARIES.search(f"{text}\n{joined(output)}"):
             own["ignore_output"] = f"marked # {varies[1]}"
         if left_out := "ignore_output" not in marks | own and _LEFT_OUT.fullmatch(joined(output)):
             own["ignore_output"] = "the page leaves it for the reader to find"
-        own["options"] = marks.get("options", frozenset()) | own.get("options", frozenset())
+        lifted = marks.get("options", frozenset()) & set(_LIFTED.findall(doctest_flags(text)))
+        own["options"] = marks.get("options", frozenset()) - lifted | own.get(
+            "options", frozenset()
+        )
+        if "SKIP" in lifted:
+            own["skip"] = None
         if "SKIPBLOCK" in own["options"]:
             marks["skip"] = own.get("skip")
         reason = INSTALL_REASON if is_install(text) else fragment_reason(text)
         if reason and "SyntaxError" not in joined(output):
-            own.setdefault("skip", reason)
+            own["skip"] = own.get("skip") or reason
         code = draft.add_code(source, marks | own)
         marks["fresh_namespace"] = False
         if output:

@@ -54,7 +54,7 @@ def compare_cell(
     code: Code, output: Output, cell: CellRun, allowed: Allowances, unsteady: CellRun | None = None
 ) -> Comparison:
     """`unsteady` is another run of a cell whose numbers vary with the clock."""
-    shown = output.text if output.stored is None else text_of(output.stored)
+    shown = output.shown if output.stored is None else text_of(output.stored)
     emissions = cell.emissions
     if cell.failure:
         bare = "IGNORE_EXCEPTION_DETAIL" in code.options
@@ -110,7 +110,7 @@ def shows_failure(output: Output, name: str) -> bool:
     if output.stored is not None:
         errors = [part.text for part in output.stored if part.kind == "error"]
         return any(_last_line(name).match(text) for text in errors)
-    return bool(_last_line(name).search(output.text))
+    return bool(_last_line(name).search(output.shown))
 
 
 def same_results(one: CellRun, other: CellRun, allowed: Allowances) -> bool:

@@ -10,6 +10,7 @@ from lessoncheck.rules.outputs.compare_text import Comparison
 from lessoncheck.text.closeness import restated
 from lessoncheck.text.noise import NOISE, as_displayed, has_substance, without_noise
 
+_WIDGET = "application/vnd.jupyter.widget-view+json"
 _UNDEFINED = re.compile(r"\b(?:nan|inf)\b", re.IGNORECASE)
 _VALUE = re.compile(r"""(?<!\w)(?:'[^'\n]*'|"[^"\n]*"|-?[0-9][0-9.]*(?:e[-+]?[0-9]+)?)""")
 _WORD = re.compile(r"[^\W\d]\w*|[#!?]|<[-=]|[-=]>|[^\0-\x7f]")  # or a mark that makes a remark
@@ -19,6 +20,8 @@ def correction(
     index: int, output: Output, cell: CellRun, comparison: Comparison, mask: Callable[[str], str]
 ) -> tuple[Edit, ...] | str:
     """The edits, or else why the author has to make them."""
+    if output.by_hand:
+        return output.by_hand
     shown, observed, stored = comparison.shown, comparison.observed, output.stored
     kept = {*shown.split("\n"), *_lines_of(stored or ())}
     written = observed.split("\n") if stored is None else _lines_of(cell.emissions)
@@ -41,7 +44,13 @@ def correction(
             return "a stored figure would be lost"
         # Warnings are not compared and name this machine's files, so the author's own stay.
         parts = [part for part in stored if part.kind == "stderr"]
-        parts += [part for part in cell.emissions if part.kind != "stderr"]
+        # A stored widget is tied to the state that was saved with it.
+        widgets = (part for part in stored if _WIDGET in part.rich)
+        parts += [
+            next(widgets, part) if _WIDGET in part.rich else part
+            for part in cell.emissions
+            if part.kind != "stderr"
+        ]
         return (
             NewOutput(index, "\n".join(p.text.removesuffix("\n") for p in parts), tuple(parts)),
         )

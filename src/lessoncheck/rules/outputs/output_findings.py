@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import unified_diff
 
 from lessoncheck.model.finding import Finding, Verdict
-from lessoncheck.model.lesson import Lesson, Output, Place
+from lessoncheck.model.lesson import Code, Lesson, Output, Place
 from lessoncheck.model.run import CellRun
 from lessoncheck.rules.outputs.compare_text import Comparison
 from lessoncheck.rules.outputs.corrections import correction
@@ -15,6 +15,7 @@ from lessoncheck.text.noise import NOISE, as_displayed, essence
 from lessoncheck.text.secrets import masker
 
 _LONGEST_QUOTE = 120  # characters
+_MOST_MARKED = 50  # wrong values of one output
 _GROUPED = re.compile(r"(?<![\w.,])-?[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9]|,[0-9])")
 _DIFF_LINES = 200  # on each side, from just before the first difference; difflib is quadratic
 
@@ -30,6 +31,22 @@ def about_output(lesson: Lesson, output: Output, message: str) -> Finding:
         kind="output",
         verdict="unchecked",
         message=message,
+        origin=Place(code.cell, code.line),
+    )
+
+
+def unshown_output(lesson: Lesson, code: Code, observed: str) -> Finding:
+    return Finding(
+        lesson=lesson.name,
+        cell=code.cell,
+        line=code.line,
+        rule="output",
+        kind="output",
+        verdict="wrong",
+        basis="run",
+        observed=masker(lesson)(_quoted(observed.strip())),
+        message="The test shows no output, and the code puts some out.",
+        suggestion="Show the output under the code, or assign the value to `_`.",
         origin=Place(code.cell, code.line),
     )
 
@@ -63,19 +80,25 @@ def output_finding(
     if first.kind in ("shape", "added"):
         stated = _line_at(comparison.shown, first.shown)
         observed = mask(_line_at(comparison.observed, first.observed))
-        column = None
+        line, column = _position(output, comparison.shown, offset)[0], None
     else:
         offset, stated = _whole_number(comparison.shown, first.shown)
         observed = mask(_whole_number(comparison.observed, first.observed)[1])
-        column = output.place(offset).column if output.stored is None else None
+        line, column = _position(output, comparison.shown, offset)
+    others = (
+        _whole_number(comparison.shown, it.shown)
+        for it in comparison.differences[1:_MOST_MARKED]
+        if it.shown and it.kind not in ("shape", "added", "drift")
+    )
     edits = correction(index, output, cell, comparison, mask) if verdict == "wrong" else ()
     return replace(
         finding,
-        line=output.line + _row_in(output, comparison.shown, offset),
+        line=line,
         column=column,
         stated=stated,
         observed=observed,
         further=_further(comparison, stated, observed),
+        also_stated=tuple((*_position(output, comparison.shown, at), text) for at, text in others),
         unsteady=first.kind == "drift",
         message=_message(comparison, stated, observed),
         detail=mask(_diff(comparison, offset)) or None,
@@ -117,6 +140,13 @@ def _message(comparison: Comparison, stated: str, observed: str) -> str:
     if not observed:
         return "The lesson shows more than the code puts out."
     return "The shown output is not what the code puts out."
+
+
+def _position(output: Output, compared: str, offset: int) -> tuple[int, int | None]:
+    if output.stands_for is not None:
+        return output.line, None
+    column = output.place(offset).column if output.stored is None else None
+    return output.line + _row_in(output, compared, offset), column
 
 
 def _row_in(output: Output, compared: str, offset: int) -> int:

@@ -17,7 +17,7 @@ from lessoncheck.rules.diagnosis import (
 )
 from lessoncheck.rules.outputs.compare_cell import compare_cell, text_of
 from lessoncheck.rules.outputs.compare_text import Allowances, Comparison, compare_text
-from lessoncheck.rules.outputs.output_findings import about_output, output_finding
+from lessoncheck.rules.outputs.output_findings import about_output, output_finding, unshown_output
 from lessoncheck.rules.outputs.steady_lines import (
     IsSteady,
     printed_by,
@@ -25,7 +25,9 @@ from lessoncheck.rules.outputs.steady_lines import (
     with_chance_as_shown,
 )
 from lessoncheck.source.flow import statements
+from lessoncheck.text.noise import has_substance, without_noise
 
+_FITS = re.compile(r"\.fit\((?:[^()]|\([^()]*+\))*+\)\s*+(?:#.*)?$")
 _FEW_WORDS = re.compile(r"[^\W\d]++(?:[ '-][^\W\d]++)++")
 
 
@@ -33,6 +35,23 @@ def _check(case: Case) -> Iterator[Finding]:
     for index, block in enumerate(case.lesson.blocks):
         if isinstance(block, Output):
             yield _on_output(case.shared(diagnose), case.lesson.codes[block.code], index, block)
+        elif isinstance(block, Code) and block.groups and block.stage == "test":
+            yield from _on_silent_test(case.shared(diagnose), index, block)
+
+
+def _on_silent_test(case: Diagnosis, index: int, code: Code) -> Iterator[Finding]:
+    """To Sphinx, a test that shows nothing says that its code puts out nothing."""
+    if index in case.shown or index not in case.allowances or index == case.cut_short:
+        return
+    cell = case.run.cells[index]
+    if cell.failure or code.ignore_output or index in case.after_failures.cells:
+        return
+    # `fit` returns its estimator, which a page need not show.
+    echoes = code.session and not _FITS.search(code.source)
+    kinds = ("stdout", "result") if echoes else ("stdout",)
+    observed = text_of(part for part in cell.emissions if part.kind in kinds)
+    if has_substance(without_noise(observed, case.allowances[index].timings)):
+        yield unshown_output(case.lesson, code, observed)
 
 
 def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Finding:
@@ -118,4 +137,5 @@ RULE = Rule(
     example="The lesson shows `mean error: 0.839`, and the code prints `mean error: 0.834`.",
     check=_check,
     knows_causes=True,
+    overrules=("exception",),  # its remark that a block shows nothing to compare
 )

@@ -26,6 +26,7 @@ from traitlets.config import Config
 from lessoncheck.run.worker.children import listen_for_exits
 from lessoncheck.run.worker.figures import drawn_in
 from lessoncheck.run.worker.tracebacks import Sources, describe
+from lessoncheck.run.worker.widgets import capturing, serve_widgets
 from lessoncheck.source.installs import by_bare_names
 
 _DRAWN = "application/vnd.lessoncheck.drawn+json"
@@ -84,7 +85,8 @@ class _Publisher(DisplayPublisher):
         self.shell.show("display", data, display=display_id and str(display_id), update=update)
 
     def clear_output(self, wait: bool = False) -> None:
-        self.shell.report("clear", wait=bool(wait))
+        if not capturing:
+            self.shell.report("clear", wait=bool(wait))
 
 
 class _Compiler(CachingCompiler):
@@ -139,6 +141,8 @@ class ZMQInteractiveShell(InteractiveShell):
             self.report("command_failed", name="CommandError", message=message, frames=frames)
 
     def show(self, kind: str, data: dict[str, Any], **fields: Any) -> None:
+        if capturing and not fields.get("update"):
+            return
         rich = {mime: _as_text(value) for mime, value in data.items() if mime != _DRAWN}
         text = rich.pop("text/plain", "")
         self.report(
@@ -231,6 +235,7 @@ def start_shell() -> ZMQInteractiveShell:
         shell.register_magic_function(_ignore, magic_name=magic)
     shell.magics_manager.register_lazy("store", "IPython.extensions.storemagic")
     shell.input_transformers_cleanup.append(_with_bare_installers)
+    serve_widgets()
     listen_for_exits(shell.fail_command)
     builtins.input = getpass.getpass = _no_input
     for module in _LOADED_IN_A_KERNEL:
