@@ -252,7 +252,7 @@ jupytext(
     "light",
     "page.py",
     "light",
-    "share = 0.6172\nprint('share:', share)\n\n# The share is 0.6712.\n\n"
+    "share = 0.6172\nprint('share:', share)\n\n# The share is 0.6712.\n\n# # More\n\n"
     '# + tags=["raises-exception"]\nk = 1\n\n1 / 0\n# -\n\n# %time k\n',
     (16, "suspect"),
 )

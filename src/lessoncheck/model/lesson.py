@@ -122,6 +122,7 @@ class Lesson:
     markers: tuple[Located, ...] = ()  # `lessoncheck: ...` comments that stand between blocks
     cwd: Path | None = None  # where its project runs it, if not in its own folder
     trusted: bool = False  # it may run, so it was read with includes from outside its project
+    includes: frozenset[str] = frozenset()  # the real paths of the files that it pulls in
 
     @property
     def name(self) -> str:

@@ -24,7 +24,14 @@ def lesson_from(path: Path, data: bytes, *, trusted: bool = False) -> Lesson:
     """The lesson that `path` would hold if these were its bytes."""
     draft = Draft(path, trusted, including=[Path(os.path.realpath(path))])
     format_ = read_into(draft, decode(data))
-    digest, markers = hashlib.sha256(data).hexdigest(), tuple(draft.markers)
     return Lesson(
-        path, format_, arranged(draft), digest, draft.timeout, markers, draft.cwd, trusted
+        path,
+        format_,
+        arranged(draft),
+        digest=hashlib.sha256(data).hexdigest(),
+        timeout=draft.timeout,
+        markers=tuple(draft.markers),
+        cwd=draft.cwd,
+        trusted=trusted,
+        includes=frozenset(draft.included),
     )

@@ -25,6 +25,7 @@ _GENERATED = re.compile(
     r"|.*\.egg-info"
 )
 _SOURCE_FOLDERS = {"book", "site"}  # generated only if they hold a finished web site
+_MAY_INCLUDE = re.compile(rb"(?:include|8<-).*\.txt")
 _OPENING = 100_000  # characters that a text file is judged by, so that data costs little
 _NOT_LESSONS = re.compile(
     r"(?:requirements|constraints|licen[cs]e|copying|notice|authors|cmakelists|robots)\b", re.I
@@ -38,10 +39,26 @@ def find_lessons(paths: Iterable[Path | str]) -> list[Path]:
     found: dict[str, Path] = {}
     visited: set[str] = set()
     for path in map(Path, paths):
-        lessons = _walk(path, _inherited_rules(path), visited) if os.path.isdir(path) else [path]  # noqa: PTH112
+        lessons = [path]
+        if os.path.isdir(path):  # noqa: PTH112
+            lessons = _without_parts(list(_walk(path, _inherited_rules(path), visited)))
         for lesson in lessons:
             found.setdefault(os.path.realpath(lesson), lesson)
     return list(found.values())
+
+
+def _without_parts(lessons: list[Path]) -> list[Path]:
+    """A `.txt` file that a page includes is checked there, where the names that it uses exist."""
+    if all(path.suffix.lower() != ".txt" for path in lessons):
+        return lessons
+    parts: set[str] = set()
+    for path in (it for it in lessons if it.suffix.lower() != ".ipynb"):
+        with suppress(UnreadableLessonError):
+            if _MAY_INCLUDE.search(data := read_bytes(path)):
+                parts |= lesson_from(path, data).includes
+    return [
+        it for it in lessons if it.suffix.lower() != ".txt" or os.path.realpath(it) not in parts
+    ]
 
 
 def _walk(folder: Path, rules: Rules, visited: set[str]) -> Iterator[Path]:

@@ -46,6 +46,7 @@ class Draft:
     printers_known: int = 0  # how many blocks `printers` covers
     asides: list[range] = field(default_factory=list)  # see `asides.py`
     including: list[Path] = field(default_factory=list)  # the files that are being read
+    included: set[str] = field(default_factory=set)
     included_size: int = 0
     # The blocks from other files: the include that stands for each, and whether that hides it.
     borrowed: dict[int, tuple[Position, bool]] = field(default_factory=dict)

@@ -142,6 +142,7 @@ def _opened(
     draft.included_size += max(len(text), _LEAST_COST)
     if draft.included_size > MAX_TEXT_BYTES:
         raise UnreadableLessonError("it includes too much; split the lesson")
+    draft.included.add(str(path))
     draft.including.append(path)
     try:
         with draft.nested():
