@@ -139,6 +139,13 @@ def test_only_prompts_are_overwritten(project):
     assert "Two." in project.read("out/b.md.prompt.md")
 
 
+def test_prompts_are_not_taken_for_lessons(project):
+    project.page("One.")
+    for _ in range(2):
+        project.run("review", ".", "--prompts", "out", "--no-run")
+    assert [it.name for it in Path("out").rglob("*")] == ["lesson.md.prompt.md"]
+
+
 def test_a_missing_or_bad_reply_loses_no_other(project):
     for name in "abc":
         project.page("The sky is green.", name=f"{name}.md")
