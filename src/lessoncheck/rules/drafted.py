@@ -14,6 +14,7 @@ from lessoncheck.claims.drafts.quotes import Text, filled
 from lessoncheck.claims.drafts.saved import DraftedClaim
 from lessoncheck.claims.drafts.vetting import out_of_bounds
 from lessoncheck.claims.ownership import claims_files
+from lessoncheck.claims.restating import without_restated
 from lessoncheck.claims.stated import Stated
 from lessoncheck.model.check import Check
 from lessoncheck.model.finding import Finding, Reads, Verdict
@@ -23,6 +24,7 @@ from lessoncheck.model.run import Failure, Probe
 from lessoncheck.model.settings import Settings
 from lessoncheck.rules.diagnosis import diagnose, follows
 from lessoncheck.source.names import parse_cell
+from lessoncheck.text.numbers import find_numbers
 from lessoncheck.text.secrets import masker
 
 _LONGEST = 600  # characters of what a test put out
@@ -34,6 +36,7 @@ class Draft:
     placed: Placed | None
     problem: Problem | None  # `error` for a check that can give no verdict
     saved: bool = False
+    rest: str | None = None  # under `--reseed`, the part of its test that is tried
 
 
 def drafts_for(lesson: Lesson, settings: Settings) -> list[Draft]:
@@ -51,7 +54,19 @@ def drafts_for(lesson: Lesson, settings: Settings) -> list[Draft]:
             drafts.setdefault(check.id, Draft(check, place(check, lesson, text), None))
         except UnplacedError as error:
             drafts.setdefault(check.id, Draft(check, None, Problem("error", str(error))))
-    return [_vetted(draft) for draft in drafts.values()]
+    vetted = [_vetted(draft) for draft in drafts.values()]
+    return list(filter(None, map(_for_another_seed, vetted))) if settings.shift else vetted
+
+
+def _for_another_seed(draft: Draft) -> Draft | None:
+    """What is left of its test without the numbers of one run, which another seed must change."""
+    if draft.problem or not (draft.placed and draft.check.test):
+        return None
+    values = draft.placed.values.items()
+    holes = {name for name, it in values if all(item.number for item in Stated("", it))}
+    numbers = find_numbers(draft.placed.passage, words=True)
+    rest = without_restated(draft.check.test, numbers, holes)
+    return replace(draft, rest=rest) if rest else None
 
 
 def _vetted(draft: Draft) -> Draft:
@@ -83,16 +98,18 @@ def drafted_probes(lesson: Lesson, settings: Settings) -> Iterator[Probe]:
         if placed is None or draft.problem or check.test is None:
             continue
         question = trial.Question(
-            test=check.test,
+            test=draft.rest or check.test,
             setup=check.setup,
             values=placed.values,
             bounds=placed.bounds,
+            alters_holes=not draft.rest,
             corrected=None if placed.corrected_cell else placed.corrected_values,
             replays=[],
             mib=mib,
         )
         yield Probe(check.id, placed.after, function, question, check.test)
-        if not check.proven and (cell := placed.corrected_cell) and _stays_in_bounds(placed, cell):
+        cell = None if check.proven or draft.rest else placed.corrected_cell
+        if cell and _stays_in_bounds(placed, cell):
             codes = list(lesson.codes.values())[: placed.after]
             before = sum(at < placed.index for at in lesson.codes)
             own, *later = (code.source for code in codes[before:] if not code.skip)
@@ -189,7 +206,7 @@ def _finding(draft: Draft, case: Case) -> Finding:
     if answer.get("mended") or (isinstance(replay, dict) and replay.get("mended")):
         why = "Its test is false, and true once the correction is made."
         return judged("wrong", why, suggestion=correction)
-    if check.proven:
+    if check.proven or draft.rest:
         return judged(
             "wrong", "Its test is false.", suggestion=placed.corrected_cell and correction
         )

@@ -36,6 +36,7 @@ class Question(TypedDict):
     setup: str
     values: Values
     bounds: list[str]  # the holes that the text gives as bounds: "more than 90%"
+    alters_holes: bool  # to see whether a true test could be false
     corrected: Values | None  # what the holes read in the correction
     # For a correction of code: the cells from that one up to the test, as they are and corrected.
     replays: list[list[str]]
@@ -107,7 +108,7 @@ class _Trial:
         def rejects(hole: str, shift: float) -> bool:
             return not self._is_true(lambda: self._evaluated(values, unit, {hole: shift})[0])
 
-        for hole, written in values.items():
+        for hole, written in values.items() if self.question["alters_holes"] else ():
             sides = shifts(written, is_bound=hole in bounds)
             # Otherwise `n >= 4` would bear out "there are 5".
             enough = all if hole in self.form.ordered and hole not in bounds else any
