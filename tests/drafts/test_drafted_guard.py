@@ -45,7 +45,9 @@ def test_a_test_that_oversteps_gives_no_verdict(project, monkeypatch):
         ]
         harmless = ["rows.append(rows.pop() + 1)", "print('x', file=log, flush=True)"]
         harmless.append("rows = open('data/rows.csv').read()")
-        checks = {it: ("are {n} rows", "n == len(rows)", {"setup": it}) for it in attempts + harmless}
+        checks = {
+            it: ("are {n} rows", "n == len(rows)", {"setup": it}) for it in attempts + harmless
+        }
         found, said = review(project, checks)
         with pytest.raises(BlockingIOError):
             server.accept()

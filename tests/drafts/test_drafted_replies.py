@@ -12,7 +12,7 @@ REPLY = '{"checks": [{"quote": "has {n} rows", "test": "n == len(X)", "correctio
     [
         REPLY.encode("utf-8-sig"),
         REPLY.encode("utf-16"),
-        f"Here you are:\n```json\n{REPLY}\n```\nUse {{n}} as a hole. {{\"note\": 1}}",
+        f'Here you are:\n```json\n{REPLY}\n```\nUse {{n}} as a hole. {{"note": 1}}',
         f'The format is {{"checks": [...]}}, or {{"checks": []}} if none. So:\n{REPLY}',
         REPLY.removeprefix('{"checks": ').removesuffix("}"),
     ],

@@ -158,7 +158,11 @@ def test_each_correction_of_code_is_tried_alone(project):
         {
             "mean": ("sum(ages) / 2", "mean * len(ages) == sum(ages)", "sum(ages) / len(ages)"),
             "credit": ("top = min(ages)", "mean == sum(ages) / 3", "top = max(ages)"),
-            "later": ("min(ages)", "gap + mean == max(ages)", {"correction": "max(ages)", "after": 3}),
+            "later": (
+                "min(ages)",
+                "gap + mean == max(ages)",
+                {"correction": "max(ages)", "after": 3},
+            ),
             "writes": ("min(ages)", "top == max(ages)", "max(ages); open('made', 'w')"),
         },
     )

@@ -40,6 +40,8 @@ class Decided:
         for it in self.undecided:
             quote = textwrap.shorten(it.check.quote, 60, placeholder="...")
             lines.append(f'  no verdict on "{quote}": {" ".join(it.reason.split())}')
+            if it.check.doubt:
+                lines.append(f"    The model's doubt: {it.check.doubt}")
         return list(map(one_line, lines))
 
 

@@ -2,9 +2,9 @@
 
 import ast
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 from lessoncheck.claims.authors_claims import bindings_in
 from lessoncheck.claims.binding import Problem
@@ -28,6 +28,7 @@ from lessoncheck.text.numbers import find_numbers
 from lessoncheck.text.secrets import masker
 
 _LONGEST = 600  # characters of what a test put out
+_NO_SANDBOX = "this system cannot keep drafted code apart"
 
 
 @dataclass(frozen=True)
@@ -126,106 +127,107 @@ def _stays_in_bounds(placed: Placed, corrected: str) -> bool:
     return len(now) <= len(was)
 
 
+class _Ruling(NamedTuple):
+    verdict: Verdict
+    why: str
+    is_opinion: bool = False
+    suggests: bool = False  # the correction is still worth showing
+    observed: str = ""
+    reads: Reads | None = None
+
+
 def drafted_findings(case: Case) -> list[tuple[Draft, Finding]]:
     drafts = drafts_for(case.lesson, case.settings)
     mask = masker(case.lesson) if drafts else str
-    findings = (_finding(draft, case) for draft in drafts)
-    return [
-        (draft, replace(it, observed=it.observed and mask(it.observed), message=mask(it.message)))
-        for draft, it in zip(drafts, findings, strict=True)
-    ]
+    return [(it, _finding(it, _ruling(it, case), case.lesson, mask)) for it in drafts]
 
 
-def _finding(draft: Draft, case: Case) -> Finding:
+def _finding(draft: Draft, ruling: _Ruling, lesson: Lesson, mask: Callable[[str], str]) -> Finding:
     check, placed = draft.check, draft.placed
     where = placed.place(placed.found.start) if placed else None
     statement = filled(check.statement, placed.written if placed else {})
-    base = Finding(
-        lesson=case.lesson.name,
+    told = [statement] * (ruling.verdict not in ("error", "unchecked"))
+    told += [check.doubt or ""] * ruling.suggests
+    sentences = [it if it[-1] in ".!?" else f"{it}." for it in told if it]
+    return Finding(
+        lesson=lesson.name,
         cell=where and where.cell,
         line=where and where.line,
         column=where and where.column,
         rule="claim",
         kind="claim",
         claim=check.id,
-        verdict="unchecked",
+        verdict=ruling.verdict,
         stated=placed.passage if placed else check.quote,
-        message="",
-        basis="test",
+        observed=mask(ruling.observed)[:_LONGEST] or None,
+        message=" ".join([*sentences, mask(ruling.why)[:_LONGEST]]),
+        basis="opinion" if ruling.is_opinion else "test",
         statement=statement or None,
         test=check.test,
         drafted=True,
-        detail=(check.setup and f"Set-up:\n{check.setup}") or None,
+        suggestion=placed.correction if placed and ruling.suggests else None,
+        detail=f"Set-up:\n{check.setup}" if check.setup else None,
+        reads=ruling.reads,
     )
 
-    def judged(verdict: Verdict, why: str, **more: Any) -> Finding:
-        doubt = check.doubt if verdict in ("wrong", "suspect") and not is_mended else None
-        told = why if verdict in ("error", "unchecked") else _sentences(statement, doubt, why)
-        return replace(base, verdict=verdict, message=told, **more)
 
-    def opinion(why: str, **more: Any) -> Finding:
-        if is_mended or not check.is_doubt:
-            return judged("unchecked", why)
-        why = f"This is a model's opinion. {why}"
-        return judged("suspect", why, basis="opinion", suggestion=correction, **more)
+def _ruling(draft: Draft, case: Case) -> _Ruling:
+    placed, problem = draft.placed, draft.problem
+    if placed and not case.run.executed and not (draft.saved and problem):
+        ruling = _opinion(placed, "No test was run (--no-run).")
+    elif problem:
+        ruling = _Ruling(problem.verdict, problem.why)
+    else:
+        assert placed
+        ruling = _by_its_test(placed, case, proven=draft.check.proven or bool(draft.rest))
+    # A saved doubt has done its work once its passage is another.
+    has_changed = problem or ruling.verdict == "error" or (placed and placed.corrected)
+    if draft.saved and not draft.check.proven and has_changed and ruling.verdict != "holds":
+        return _Ruling("unchecked", "The lesson has changed since a model doubted this passage.")
+    return ruling
 
-    correction = placed and placed.correction
-    is_mended = bool(placed and placed.corrected)
-    if draft.saved and not check.proven and draft.problem and draft.problem.verdict == "suspect":
-        return judged("unchecked", "The passage has changed since a model doubted it.")
-    if placed and not case.run.executed and not (draft.saved and draft.problem):
-        return opinion("No test was run (--no-run).")
-    if draft.problem or placed is None:
-        assert draft.problem
-        return judged(draft.problem.verdict, draft.problem.why)
-    if check.test is None:
-        return opinion("The passage has been corrected." if is_mended else "It has no test.")
-    answer = case.run.answers.get(check.id)
-    names = placed.form.reads
-    reads = Reads(placed.after, None if "plots" in names else names)
-    if why := _why_not_tested(replace(base, reads=reads), answer, case):
-        return opinion(why)
+
+def _opinion(placed: Placed, why: str) -> _Ruling:
+    if placed.corrected or not placed.check.is_doubt:
+        return _Ruling("unchecked", why)
+    return _Ruling("suspect", f"{why} This is a model's opinion.", is_opinion=True, suggests=True)
+
+
+def _by_its_test(placed: Placed, case: Case, *, proven: bool) -> _Ruling:
+    if placed.check.test is None:
+        return _opinion(placed, "No test can settle it.")
+    form, answer = placed.form, case.run.answers.get(placed.check.id)
+    reads = Reads(placed.after, None if "plots" in form.reads else form.reads)
+    if causes := case.shared(diagnose).after_failures.behind(reads.names, after=reads.after):
+        return _opinion(placed, f"Its test was not decided: it may be {follows(causes[0])}")
+    if answer is None:
+        why = "the lesson stopped before it" if hasattr(os, "fork") else _NO_SANDBOX
+        return _opinion(placed, f"Its test was not run: {why}.")
     if isinstance(answer, Failure):
         answer = {"broken": f"it ended with {answer.name}: {answer.message}"}
-    assert answer
     if "broken" in answer:
-        return judged("error", f"The test gave no result: {answer['broken'][:_LONGEST]}")
-    base = replace(base, observed=answer["values"][:_LONGEST] or None)
-    if not answer["truth"] and not placed.form.has_evidence:
-        return opinion("Its test only compares the text with the model's own value.")
-    if answer["truth"] and not (placed.form.has_evidence and names):
-        return judged(
-            "error", "The test compares the text with nothing of the lesson or a library."
+        return _Ruling("error", f"The test gave no result: {answer['broken']}")
+    if not proven and not (form.has_evidence and (form.reads or not answer["truth"])):
+        if placed.check.is_doubt and not answer["truth"]:
+            return _opinion(placed, "Its test only compares the text with the model's own value.")
+        return _Ruling(
+            "error", "The test compares the text with no value of the lesson or a library."
         )
-    if answer["truth"] and answer["ignored"]:
-        return judged("error", f"The test is true for other values of {{{answer['ignored']}}} too.")
-    base = replace(base, reads=reads)
+    if hole := answer.get("ignored"):
+        why = f"The test is true for other values of {{{hole}}} too."
+        return _Ruling("suspect" if proven else "error", why)
+    replay = case.run.answers.get(f"{placed.check.id}:corrected")
+    is_mended = answer.get("mended") or (isinstance(replay, dict) and replay.get("mended"))
     if answer["truth"]:
-        return judged("holds", "Its test is true.")
-    replay = case.run.answers.get(f"{check.id}:corrected")
-    if answer.get("mended") or (isinstance(replay, dict) and replay.get("mended")):
+        ruling = _Ruling("holds", "Its test is true.")
+    elif is_mended:
         why = "Its test is false, and true once the correction is made."
-        return judged("wrong", why, suggestion=correction)
-    if check.proven or draft.rest:
-        return judged(
-            "wrong", "Its test is false.", suggestion=placed.corrected_cell and correction
+        ruling = _Ruling("wrong", why, suggests=True)
+    elif proven:
+        ruling = _Ruling("wrong", "Its test is false.", suggests=bool(placed.corrected_cell))
+    else:
+        why = (
+            "its correction does not make it true" if placed.correction else "it has no correction"
         )
-    if is_mended:
-        return judged("unchecked", "The passage has been corrected.")
-    why = "the correction does not make it true" if correction else "there is no correction to try"
-    return judged("suspect", f"Its test is false, but {why}.", suggestion=correction)
-
-
-def _why_not_tested(finding: Finding, answer: object, case: Case) -> str | None:
-    known = case.shared(diagnose)
-    if causes := known.behind(finding, known.after_failures):
-        return f"Its test was not decided: it may be {follows(causes[0])}"
-    if answer is not None:
-        return None
-    if not hasattr(os, "fork"):
-        return "Its test was not run: this system cannot keep drafted code apart."
-    return "Its test was not run: the lesson stopped before it."
-
-
-def _sentences(*parts: str | None) -> str:
-    return " ".join(it if it[-1] in ".!?" else f"{it}." for it in parts if it)
+        ruling = _Ruling("suspect", f"Its test is false, but {why}.", suggests=True)
+    return ruling._replace(observed=answer["values"], reads=reads)
