@@ -83,7 +83,7 @@ def test_they_follow_a_renamed_lesson_and_a_new_cell(project):
 
 
 def test_saving_overwrites_nothing(project):
-    own = "from lessoncheck import untestable\nit = untestable('a', 'b', at='rows here', reason='c')\n"
+    own = "from lessoncheck import untestable\nit = untestable('a', 'b', at='here', reason='c')\n"
     project.write("claims/lesson.py", own)
     project.page(CODE, PROSE)
     review(project, {"size": CHECKS["size"]}, "--save", "claims")
