@@ -88,8 +88,8 @@ def test_a_hole_is_the_number_that_it_reads(project):
         ("below {p}%", "100 * score < p"),
         ("sum to {n}", "n - 4 == len(X)"),
     ]
-    found, _ = review(project, {" ".join(it): it for it in true + false})
-    expected = {" ".join(it): "holds" if it in true else "suspect" for it in true + false}
+    found, _ = review(project, {str(n): it for n, it in enumerate(true + false)})
+    expected = {str(n): "holds" if it in true else "suspect" for n, it in enumerate(true + false)}
     assert verdicts(found) == expected
 
 

@@ -86,7 +86,7 @@ class Placed:
     def correction(self) -> str | None:
         if self.corrected or self.check.correction is None:
             return None
-        return filled(self.check.correction.strip(), self.written).replace("%%", "%")
+        return filled(self.check.correction.strip(), self.written)
 
     @property
     def bounds(self) -> list[str]:

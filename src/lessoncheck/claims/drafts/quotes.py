@@ -98,7 +98,11 @@ def holes_by_position(quote: str, correction: str, context: Span) -> Mapping[str
 
 
 def filled(text: str, values: Mapping[str, str]) -> str:
-    return re.sub(_HOLE, lambda hole: values.get(hole[1], hole[0]), text)
+    """A value brings its percent sign, which the text may have as well."""
+    for name, value in values.items():
+        hole = rf"\{{{name}(?::\w+)?\}}" + "%?" * value.endswith("%")
+        text = value.join(re.split(hole, text))
+    return text
 
 
 def _pieces(quote: str, *, loose: bool) -> list[_Piece]:

@@ -20,6 +20,7 @@ _OUT_OF_BOUNDS_ATTRIBUTES = frozenset(
     {"environ", "environb", "getenv", "ctypes", "ctypeslib", "f_globals", "f_locals", "f_back"}
 )
 _HARMLESS = frozenset({"__name__", "__class__", "__version__", "__doc__", "__len__", "__init__"})
+_BUILT_IN = vars(builtins).keys() - {"open"}  # which reads the lesson's data
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -58,7 +59,7 @@ class Form:
     @property
     def reads(self) -> frozenset[str]:
         """The names of the lesson, or of libraries."""
-        return frozenset(it for it in self.names if not (it in self.holes or it in vars(builtins)))
+        return frozenset(it for it in self.names if not (it in self.holes or it in _BUILT_IN))
 
     @property
     def is_constant(self) -> bool:
@@ -67,7 +68,7 @@ class Form:
         match self.test:
             case ast.Compare(left=left, comparators=[right]) if ast.dump(left) == ast.dump(right):
                 return True
-        names = dict.fromkeys(names_of(self.test).read - vars(builtins).keys() | {*self.holes})
+        names = dict.fromkeys(names_of(self.test).read - _BUILT_IN | {*self.holes})
         return is_constant(ast.unparse(self.test), names)
 
     @property
@@ -77,7 +78,7 @@ class Form:
         typed_in = {
             hole
             for it, holes in zip(self._comparisons, compared, strict=True)
-            if len(holes) == 1 and _free(it) - vars(builtins).keys() <= holes
+            if len(holes) == 1 and _free(it) - _BUILT_IN <= holes
             for hole in holes
         }
         uses = [it.id for it in self.nodes if isinstance(it, ast.Name)]
