@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from html_report.building import lesson_page, marked, on, parsed, text_of, with_class
+from html_report.building import lesson_page, marked, on, parsed, review, text_of, with_class
 from lessoncheck.model.finding import Review
+from lessoncheck.model.lesson import Code
 from lessoncheck.read import read_lesson
 
 
@@ -123,3 +124,9 @@ def test_rest_has_its_substitutions_and_whole_captions(page):
 )
 def test_an_image_that_is_left_out_is_named_with_the_reason(page, source, words):
     assert words in text_of(page(source))
+
+
+def test_blocks_stand_in_the_order_of_the_text_and_not_of_the_run(tmp_path):
+    blocks = [Code(text="b", line=5), Code(text="", line=1, hidden=True), Code(text="a", line=3)]
+    root = parsed(lesson_page(tmp_path, review(blocks)))
+    assert list(map(text_of, with_class(root, "content"))) == ["a", "b"]

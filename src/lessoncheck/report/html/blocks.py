@@ -17,7 +17,7 @@ from lessoncheck.report.html.marks import Tags, weave, words_of
 from lessoncheck.report.html.nesting import Nesting, cleaned_between_folds
 from lessoncheck.report.html.notes import Note
 from lessoncheck.report.html.original import Original
-from lessoncheck.report.html.places import Span
+from lessoncheck.report.html.places import Span, displayed
 from lessoncheck.report.html.prose import Dialect
 from lessoncheck.report.html.render_outputs import fresh_output, shown_output
 
@@ -49,9 +49,7 @@ def shown_blocks(
     cells = run.cells if run and run.executed else {}
     outputs = {block.code for block in lesson.blocks if isinstance(block, Output)}
     nesting = Nesting()
-    for index, block in enumerate(lesson.blocks):
-        if not block.line:  # joined to the one before
-            continue
+    for index, block in displayed(lesson):
         here = spans.get(index, ())
         source = block.code if isinstance(block, Output) else index
         code, ran = lesson.blocks[source], cells.get(source)

@@ -14,6 +14,7 @@ from lessoncheck.report.html.marks import Tags
 
 MAX_LINE = 2000  # characters; past this a line is data, on which some lexers take quadratic time
 _CODE = re.compile(r"(?:(``) |`)(?P<code>(?(1).+?|[^`]+))(?(1) ``|`)")  # two, around a backtick
+_BOLD = re.compile(r"(?<!\S)\*\*(\w[^*<>]*+)\*\*(?![\w(])")  # in a sentence of the lesson
 # Few colours, so that the verdicts are what stands out.
 _CLASSES = (
     (Comment, "c"),
@@ -47,7 +48,8 @@ def python_html(source: str) -> Markup:
 
 def with_code(message: str) -> Markup:
     """A finding's message, with what it quotes in backticks set as code."""
-    return Markup(_CODE.sub(r"<code>\g<code></code>", escape(message)))
+    html = _CODE.sub(r"<code>\g<code></code>", escape(message))
+    return Markup(_BOLD.sub(r"<b>\1</b>", html))
 
 
 def first_code(message: str) -> str:

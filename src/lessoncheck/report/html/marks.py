@@ -121,7 +121,8 @@ def _number(tag: str) -> int:
 def _written(piece: _Piece) -> str:
     if not piece.spans:
         return f"{piece.link}{piece.html}</a>" if piece.link else piece.html
-    notes = sorted((span.note for span in piece.spans), key=lambda note: note.severity)
+    spans = sorted(piece.spans, key=lambda span: (span.note.severity, not span.exact))
+    notes = [span.note for span in spans]
     classes = {
         "mark": True,
         notes[0].finding.verdict: True,

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from lessoncheck.model.finding import Finding
-from lessoncheck.model.lesson import Code, Lesson, Output, Prose, Table
+from lessoncheck.model.lesson import Block, Code, Lesson, Output, Prose, Table
 from lessoncheck.report.html.notes import Note
 from lessoncheck.text.sentences import sentence_spans
 
@@ -35,6 +35,16 @@ class Row(NamedTuple):
     margin: int
 
 
+def displayed(lesson: Lesson) -> list[tuple[int, Block]]:
+    """The blocks that have something to show, with their indices, in the order of the page."""
+
+    def position(block: Block) -> tuple[int, bool, int]:
+        return block.cell or 0, isinstance(block, Output) and block.stored is not None, block.line
+
+    shown = [it for it in enumerate(lesson.blocks) if it[1].text or isinstance(it[1], Output)]
+    return sorted(shown, key=lambda it: position(it[1]))
+
+
 class Places:
     """A lesson's lines, looked up by cell and line."""
 
@@ -47,9 +57,9 @@ class Places:
             if isinstance(block, Table)
         }
         self._rows: dict[tuple[int, int], list[Row]] = defaultdict(list)
-        for index, block in enumerate(lesson.blocks):
+        for index, block in displayed(lesson):
             start = 0
-            for row, line in enumerate(block.text.split("\n") if block.line else ()):
+            for row, line in enumerate(block.text.split("\n")):
                 margin = block.margins[row] if row < len(block.margins) else 0
                 key = block.cell or 0, block.line + row
                 self._rows[key].append(Row(index, start, start + len(line), margin))
@@ -84,7 +94,8 @@ class Places:
         if note.is_routine:
             block = self._blocks[first.block]
             if isinstance(block, Output) and not (block.text or block.stored):
-                return block.code, Span(note)  # rather than on an empty box
+                code = self._blocks[block.code]  # rather than on an empty box
+                return block.code if code.text else first.block, Span(note)
             return first.block, Span(note)
         if finding.kind == "output" and not self._is_output(first):
             return first.block, Span(note)
@@ -104,7 +115,8 @@ class Places:
     def _quoted(self, note: Note, block: int, start: int, stated: str) -> Span:
         """A claim quotes a value, or else a whole sentence, output or table."""
         end = start + len(stated)
-        if note.finding.kind != "claim" or len(stated.split()) <= MAX_VALUE_WORDS:
+        is_value = len(stated.split()) <= MAX_VALUE_WORDS and not stated.endswith(".")
+        if is_value or note.finding.kind != "claim":
             return Span(note, start, end, exact=True)
         if isinstance(self._blocks[block], Prose | Table):
             return Span(note, *self._displayed(block, start, end))
