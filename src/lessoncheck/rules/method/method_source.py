@@ -1,0 +1,174 @@
+"""What only the source tells of a lesson's method: what it computes by hand, and what it keeps."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lessoncheck.source.names import names_of, parse_cell
+
+Spot = Sequence[int]  # among the cells that run, from 0, and the line in that cell, from 1
+
+_STATISTICS = re.compile(r"(nan)?(mean|average|median|mode|std|var|a?min|a?max|ptp)|describe")
+_BEST = re.compile(r"(nan)?(arg|idx)?(min|max)|argsort")
+_FILLS = ("fillna", "replace", "nan_to_num", "where", "mask")
+
+
+class ByHand(NamedTuple):
+    spot: Spot
+    action: str  # "fills" or "scales"
+    column: str | None  # that it names
+
+
+class Source:
+    def __init__(self, cells: Sequence[str]) -> None:
+        trees = enumerate(map(parse_cell, cells))
+        self.statements = [(at, node) for at, tree in trees if tree for node in tree.body]
+        self.statistics: set[str] = set()  # names that hold one
+        for _, statement in self.statements:
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Assign) and self._is_statistic(node.value):
+                    self.statistics |= names_of(node).bound
+
+    def position(self, spot: Spot) -> int | None:
+        found = (
+            at
+            for at, (cell, node) in enumerate(self.statements)
+            if cell == spot[0] and _spans(node, spot[1])
+        )
+        return next(found, None)
+
+    def call_at(self, spot: Spot, name: str) -> ast.Call | None:
+        if (at := self.position(spot)) is None:
+            return None
+        calls = (it for it in ast.walk(self.statements[at][1]) if isinstance(it, ast.Call))
+        return next(
+            (it for it in calls if _spans(it, spot[1]) and re.fullmatch(name, _called(it))), None
+        )
+
+    def _is_statistic(self, node: ast.AST) -> bool:
+        """Of whole columns: one of each row is the same whichever other rows there are."""
+        if isinstance(node, ast.Name):
+            return node.id in self.statistics
+        if isinstance(node, ast.Call):
+            axes = [ast.unparse(it.value) for it in node.keywords if it.arg == "axis"]
+            if _STATISTICS.fullmatch(_called(node)):
+                return axes in ([], ["0"])
+            if _called(node) == "transform" and node.args:
+                return bool(_STATISTICS.search(ast.unparse(node.args[0])))
+            if _called(node) in _FILLS:
+                return False
+        if isinstance(node, ast.BinOp):  # data less its mean is data
+            sides = [it for it in (node.left, node.right) if not isinstance(it, ast.Constant)]
+            return bool(sides) and all(map(self._is_statistic, sides))
+        return any(map(self._is_statistic, ast.iter_child_nodes(node)))
+
+    def by_hand(self, cell: int, statement: ast.stmt) -> Iterator[ByHand]:
+        for node in ast.walk(statement):
+            is_in_place = isinstance(node, ast.Expr) and "inplace=True" in ast.unparse(node)
+            if is_in_place or isinstance(node, ast.Assign | ast.AugAssign | ast.Return):
+                for part in ast.walk(node):
+                    if found := self._action(part):
+                        yield ByHand((cell, getattr(part, "lineno", 1)), *found)
+
+    def _action(self, node: ast.AST) -> tuple[str, str | None] | None:
+        match node:
+            case ast.Call(func=ast.Attribute(value=filled, attr=name)) if name in _FILLS:
+                given = [*node.args, *(it.value for it in node.keywords)]
+                is_of_gaps = name == "fillna" or re.search(r"(?i)nan|isn", ast.unparse(node))
+                if is_of_gaps and any(map(self._is_statistic, given)):
+                    return "fills", _column(filled)
+            case ast.Assign(targets=[ast.Subscript(slice=rows)], value=value):
+                if re.search(r"isn(a|an|ull)\(", ast.unparse(rows)) and self._is_statistic(value):
+                    return "fills", None
+            case ast.Call() if (
+                _called(node) == "zscore" or "apply(zscore" in ast.unparse(node)[-13:]
+            ):
+                return "scales", None
+            case (
+                ast.BinOp(left=data, op=ast.Sub() | ast.Div(), right=by)
+                | ast.AugAssign(target=data, op=ast.Sub() | ast.Div(), value=by)
+            ) if self._is_statistic(by) and not self._is_statistic(data):
+                return "scales", None
+        return None
+
+    def behind(self, spots: Sequence[Spot]) -> Iterator[ByHand]:
+        """What was done by hand to the table that is parted or fitted there, latest first."""
+        if (start := self.position(spots[-1])) is None:
+            return
+        call = self.call_at(spots[-1], r"train_test_split|cross_val\w+|fit")
+        given = call.args[_called(call).startswith("cross") :][:1] if call else []
+        wanted = set(names_of(given[0] if given else self.statements[start][1]).read)
+        ends = {self.position(spot): spot[1] for spot in spots}  # what follows comes too late
+        for at in range(start, -1, -1):
+            cell, node = self.statements[at]
+            names = names_of(node)
+            if isinstance(node, ast.ClassDef) or (
+                at < start and not wanted & (names.bound | names.changed)
+            ):
+                continue
+            found = self.by_hand(cell, node)
+            yield from (it for it in found if at not in ends or it.spot[1] <= ends[at])
+            if at < start or not isinstance(node, ast.Assign | ast.Expr):
+                wanted = wanted - (names.bound if at < start else set()) | names.read
+
+    def choice_after(self, spots: Sequence[Spot]) -> Spot | None:
+        """Where the best of the scores that a loop computes at these lines is kept."""
+        for spot in spots:
+            if (start := self.position(spot)) is None:
+                continue
+            scores: set[str] = set()
+            collected: set[str] = set()
+            for at, (cell, statement) in enumerate(self.statements[start:], start):
+                nodes = (it for it in ast.walk(statement) if isinstance(it, ast.stmt))
+                for node in sorted(nodes, key=lambda it: it.lineno):
+                    if at == start and _keeps_the_best(node, scores, spot[1]):
+                        return cell, node.lineno
+                    if hasattr(node, "body"):
+                        continue
+                    if line := _takes_the_best(node, collected):
+                        return cell, line
+                    names = names_of(node)
+                    if at == start and (_spans(node, spot[1]) or names.read & scores):
+                        scores |= names.bound
+                        is_list = any(isinstance(it, ast.comprehension) for it in ast.walk(node))
+                        collected |= names.changed | (names.bound if is_list else set())
+                    elif names.read & collected:
+                        collected |= names.bound
+                    else:
+                        collected -= names.bound
+        return None
+
+
+def _keeps_the_best(node: ast.stmt, scores: set[str], line: int) -> bool:
+    """As in `if score > best: best = score`."""
+    if not (isinstance(node, ast.If) and re.search(" [<>]", ast.unparse(node.test))):
+        return False
+    compared = names_of(node.test).read
+    is_of_scores = compared & scores or _spans(node.test, line)
+    return bool(is_of_scores and compared & names_of(node).bound)
+
+
+def _takes_the_best(node: ast.stmt, collected: set[str]) -> int | None:
+    if re.match(r"(plt|ax\w*)\b", ast.unparse(node)):
+        return None  # the limits of a plot
+    for call in (it for it in ast.walk(node) if isinstance(it, ast.Call)):
+        is_best = _BEST.fullmatch(_called(call)) and len(call.args) < 2
+        if is_best and names_of(call).read & collected and "axis=1" not in ast.unparse(call):
+            return call.lineno
+    return None
+
+
+def _spans(node: ast.stmt | ast.expr, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or node.lineno)
+
+
+def _called(call: ast.Call) -> str:
+    return getattr(call.func, "attr", None) or str(getattr(call.func, "id", ""))
+
+
+def _column(node: ast.expr) -> str | None:
+    match node:
+        case ast.Subscript(slice=ast.Constant(value=str(name))) | ast.Attribute(attr=name):
+            return name
+    return None
