@@ -10,6 +10,7 @@ from lessoncheck.rules import (
     unreadable,
 )
 from lessoncheck.rules.functions import function_rule
+from lessoncheck.rules.method import method_rules
 from lessoncheck.rules.numbers import number_rules
 from lessoncheck.rules.outputs import shown_outputs
 from lessoncheck.rules.slips import slip_rules
@@ -26,6 +27,7 @@ RULES: dict[str, Rule] = {
         claims.RULE,
         *slip_rules.RULES,
         function_rule.RULE,
+        *method_rules.RULES,
         *project.RULES,
     )
 }
