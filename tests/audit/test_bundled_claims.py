@@ -1,11 +1,14 @@
 """Checks on the checks: every bundled claim can fail, and keeps to the house rules."""
 
+import ast
 import csv
 import re
 from functools import cache
+from pathlib import Path
 
 import pytest
 
+import lessoncheck_claims
 from lessoncheck.audit.bundle import lesson_names, load_bundle, read_named
 from lessoncheck.audit.bundled_claims import prepare
 from lessoncheck.audit.foils import foils_of
@@ -73,3 +76,16 @@ def test_every_statement_of_the_inventory_has_a_claim(name, five_lessons):
     with inventory.open(encoding="utf-8") as file:
         listed = {row["id"] for row in csv.DictReader(file) if row["lesson"] == name}
     assert listed - {claim.id for claim in BUNDLES[name].claims} == set()
+
+
+def test_every_comparison_names_its_quantity():
+    files = Path(lessoncheck_claims.__file__).parent.rglob("*.py")
+    calls = [
+        (file, node)
+        for file in files
+        for node in ast.walk(ast.parse(file.read_bytes()))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "equals"
+    ]
+    assert len(calls) > 100
+    unnamed = [(file.name, call.lineno) for file, call in calls if not call.keywords]
+    assert unnamed == []

@@ -21,6 +21,8 @@ def test_the_audit_passes_on_another_seed_and_writes_its_report(tmp_path):
     verdicts = Counter(finding["verdict"] for finding in findings)
     assert set(verdicts) == {"holds", "conditional", "wrong", "unchecked"}
     assert verdicts.total() - verdicts["unchecked"] >= 220
+    assert verdicts["wrong"] == 7
     for claim, finding in zip(claims, findings, strict=True):
         if not claim.takes("cells"):
             assert (finding["verdict"] in ("wrong", "conditional")) == bool(claim.correction)
+        assert bool(claim.why) == bool(claim.correction)

@@ -24,7 +24,7 @@ def _leaning_on_the_first(source: str) -> str:
 def cells_are_independent(
     count: Stated, cells: tuple[Code, ...], source: Callable[[str], str] = str
 ) -> Evidence:
-    if not (counted := equals(count, len(cells))):
+    if not (counted := equals(count, len(cells), what="the number of cells")):
         return counted
     # One process serves both, so that scikit-learn is imported once.
     [run] = run_cells([replace(it, text=source(it.text), fresh_namespace=True) for it in cells])

@@ -57,6 +57,7 @@ def training_minimises_loss(fit: Fit = scikit.fit_least_squares) -> Evidence:
     at="the fit method of K-Nearest",
     cells=PREDICTION_CELL,
     foil={"algorithm": "ball_tree"},
+    why="With its default settings, scikit-learn also builds a search tree while it fits.",
     correction="Say that fit learns no parameters: it keeps the examples, and may index them to "
     "make searching faster.",
 )
@@ -71,6 +72,7 @@ def knn_fit_only_stores(algorithm: str = "brute") -> Evidence:
         "the model searches by brute force, which the lesson's does not",
         inside=only_stores(KNeighborsClassifier(VOTERS, algorithm=algorithm)),
         outside=only_stores(KNeighborsClassifier(VOTERS)),
+        fine_print=True,
     )
 
 
@@ -121,7 +123,11 @@ def common_interface(methods: tuple[str, ...] = ("fit", "predict")) -> Iterator[
 def x_must_be_2d(dimensions: Stated, height: Stated, width: Stated) -> Iterator[Evidence]:
     fit, shape = LinearRegression().fit, (int(height), int(width))
     layouts = AREAS, AREAS[:, None], AREAS[:, None, None]
-    yield equals(dimensions, [X.ndim for X in layouts if accepts(fit, X, RENTS)])
+    yield equals(
+        dimensions,
+        [X.ndim for X in layouts if accepts(fit, X, RENTS)],
+        what="the dimensions of the input that fit accepts",
+    )
     fits = accepts(lambda: fit(AREAS.reshape(shape), RENTS))
     yield expect(fits, f"the areas in the shape {shape} are {'accepted' if fits else 'refused'}")
 
@@ -139,6 +145,8 @@ def _classifies(model: Any) -> Evidence:
     at="Switching to classification",
     cells=PREDICTION_CELL,
     foil={"estimator": KNeighborsRegressor},
+    why="A regressor that is given class codes still answers with fractions, so the model has to "
+    "change too.",
     correction="Say that X stays as it is, while both y and the estimator change.",
 )
 def only_y_changes(estimator: Callable[[], Any] = KNeighborsClassifier) -> Evidence:
@@ -175,7 +183,11 @@ def memoriser_copies_neighbour(k: Stated) -> Evidence:
 )
 def logistic_is_classifier(task: Stated) -> Iterator[Evidence]:
     model = LogisticRegression()
-    yield equals(task, "classification" if is_classifier(model) else "regression")
+    yield equals(
+        task,
+        "classification" if is_classifier(model) else "regression",
+        what="the task that scikit-learn lists it under",
+    )
     yield _classifies(model)
 
 

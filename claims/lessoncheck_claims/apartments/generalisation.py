@@ -89,6 +89,8 @@ def _estimates(seed: int, *, test: Market, use: Market) -> Evidence:
     at="part of the training {what:word}",
     foil={"what": "set"},
     known=True,
+    why="Generalisation is about new inputs from the same distribution. A test error says nothing "
+    "about inputs from outside it, where the real error can be a hundred times larger.",
     correction="Write “training set”. New inputs should come from the same distribution: a random "
     "split says nothing about any others.",
 )
@@ -102,6 +104,8 @@ def generalisation_defined(what: Stated, seed: int) -> Evidence:
     at="isolated from the training {what:word}",
     foil={"what": "set"},
     known=True,
+    why="It is the rows that must be kept apart, not the distribution. A test set from another "
+    "distribution misjudges the error that the model will really make.",
     correction="Write “training set”. The two sets should share their distribution, and no rows.",
 )
 def isolated_test_set(what: Stated, seed: int) -> Evidence:
@@ -126,6 +130,7 @@ def training_error_optimistic(seed: int, study: Study = RENT_STUDY) -> Iterator[
     at="Training scores ... memorization baselines",
     cells=rents.SPLIT_CELL,
     foil={"study": TOLD_THE_TREND},
+    why="On many splits of the lesson's own table, the line does better on its test rows.",
     correction="Say that training scores tend to be optimistic.",
 )
 def inherently_optimistic(seed: int, study: Study = RENT_STUDY) -> Evidence:
@@ -146,6 +151,7 @@ def inherently_optimistic(seed: int, study: Study = RENT_STUDY) -> Evidence:
     "A model with enough freedom fits its training rows exactly, and new ones very badly.",
     at="flexible model ... error to {error}",
     foil={"degree": 3},
+    why="No model can fit two rows that have the same input and different labels.",
     correction="Add that this takes distinct inputs: no model fits two labels for one input.",
 )
 def flexible_model_memorises(error: Stated, degree: int = 9) -> Evidence:
@@ -166,6 +172,7 @@ def flexible_model_memorises(error: Stated, degree: int = 9) -> Evidence:
             np.append(rents.RENTS, 11.4),
             "with a second 48 m² apartment, at 11.4, the curve",
         ),
+        fine_print=True,
     )
 
 
@@ -174,6 +181,7 @@ def flexible_model_memorises(error: Stated, degree: int = 9) -> Evidence:
     "Keeping rows out of training is enough to make their error an unbiased estimate.",
     at=["an unbiased estimate", "apart from the start"],
     foil={"study": replace(RENT_STUDY, test_survey=LARGE_APARTMENTS.draw)},
+    why="Rows that were held out of a biased survey are as biased as the rest of it.",
     correction="Add that the test rows must be a random sample of the data that the model will "
     "meet, and play no part in choosing it.",
 )
@@ -192,6 +200,7 @@ def held_out_error_unbiased(seed: int, study: Study = RENT_STUDY) -> Evidence:
     "A test error far above the training error shows that the model learned noise.",
     at=["substantially higher test error", "This failure mode"],
     foil={"sound": replace(AMPLE, test_rows=1)},
+    why="A sound model shows the same gap when the test set is tiny, or when the market has moved.",
     correction="Say that such a gap suggests overfitting. A tiny test set, or one from a changed "
     "market, opens it too.",
 )
@@ -237,7 +246,10 @@ def large_and_representative(seed: int, good: Study = AMPLE) -> Iterator[Evidenc
 def small_test_high_variance(
     rows: Stated, commented: Stated, seed: int, small: Study = RENT_STUDY
 ) -> Iterator[Evidence]:
-    yield from (equals(stated, len(rents.trials()[0].test.y)) for stated in (rows, commented))
+    yield from (
+        equals(stated, len(rents.trials()[0].test.y), what="the number of test rows")
+        for stated in (rows, commented)
+    )
     yield close_estimates(small, seed, below=0.5)
     yield close_estimates(AMPLE, seed, above=0.9)
 
@@ -274,6 +286,8 @@ def extrapolation_is_risky(rng: np.random.Generator, elsewhere: Market = SAME_TR
     "A training score tells how well the rows were memorised, and nothing else.",
     at="In-sample training score",
     foil={"flexible": AMPLE},
+    why="A simple model cannot memorise many rows, and its training error is then close to its "
+    "real one.",
     correction="Say this of models that can memorise. A simple model with many rows scores about "
     "the same in training as on new data.",
 )

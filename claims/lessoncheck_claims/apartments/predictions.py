@@ -26,8 +26,8 @@ def regression_predictions(
     for area, rent, query, rents in zip(
         (small, large), (low, high), QUERIES, predicted.T, strict=True
     ):
-        yield equals(area, query)
-        yield equals(rent, *rents)
+        yield equals(area, query, what="the area asked about")
+        yield equals(rent, *rents, what="the rent that the line predicts")
 
 
 @claim(
@@ -44,8 +44,8 @@ def classification_predictions(
     for area, label, query, labels in zip(
         (small, large), (first, second), QUERIES, predicted.T, strict=True
     ):
-        yield equals(area, query)
-        yield equals(label, *labels)
+        yield equals(area, query, what="the area asked about")
+        yield equals(label, *labels, what="the class that the neighbours vote for")
 
 
 @claim(
@@ -64,10 +64,14 @@ def neighbours_of_the_query(
 ) -> Iterator[Evidence]:
     ours = nearest(TABLE.X, NEW[:1], VOTERS).indices[0]
     theirs = NearestNeighbors(n_neighbors=VOTERS).fit(TABLE.X).kneighbors(NEW[:1])[1][0]
-    yield equals(area, QUERIES[0])
-    yield equals(areas, AREAS[ours], AREAS[theirs])
+    yield equals(area, QUERIES[0], what="the area asked about")
+    yield equals(areas, AREAS[ours], AREAS[theirs], what="the areas of the nearest apartments")
     for voters in (count, queried, commented):
-        yield equals(voters, VOTERS)
+        yield equals(voters, VOTERS, what="the number of voters")
     # The lesson says that its two names for the lower class mean the same.
     names = set(CLASSES[ours].tolist())
-    yield equals(label, [n.replace("cheap", "affordable") if label != n else n for n in names])
+    yield equals(
+        label,
+        [n.replace("cheap", "affordable") if label != n else n for n in names],
+        what="their class",
+    )

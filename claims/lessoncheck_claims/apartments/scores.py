@@ -23,15 +23,15 @@ MOST_OF_IT = 0.9  # the least share that a reader would call nearly all
 
 
 def _both_errors(training: Stated, test: Stated, scores: list[Scores]) -> Iterator[Evidence]:
-    yield equals(training, *(it.training for it in scores))
-    yield equals(test, *(it.test for it in scores))
+    yield equals(training, *(it.training for it in scores), what="the training MSE")
+    yield equals(test, *(it.test for it in scores), what="the test MSE")
 
 
 def _table_row(state: Stated, areas: Stated, line: Stated, memoriser: Stated) -> Iterator[Evidence]:
     both = trials(as_seed(state))
-    yield equals(areas, *(trial.test.X for trial in both))
-    yield equals(line, *(trial.line.test for trial in both))
-    yield equals(memoriser, *(trial.memoriser.test for trial in both))
+    yield equals(areas, *(trial.test.X for trial in both), what="the areas held out")
+    yield equals(line, *(trial.line.test for trial in both), what="the line's test MSE")
+    yield equals(memoriser, *(trial.memoriser.test for trial in both), what="1-NN's test MSE")
 
 
 seed_rows = [
@@ -71,9 +71,21 @@ def split_cell_output(
     seeds = list(map(as_seed, state))  # The rows may stand in any order.
     assert sorted(seeds) == sorted(SEEDS), f"the cell's seeds are {SEEDS}"
     printed = list(zip(*map(trials, seeds), strict=True))  # each library's three trials
-    yield equals(areas, *([it.test.X for it in three] for three in printed))
-    yield equals(line, *([it.line.test for it in three] for three in printed))
-    yield equals(memoriser, *([it.memoriser.test for it in three] for three in printed))
+    yield equals(
+        areas,
+        *([it.test.X for it in three] for three in printed),
+        what="the areas held out under each seed",
+    )
+    yield equals(
+        line,
+        *([it.line.test for it in three] for three in printed),
+        what="the line's test MSE under each seed",
+    )
+    yield equals(
+        memoriser,
+        *([it.memoriser.test for it in three] for three in printed),
+        what="1-NN's test MSE under each seed",
+    )
 
 
 @claim(
@@ -102,11 +114,14 @@ def table_memoriser(training: Stated, test: Stated) -> Iterator[Evidence]:
     at="solely by training error ... exactly {error}",
     cells=SPLIT_CELL,
     foil={"fit": partial(fit_knn_regressor, k=3)},
+    why="Two apartments of one size and different rents cannot both be recalled.",
     correction="Add that the ten areas all differ. Two equal areas with different rents would "
     "leave some training error.",
 )
 def own_nearest_neighbour(error: Stated, fit: Fit = scikit.fit_knn_regressor) -> Iterator[Evidence]:
-    yield equals(error, *(trial.memoriser.training for trial in trials()))
+    yield equals(
+        error, *(trial.memoriser.training for trial in trials()), what="1-NN's training MSE"
+    )
     yield no_training_error(fit)
 
 
@@ -117,9 +132,13 @@ def own_nearest_neighbour(error: Stated, fit: Fit = scikit.fit_knn_regressor) ->
     cells=SPLIT_CELL,
 )
 def ratio_of_errors(count: Stated, ratio: Stated, repeated: Stated) -> Iterator[Evidence]:
-    yield equals(count, *(len(trial.test.y) for trial in trials()))
+    yield equals(count, *(len(trial.test.y) for trial in trials()), what="the number of test rows")
     for stated in (ratio, repeated):
-        yield equals(stated, *(trial.ratio for trial in trials()))
+        yield equals(
+            stated,
+            *(trial.ratio for trial in trials()),
+            what="1-NN's test MSE divided by the line's",
+        )
 
 
 @claim(
@@ -131,7 +150,9 @@ def ratio_of_errors(count: Stated, ratio: Stated, repeated: Stated) -> Iterator[
 def error_comes_from_one(area: Stated) -> Iterator[Evidence]:
     for trial in trials():
         share = trial.shares.max()
-        yield equals(area, trial.test.X[trial.shares.argmax()])
+        yield equals(
+            area, trial.test.X[trial.shares.argmax()], what="the area with the largest error"
+        )
         yield expect(share > MOST_OF_IT, f"its share is {share:.1%}")
 
 
@@ -150,10 +171,15 @@ def neighbour_of_the_miss(
     for trial in trials():
         worst = trial.shares.argmax()
         closest = nearest(trial.training.X, trial.test.X).indices[worst]
-        yield equals(area, trial.test.X[worst])
-        yield equals(neighbour, trial.training.X[closest])
-        yield equals(recalled, trial.training.y[closest], trial.recalled[worst])
-        yield equals(actual, trial.test.y[worst])
+        yield equals(area, trial.test.X[worst], what="the area with the largest error")
+        yield equals(neighbour, trial.training.X[closest], what="the area of its nearest neighbour")
+        yield equals(
+            recalled,
+            trial.training.y[closest],
+            trial.recalled[worst],
+            what="the rent that 1-NN copies",
+        )
+        yield equals(actual, trial.test.y[worst], what="the true rent")
 
 
 @claim(
@@ -176,9 +202,9 @@ def line_slopes_upward(direction: Stated) -> Iterator[Evidence]:
 )
 def line_score_range(count: Stated, low: Stated, high: Stated) -> Iterator[Evidence]:
     scores = np.array([[trial.line.test for trial in trials(seed)] for seed in SEEDS])
-    yield equals(count, *(len(trial.test.y) for trial in trials()))
-    yield equals(low, *scores.min(axis=0))
-    yield equals(high, *scores.max(axis=0))
+    yield equals(count, *(len(trial.test.y) for trial in trials()), what="the number of test rows")
+    yield equals(low, *scores.min(axis=0), what="the line's lowest test MSE")
+    yield equals(high, *scores.max(axis=0), what="the line's highest test MSE")
 
 
 @claim(
@@ -189,8 +215,8 @@ def line_score_range(count: Stated, low: Stated, high: Stated) -> Iterator[Evide
 )
 def memoriser_score_range(high: Stated, low: Stated) -> Iterator[Evidence]:
     scores = np.array([[trial.memoriser.test for trial in trials(seed)] for seed in SEEDS])
-    yield equals(high, *scores.max(axis=0))
-    yield equals(low, *scores.min(axis=0))
+    yield equals(high, *scores.max(axis=0), what="1-NN's highest test MSE")
+    yield equals(low, *scores.min(axis=0), what="1-NN's lowest test MSE")
 
 
 def _upsets() -> list[int]:
@@ -205,7 +231,7 @@ def _upsets() -> list[int]:
     cells=SPLIT_CELL,
 )
 def memoriser_wins(state: Stated) -> Iterator[Evidence]:
-    yield equals(state, _upsets())
+    yield equals(state, _upsets(), what="the seed under which 1-NN wins")
     for trial in trials(as_seed(state)):
         scores = f"1-NN has test MSE {trial.memoriser.test:.4f}, the line {trial.line.test:.4f}"
         yield expect(trial.ratio < 1, scores)
@@ -219,8 +245,8 @@ def memoriser_wins(state: Stated) -> Iterator[Evidence]:
 )
 def rent_gaps(least: Stated, most: Stated) -> Iterator[Evidence]:
     gaps = np.abs([trial.recalled - trial.test.y for trial in trials(*_upsets())])
-    yield equals(least, *gaps.min(axis=1))
-    yield equals(most, *gaps.max(axis=1))
+    yield equals(least, *gaps.min(axis=1), what="the least gap to a neighbour's rent")
+    yield equals(most, *gaps.max(axis=1), what="the greatest gap to a neighbour's rent")
 
 
 @claim(
@@ -233,7 +259,7 @@ def one_sample_shifts_score(terms: Stated) -> Iterator[Evidence]:
     shares = np.array([trials(seed)[0].shares for seed in SEEDS])
     largest = shares.max(axis=1)
     listed = ", ".join(f"{share:.1%}" for share in largest)
-    yield equals(terms, shares.shape[1])
+    yield equals(terms, shares.shape[1], what="the number of terms in the test MSE")
     yield expect(largest > 0.5, f"one apartment makes {listed} of the memoriser's error")
 
 
@@ -244,8 +270,12 @@ def one_sample_shifts_score(terms: Stated) -> Iterator[Evidence]:
     cells=SPLIT_CELL,
 )
 def training_score_misleads(error: Stated, ratio: Stated) -> Iterator[Evidence]:
-    yield equals(error, *(trial.memoriser.training for trial in trials()))
-    yield equals(ratio, *(trial.ratio for trial in trials()))
+    yield equals(
+        error, *(trial.memoriser.training for trial in trials()), what="1-NN's training MSE"
+    )
+    yield equals(
+        ratio, *(trial.ratio for trial in trials()), what="1-NN's test MSE divided by the line's"
+    )
     for trial in trials():
         flips = trial.memoriser.training < trial.line.training and trial.ratio > 1
         yield expect(flips, f"the line's training MSE is {trial.line.training:.4f}")

@@ -27,6 +27,7 @@ def reuse_wears_out(seed: int, candidates: int = MANY) -> Evidence:
     "A model chosen by its test error is certain to score better than it deserves.",
     at=["After multiple iterations", "tweaking hyperparameters"],
     foil={"candidates": 1},
+    why="The winner's score is usually too good, but not every time.",
     correction="Say that the chosen model's score tends to be optimistic.",
 )
 def selection_inevitably_overfits(seed: int, candidates: int = MANY) -> Evidence:
@@ -82,7 +83,7 @@ def quiz_pick_model(
     at=["{models} different models", "result out of {attempts}", "the lowest test error"],
 )
 def quiz_best_of_many(models: Stated, attempts: Stated, seed: int) -> Iterator[Evidence]:
-    yield equals(attempts, models)
+    yield equals(attempts, models, what="the number of models tried")
     assert int(models) > 0, f"there is no best of {models} models"
     simulated = selection_flatters(min(int(models), MOST_SIMULATED), seed)
     yield unchecked("The lesson marks no answer.", simulated.observed)

@@ -40,11 +40,11 @@ def thirty_percent_is_three(
     commented_count: Stated,
 ) -> Iterator[Evidence]:
     held_out = np.array([len(trial.test.y) for trial in trials()])
-    yield equals(total, len(RENTS))
+    yield equals(total, len(RENTS), what="the number of apartments")
     for stated in (share, repeated_share, commented_share):
-        yield equals(stated, *held_out / len(RENTS))
+        yield equals(stated, *held_out / len(RENTS), what="the share held out")
     for stated in (count, commented_count):
-        yield equals(stated, *held_out)
+        yield equals(stated, *held_out, what="the number held out")
 
 
 @claim(
@@ -74,11 +74,19 @@ def workflow_diagram(
     for trial in trials():
         fitted, scored = len(trial.training.y), len(trial.test.y)
         shared = np.intersect1d(trial.training.X, trial.test.X)
-        yield equals(total, fitted + scored)
-        yield equals(training_share, fitted / len(RENTS))
-        yield from (equals(stated, scored / len(RENTS)) for stated in (test_share, fraction))
-        yield from (equals(stated, fitted) for stated in (training, training_again))
-        yield from (equals(stated, scored) for stated in (test, test_again))
+        yield equals(total, fitted + scored, what="the rows of both parts together")
+        yield equals(training_share, fitted / len(RENTS), what="the share for training")
+        yield from (
+            equals(stated, scored / len(RENTS), what="the share for testing")
+            for stated in (test_share, fraction)
+        )
+        yield from (
+            equals(stated, fitted, what="the number of training rows")
+            for stated in (training, training_again)
+        )
+        yield from (
+            equals(stated, scored, what="the number of test rows") for stated in (test, test_again)
+        )
         yield expect(shared.size == 0, f"{shared.size} apartments are in both parts")
 
 
@@ -96,10 +104,12 @@ def held_out_areas(
     state: Stated, count: Stated, areas: Stated, left: Stated, repeated: Stated
 ) -> Iterator[Evidence]:
     both = trials(as_seed(state))
-    yield equals(areas, *(trial.test.X for trial in both))
-    yield equals(repeated, *(trial.test.X for trial in trials()))
-    yield equals(count, *(len(trial.test.y) for trial in both))
-    yield equals(left, *(len(trial.training.y) for trial in both))
+    yield equals(areas, *(trial.test.X for trial in both), what="the areas held out")
+    yield equals(repeated, *(trial.test.X for trial in trials()), what="the areas held out")
+    yield equals(count, *(len(trial.test.y) for trial in both), what="the number of test rows")
+    yield equals(
+        left, *(len(trial.training.y) for trial in both), what="the number of training rows"
+    )
 
 
 def _split_that_drifts(draw: np.random.Generator, n: int, fraction: float, *, seed: int) -> Any:
@@ -124,7 +134,9 @@ def random_state_reproduces(split: Callable[..., Any] = scikit.apartments_split)
 )
 def two_more_splits(count: Stated) -> Evidence:
     first, *others = (frozenset(trials(seed)[0].test.X.flat) for seed in SEEDS)
-    return equals(count, len(set(others) - {first}))
+    return equals(
+        count, len(set(others) - {first}), what="the further splits that have other test rows"
+    )
 
 
 @claim(
@@ -137,7 +149,7 @@ def two_more_splits(count: Stated) -> Evidence:
 def one_split_cannot_rank(count: Stated, rival: Fit = fit_knn_regressor) -> Iterator[Evidence]:
     pairs = zip(on_every_split(rival), on_every_split(fit_least_squares), strict=True)
     upsets = [theirs.test < line.test for theirs, line in pairs]
-    yield equals(count, len(RENTS))
+    yield equals(count, len(RENTS), what="the number of apartments")
     # A comparison that errs less than one time in ten could be called conclusive.
     yield expect(
         0.1 < np.mean(upsets) < 0.9, f"the line loses {sum(upsets)} of all {len(upsets)} splits"

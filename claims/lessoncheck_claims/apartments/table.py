@@ -57,12 +57,12 @@ def reshape_to_column(
     shape = int(height), int(width)
     assert accepts(AREAS.reshape, shape), f"{len(AREAS)} values do not fit the shape {shape}"
     table = AREAS.reshape(shape)
-    yield equals(flat, AREAS.ndim)
-    yield equals(values, AREAS.size)
-    yield equals(dimensions, table.ndim)
-    yield equals(rows, table.shape[0])
-    yield equals(columns, table.shape[1])
-    yield equals(wildcard, shape[0])
+    yield equals(flat, AREAS.ndim, what="the dimensions before reshaping")
+    yield equals(values, AREAS.size, what="the number of values")
+    yield equals(dimensions, table.ndim, what="the dimensions after reshaping")
+    yield equals(rows, table.shape[0], what="the number of rows")
+    yield equals(columns, table.shape[1], what="the number of columns")
+    yield equals(wildcard, shape[0], what="the size that NumPy is left to work out")
 
 
 @claim(
@@ -74,8 +74,8 @@ def first_column_is_flat(index: Stated, ordinal: Stated, dimensions: Stated) -> 
     table = np.array([["first", "second", "third"]] * 2)
     assert -3 <= int(index) < 3, f"a table of three columns has no column {index}"
     taken = table[:, int(index)]
-    yield equals(ordinal, np.unique(taken))
-    yield equals(dimensions, taken.ndim)
+    yield equals(ordinal, np.unique(taken), what="the column that is taken")
+    yield equals(dimensions, taken.ndim, what="the dimensions of the result")
 
 
 @claim(
@@ -99,10 +99,10 @@ def rent_table(
     provided: Stated,
     commented: Stated,
 ) -> Iterator[Evidence]:
-    yield equals(areas, AREAS)
-    yield equals(rents, RENTS)
+    yield equals(areas, AREAS, what="the areas in the code")
+    yield equals(rents, RENTS, what="the rents in the code")
     for count in (surveyed, captioned, provided, commented):
-        yield equals(count, len(AREAS))
+        yield equals(count, len(AREAS), what="the number of apartments")
 
 
 @claim(
@@ -112,9 +112,13 @@ def rent_table(
     cells=PREDICTION_CELL,
 )
 def hand_rule_rate(rate: Stated, repeated: Stated) -> Iterator[Evidence]:
-    yield equals(rate, 1e6 * RENTS.sum() / AREAS.sum())
+    yield equals(
+        rate,
+        1e6 * RENTS.sum() / AREAS.sum(),
+        what="the total rent in dong divided by the total area",
+    )
     if float(repeated) != float(rate):
-        yield equals(repeated, rate)
+        yield equals(repeated, rate, what="the rate that was stated first")
 
 
 @claim(
@@ -125,9 +129,9 @@ def hand_rule_rate(rate: Stated, repeated: Stated) -> Iterator[Evidence]:
 )
 def query_is_new(area: Stated, repeated: Stated, count: Stated) -> Iterator[Evidence]:
     unseen = np.setdiff1d(QUERIES, AREAS)
-    yield equals(area, unseen[-1])
-    yield equals(repeated, unseen[-1])
-    yield equals(count, len(unseen))
+    yield equals(area, unseen[-1], what="the area that the table lacks")
+    yield equals(repeated, unseen[-1], what="the area that the table lacks")
+    yield equals(count, len(unseen), what="the number of areas asked about that the table lacks")
 
 
 @claim(
@@ -141,8 +145,8 @@ def lookup_has_zero_error(error: Stated, count: Stated, repeated: Stated) -> Ite
     missed = mse([lookup[area] for area in AREAS], RENTS)
     # Exactly, because any error below one half would round to a whole zero.
     yield expect(missed == float(error), f"the lookup's MSE is {missed:g}")
-    yield equals(count, len(lookup))
-    yield equals(repeated, len(lookup))
+    yield equals(count, len(lookup), what="the number of rents to look up")
+    yield equals(repeated, len(lookup), what="the number of rents to look up")
 
 
 @claim(
@@ -202,12 +206,12 @@ def dataset_dimensions(
     examples: Stated,
 ) -> Iterator[Evidence]:
     for count in (m, rows, examples):
-        yield equals(count, TABLE.X.shape[0])
+        yield equals(count, TABLE.X.shape[0], what="the number of samples")
     for count in (n, columns):
-        yield equals(count, TABLE.X.shape[1])
+        yield equals(count, TABLE.X.shape[1], what="the number of features")
     for number, value, values in ((x_number, x, AREAS), (y_number, y, RENTS)):
         assert int(number) == 1, f"the first apartment is number 1, not {number}"
-        yield equals(value, values[0])
+        yield equals(value, values[0], what="a value of the first sample")
 
 
 @claim(
@@ -224,6 +228,8 @@ def binning(
     label: Stated, threshold: Stated, kind: Stated, commented_label: Stated, commented: Stated
 ) -> Iterator[Evidence]:
     for name, cut in ((label, threshold), (commented_label, commented)):
-        yield equals(cut, EXPENSIVE_FROM)
-        yield equals(name, np.unique(CLASSES[float(cut) <= RENTS]))
-    yield equals(kind, "binary" if len(set(CLASSES)) == 2 else "multiclass")
+        yield equals(cut, EXPENSIVE_FROM, what="the threshold in the code")
+        yield equals(name, np.unique(CLASSES[float(cut) <= RENTS]), what="the class at or above it")
+    yield equals(
+        kind, "binary" if len(set(CLASSES)) == 2 else "multiclass", what="the kind of task"
+    )

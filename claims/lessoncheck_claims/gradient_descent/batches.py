@@ -42,6 +42,8 @@ def _learns_in_chunks(model: Any, rng: np.random.Generator) -> Evidence:
     "In practice, training does not take all the rows at once.",
     at=["the whole dataset at once", "in practice:", "Not quite", "Formula on Full Data"],
     foil={"solver": "lbfgs"},
+    why="Classical models, such as linear regression, are normally fitted to all their rows at "
+    "once.",
     correction="Say this of neural networks and very large datasets. A line is usually fitted to "
     "all its rows at once.",
 )
@@ -70,6 +72,7 @@ def _steps_on_several_rows() -> Evidence:
     "Descent on mini-batches is what is called stochastic gradient descent.",
     at="Stochastic Gradient Descent",
     foil={"gradient": _gradient_of_the_sum},
+    why="The name is used both ways: in scikit-learn's SGDRegressor it means one row a step.",
     correction="Call it mini-batch descent, and note that SGD strictly takes one row a step.",
 )
 def mini_batch_is_sgd(gradient: Gradient = mse_gradient) -> Evidence:
@@ -77,6 +80,7 @@ def mini_batch_is_sgd(gradient: Gradient = mse_gradient) -> Evidence:
         "SGD means any descent on a random, unbiased estimate of the gradient",
         inside=obeys(mini_batch_gradients_average_to_the_full_one, gradient),
         outside=_steps_on_several_rows(),
+        fine_print=True,
     )
 
 
@@ -97,8 +101,9 @@ def _excess_losses(rng: np.random.Generator, decay: float) -> Floats:
 @claim(
     "gradient-descent.sgd-converges",
     "Steps on small chunks of data converge in the end.",
-    at=["Each step:", "small chunk of data", "Eventually"],
+    at=["Eventually", "Each step:", "small chunk of data"],
     foil={"decay": 0.0},
+    why="At a constant learning rate, the steps go on jittering around the minimum.",
     correction="Add that the rate must shrink as training goes on; at a fixed rate the line keeps "
     "jittering around the best one.",
 )

@@ -147,6 +147,7 @@ def _escapes_the_higher_valley() -> Evidence:
     "Small steps downhill end at the lowest point of the loss.",
     at=["at the bottom", "the lowest point"],
     foil={"descend": _descend_too_fast},
+    why="Descent stops in the nearest valley, which need not be the lowest.",
     correction="Say that descent finds the bottom of a valley, and that the MSE of a line has only "
     "one.",
 )
@@ -225,6 +226,7 @@ def _converges_at(rate: float) -> Evidence:
     "Repeating the update makes it converge.",
     at="until convergence",
     foil={"descend": _descend_too_fast},
+    why="With too large a learning rate each step overshoots further, and the loss explodes.",
     correction="Add that the learning rate must be small enough, or the loss grows without end.",
 )
 def repeat_until_convergence(descend: Fit = fit_descent) -> Evidence:
@@ -252,6 +254,8 @@ def _stops_at_the_bottom(X: Floats, areas: str) -> Evidence:
     "Once the loss barely changes, there is little left to gain.",
     at="Error change",
     foil={"scale": np.sqrt},
+    why="On unscaled features the loss can creep so slowly that descent stops far above the "
+    "minimum.",
     correction="Add that unscaled features or a tiny rate can stall the loss far too high.",
 )
 def stop_on_small_change(scale: Callable[[Floats], Floats] = _standardised) -> Evidence:

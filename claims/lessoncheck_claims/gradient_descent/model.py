@@ -71,8 +71,9 @@ def _fit_flattening_first(images: Floats, y: Labels) -> Any:
 @claim(
     "gradient-descent.images-need-preprocessing",
     "Without preprocessing or a CNN, raw pixels are of no use to a model.",
-    at=["Raw data ... suitable", "pixel grids"],
+    at=["pixel grids", "Raw data ... suitable"],
     foil={"fit": _fit_flattening_first},
+    why="Even 1-NN reads small digits well from their raw pixels.",
     correction="Say that pixels can serve as features once each image is laid out as one row, and "
     "that preprocessing or a CNN usually does better.",
 )
@@ -115,6 +116,7 @@ def _proportional(intercept: float, slope: float, x: float, factor: float) -> No
     "On a line, y is proportional to x.",
     at="Linear Relationship",
     foil={"intercept": 1.0},
+    why="With an intercept, twice the input does not give twice the output.",
     correction="Say that a change in y is proportional to the change in x.",
 )
 def linear_means_proportional(intercept: float = 0.0) -> Evidence:
@@ -164,7 +166,11 @@ def _worked_example(
     # Inputs are compared exactly: 9.8 would round to a stated 10.
     copied = (float(minuend), float(subtrahend)) == (float(label), float(guess))
     assert copied, f"the error is {label} − {guess}, not {minuend} − {subtrahend}"
-    return equals(loss, *(score([float(guess)], [float(label)]) for score in (mse, scikit.mse)))
+    return equals(
+        loss,
+        *(score([float(guess)], [float(label)]) for score in (mse, scikit.mse)),
+        what="the squared error",
+    )
 
 
 worked_examples = [
@@ -182,6 +188,8 @@ worked_examples = [
     "A small loss marks a good model, and a large loss a bad one.",
     at=["Small loss", "Large loss"],
     foil={"fit": fit_mean},
+    why="The size of a loss depends on the units, and a model that memorises has no training loss "
+    "at all.",
     correction="Say that a loss is small or large only beside a baseline's, on held-out data.",
 )
 def small_loss_good_model(fit: Fit = fit_least_squares) -> Evidence:

@@ -11,9 +11,9 @@ from matplotlib.colors import CSS4_COLORS
 
 from lessoncheck import Evidence, Stated, claim, equals, expect, run_cells
 from lessoncheck.model.lesson import Code, Emission
-from lessoncheck.text.numbers import find_numbers
+from lessoncheck_reference import mse
 
-from ..facts.prices import DATA_CELL, FIT_CELL, PRICES, SIZES, SPLIT_CELL
+from ..facts.prices import DATA_CELL, FIT_CELL, PRICES, SIZES, SPLIT_CELL, agreed_line, evaluation
 
 _ENTER_A_COURSE = """
 import os, pathlib, tempfile
@@ -25,7 +25,6 @@ os.chdir(course.name + "/chapter/notebooks")
 _ADD_A_DIAGRAM = "pathlib.Path(course.name, 'assets/diagrams', {name!r}).write_text('<svg/>')"
 
 _OUR_HOUSES = f"import numpy as np\nsqft, price = np.array({[SIZES.tolist(), PRICES.tolist()]})"
-_PRICES_IN_DIMES = "price = 10 * price"
 
 _DESCRIBE_INSTEAD_OF_SHOWING = """
 import json, numpy
@@ -84,11 +83,6 @@ def diagram_fallback(cells: tuple[Code, ...], name: str = "ml_pipeline.svg") -> 
     yield expect(pictures == 1, f"pictures displayed with it: {pictures}")
 
 
-def _printed_mse(emissions: tuple[Emission, ...], part: str) -> float:
-    line = _printed(emissions).partition(f"{part} MSE:")[2].partition("\n")[0]
-    return float(max(number.value for number in find_numbers(line)))
-
-
 @claim(
     "houses.mse-in-dollars",
     "The unit that the cell prints before each MSE is the unit of an MSE.",
@@ -96,20 +90,21 @@ def _printed_mse(emissions: tuple[Emission, ...], part: str) -> float:
     cells=[FIT_CELL, SPLIT_CELL],
     foil={"training_unit": "", "test_unit": "$²"},
     known=True,
+    why="An MSE is a mean of squares, so its unit is dollars squared, and the cell prints it as "
+    "dollars.",
     correction="Drop the dollar sign from both MSE lines. An MSE is in dollars squared, and only "
     "its root is in dollars.",
 )
-def mse_in_dollars(
-    training_unit: Stated, test_unit: Stated, cells: tuple[Code, ...]
-) -> Iterator[Evidence]:
-    *_, dollars, _, dimes = _shown(_OUR_HOUSES, *cells, _PRICES_IN_DIMES, cells[-1])
-    for part, stated in (("Train", training_unit), ("Test", test_unit)):
+def mse_in_dollars(training_unit: Stated, test_unit: Stated) -> Iterator[Evidence]:
+    training, test, line, *_ = evaluation()
+    in_dimes = agreed_line(training._replace(y=10 * training.y))
+    for (X, y), stated in ((training, training_unit), (test, test_unit)):
         unit = str(stated)
-        before, after = (_printed_mse(shown, part) for shown in (dollars, dimes))
+        before, after = mse(line.predict(X), y), mse(in_dimes.predict(X), 10 * y)
         power = round(math.log10(after / before))
         labelled = 2 if re.search(r"²|\^2|squared", unit) else 1
         observed = (
-            f"counting prices in dimes multiplies the printed MSE by {10**power}, "
+            f"counting prices in dimes multiplies the MSE by {10**power}, "
             "where an amount of money would grow by 10"
         )
         # The unit alone is quoted, and not the line of code around it.
@@ -150,4 +145,4 @@ def split_plot(
             named = word in list(CSS4_COLORS) and any(n.endswith(str(word).lower()) for n in names)
             colour = "/".join(names) or scatter["colour"]
             yield expect(named, f"{len(scatter['points'])} points are {colour}")
-    yield equals(shape, f"{scored['shape']}s")
+    yield equals(shape, f"{scored['shape']}s", what="the markers of the test houses")

@@ -31,6 +31,8 @@ def line_captures_market_rate(area: Stated, low: Stated, high: Stated) -> Eviden
     "The prices are built on about {rate} dollars a square foot.",
     at="typical market: {rate}/sqft",
     cells=DATA_CELL,
+    why="The average price of a square foot is near that figure, but the slope that the lesson "
+    "fits is clearly lower.",
     correction="Give the rate that the code uses: 180 dollars a square foot, on top of 50,000.",
 )
 def rate_per_square_foot(rate: Stated) -> Evidence:
@@ -54,7 +56,7 @@ def rate_per_square_foot(rate: Stated) -> Evidence:
     cells=DATA_CELL,
 )
 def data_shape(count: Stated) -> Evidence:
-    return equals(count, SIZES.shape)
+    return equals(count, SIZES.shape, what="the number of houses")
 
 
 @claim(
@@ -66,9 +68,9 @@ def data_shape(count: Stated) -> Evidence:
 def size_range(count: Stated, smallest: Stated, largest: Stated) -> Iterator[Evidence]:
     # This many draws come within a tenth of a square foot of each bound.
     many = houses(100_000).X
-    yield equals(count, len(SIZES))
-    yield equals(smallest, many.min())
-    yield equals(largest, many.max())
+    yield equals(count, len(SIZES), what="the number of houses")
+    yield equals(smallest, many.min(), what="the smallest of many drawn sizes")
+    yield equals(largest, many.max(), what="the largest of them")
 
 
 @claim(
@@ -112,6 +114,6 @@ def points_on_both_sides(count: Stated, fit: Fit = fit_least_squares) -> Iterato
     residuals = PRICES - fit(*SALES).predict(SALES.X)
     above, below = np.sum(residuals > 0), np.sum(residuals < 0)
     explained = 1 - np.mean(residuals**2) / PRICES.var()
-    yield equals(count, len(residuals))
+    yield equals(count, len(residuals), what="the number of houses plotted")
     yield expect(min(above, below) > 0, f"{above} houses lie above the line and {below} below")
     yield expect(explained > 0.9, f"it explains {explained:.0%} of the variance")

@@ -80,6 +80,7 @@ def _finds_the_best_line(sizes: list[int], described: str) -> Evidence:
     ],
     cells=FIT_CELL,
     foil={"fit": fit_mean},
+    why="When the sizes are all but equal, the matrix cannot be inverted accurately.",
     correction="Add that the inverse needs sizes that differ, and loses accuracy when they barely "
     "do; np.linalg.lstsq on centred sizes has neither fault.",
 )
@@ -91,6 +92,7 @@ def normal_equation_optimal(fit: Fit = fit_by_inverse) -> Evidence:
             _finds_the_best_line([2048] * 4, "for four houses of one size"),
             _finds_the_best_line([2**30 + step for step in range(4)], "for x = 2³⁰ to 2³⁰ + 3"),
         ],
+        fine_print=True,
     )
 
 
@@ -122,6 +124,8 @@ def predicts_unseen_houses(fit: Fit = fit_least_squares) -> Evidence:
     at="The printed formula",
     cells=FIT_CELL,
     foil={"fit": fit_mean},
+    why="The formula gives a number for any size, but nothing shows that the trend goes on beyond "
+    "the data.",
     correction="Limit it to houses like those sampled: the same market, and 800 to 3500 sqft.",
 )
 def predict_any_house(fit: Fit = fit_least_squares) -> Evidence:

@@ -52,8 +52,9 @@ def _no_leak(condition: str, engineer: Engineer, seed: int) -> Evidence:
 @claim(
     "houses.pipeline-order",
     "Features are engineered before the data is split.",
-    at=["ML project ... a flow", "Train/Val/Test Split", "→ Clean → Features", '"Pipeline: Data'],
+    at=["→ Clean → Features", "ML project ... a flow", "Train/Val/Test Split", '"Pipeline: Data'],
     foil={"engineer": most_telling_features},
+    why="Features that are chosen or scaled on all the rows leak the test rows into training.",
     correction="Put the split ahead of any cleaning or feature that is fitted to the data.",
 )
 def pipeline_order(seed: int, engineer: Engineer = products_of_pairs) -> Evidence:
@@ -65,6 +66,7 @@ def pipeline_order(seed: int, engineer: Engineer = products_of_pairs) -> Evidenc
     "With a split, the score is sure to measure generalisation.",
     at="• Train/test split",
     foil={"engineer": most_telling_features},
+    why="A step that has already seen the test rows can earn a high score on pure noise.",
     correction="Add that nothing may be learned from the test rows, not even the features.",
 )
 def split_ensures_generalisation(seed: int, engineer: Engineer = products_of_pairs) -> Evidence:
@@ -89,11 +91,11 @@ def split_shares(
     commented_test: Stated,
 ) -> Iterator[Evidence]:
     fitted, scored = (len(part.y) / len(PRICES) for part in evaluation()[:2])
-    yield equals(training, fitted)
-    yield equals(test, scored)
-    yield equals(repeated, fitted)
-    yield equals(commented_training, 100 * fitted)
-    yield equals(commented_test, 100 * scored)
+    yield equals(training, fitted, what="the share for training")
+    yield equals(test, scored, what="the share for testing")
+    yield equals(repeated, fitted, what="the share for training")
+    yield equals(commented_training, 100 * fitted, what="the percentage for training")
+    yield equals(commented_test, 100 * scored, what="the percentage for testing")
 
 
 @claim(
@@ -102,6 +104,7 @@ def split_shares(
     at="overly optimistic results",
     cells=SPLIT_CELL,
     foil={"study": replace(HOUSE_STUDY, learner=lambda sample: HOUSES.trend)},
+    why="On the lesson's own split, the training error is the higher of the two.",
     correction="Say that the training error tends to be too low, and point out that this split is "
     "an exception.",
 )
@@ -161,6 +164,7 @@ def quiz_train_on_everything(seed: int) -> Evidence:
     at="the honest measure",
     cells=SPLIT_CELL,
     foil={"study": replace(HOUSE_STUDY, test_rows=3)},
+    why="With ten test houses, the test MSE is more often than not over a quarter off.",
     correction="Call the test MSE an estimate, and a rough one on ten houses.",
 )
 def held_out_mse_tells_future_error(seed: int, study: Study = LARGE_TEST) -> Evidence:

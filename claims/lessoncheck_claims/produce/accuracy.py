@@ -45,8 +45,8 @@ def accuracy_definition(
     yield obeys(accuracy_counts_matches, share_right)
     yield obeys(accuracy_counts_matches, scikit.accuracy)
     yield obeys(error_rate_counts_mistakes, share_wrong)
-    yield equals(right, share_right(["veg"], ["veg"]))
-    yield equals(wrong, share_right(["veg"], ["fruit"]))
+    yield equals(right, share_right(["veg"], ["veg"]), what="the accuracy of one right answer")
+    yield equals(wrong, share_right(["veg"], ["fruit"]), what="the accuracy of one wrong answer")
 
 
 @claim(
@@ -56,8 +56,8 @@ def accuracy_definition(
     cells=cells.ACCURACY,
 )
 def booleans_sum(true: Stated, false: Stated) -> Iterator[Evidence]:
-    yield equals(true, sum([True]))
-    yield equals(false, sum([False]))
+    yield equals(true, sum([True]), what="True as a number")
+    yield equals(false, sum([False]), what="False as a number")
     test, model = experiment().test, experiment().neighbour
     total = sum(hits(model, test).tolist())
     counted = accuracy_score(test.y, model.predict(test.X), normalize=False)
@@ -72,7 +72,11 @@ def booleans_sum(true: Stated, false: Stated) -> Iterator[Evidence]:
 def nn_accuracy_output(shown: Stated) -> Evidence:
     X, y = experiment().test
     predicted = experiment().neighbour.predict(X)
-    return equals(shown, [accuracy(predicted, y), round(error_rate(predicted, y), 2)])
+    return equals(
+        shown,
+        [accuracy(predicted, y), round(error_rate(predicted, y), 2)],
+        what="1-NN's accuracy and error rate on the test set",
+    )
 
 
 def _baseline(train: Dataset) -> tuple[str, float]:
@@ -84,6 +88,8 @@ def _baseline(train: Dataset) -> tuple[str, float]:
     "produce.majority-is-fruit",
     "The label that the baseline prints is the commonest in the training set.",
     at=["most common training label", output(cells.BASELINE, words=cells.LABELS)],
+    why="The training set has as many fruit as vegetables, so only the order of the rows makes "
+    "fruit the majority.",
     correction="Point out that the training set has as many vegetables as fruit, and that the "
     "tie goes to the label that comes first.",
 )
@@ -93,7 +99,7 @@ def majority_is_fruit(shown: Stated) -> Evidence:
     label, test_score = reordered = _baseline(Dataset(X[veg_first], y[veg_first]))
     return conditional(
         "a tie goes to the label that comes first in the training set",
-        inside=equals(shown, _baseline(train)),
+        inside=equals(shown, _baseline(train), what="the baseline's label and its test accuracy"),
         outside=expect(
             shown == reordered,
             f"there are {np.sum(y == 'fruit')} fruit and {np.sum(y == 'veg')} veg, and the same "
@@ -108,7 +114,9 @@ def majority_is_fruit(shown: Stated) -> Evidence:
     at=output(cells.BASELINE, words=cells.LABELS),
 )
 def baseline_output(shown: Stated) -> Evidence:
-    return equals(shown, _baseline(experiment().train))
+    return equals(
+        shown, _baseline(experiment().train), what="the baseline's label and its test accuracy"
+    )
 
 
 def _mail(genuine: int, spam: int) -> Dataset:
@@ -122,6 +130,8 @@ def _mail(genuine: int, spam: int) -> Dataset:
     "A model that is no more accurate than the majority baseline is of no use.",
     at="A model that ... majority baseline",
     foil={"measure": balanced_accuracy_score},
+    why="When one class is rare, a model that finds most of its members can be less accurate than "
+    "the baseline, which finds none.",
     correction="Limit this to classes that are about equally common and mistakes that cost the "
     "same. With a rare class, compare balanced accuracy or recall.",
     known=True,
@@ -147,7 +157,11 @@ def below_baseline_is_useless(measure: Score = accuracy_score) -> Evidence:
 def never_spam(genuine: Stated, total: Stated, share: Stated) -> Evidence:
     counts = [int(genuine), int(total) - int(genuine)]
     assert min(counts) > 0, f"{genuine} of {total} does not leave both genuine mail and spam"
-    return equals(share, accuracy_score([False, True], [False, False], sample_weight=counts))
+    return equals(
+        share,
+        accuracy_score([False, True], [False, False], sample_weight=counts),
+        what="the accuracy of flagging nothing",
+    )
 
 
 @claim(
@@ -158,8 +172,12 @@ def never_spam(genuine: Stated, total: Stated, share: Stated) -> Evidence:
 )
 def five_points_per_mistake(items: Stated, points: Stated) -> Iterator[Evidence]:
     labels = experiment().test.y
-    yield equals(items, len(labels))
-    yield equals(points, 100 * error_rate(["neither", *labels[1:]], labels))
+    yield equals(items, len(labels), what="the number of test items")
+    yield equals(
+        points,
+        100 * error_rate(["neither", *labels[1:]], labels),
+        what="the points that one mistake costs",
+    )
 
 
 @claim(

@@ -33,7 +33,12 @@ def _loss_of(constant: float, loss: Loss = mse) -> float:
     cells=cells.CONSTANTS,
 )
 def best_constant(best: Stated) -> Evidence:
-    return equals(best, min(_TRIED, key=_loss_of), fit_mean(*deliveries()).value)
+    return equals(
+        best,
+        min(_TRIED, key=_loss_of),
+        fit_mean(*deliveries()).value,
+        what="the constant with the least MSE",
+    )
 
 
 @claim(
@@ -85,8 +90,8 @@ def median_is_best_under_absolute_error(fit: Fit = fit_median) -> Evidence:
     foil={"loss": mae},
 )
 def parabola_plot(first: Stated, last: Stated, loss: Loss = mse) -> Iterator[Evidence]:
-    yield equals(first, _CHARTED[0])
-    yield equals(last, _CHARTED[-1])
+    yield equals(first, _CHARTED[0], what="the first constant in the chart")
+    yield equals(last, _CHARTED[-1], what="the last")
     heights = [_loss_of(constant, loss) for constant in _CHARTED]
     bends = np.diff(heights, 2)
     yield expect(

@@ -66,7 +66,9 @@ def tiny_ratings_in_range(low: Stated, high: Stated) -> Evidence:
     at=output(cells.TINY, words=cells.LABELS),
 )
 def tiny_dataset_output(shown: Stated) -> Evidence:
-    return equals(shown, list(zip(*tiny_produce(), strict=True)))
+    return equals(
+        shown, list(zip(*tiny_produce(), strict=True)), what="each item's two ratings and its label"
+    )
 
 
 @claim(
@@ -80,7 +82,7 @@ def two_groups_plot(
     groups: Stated, items: Callable[[], Dataset] = tiny_produce
 ) -> Iterator[Evidence]:
     X, y = items()
-    yield equals(groups, len(set(y)))
+    yield equals(groups, len(set(y)), what="the number of groups")
     least, most = X[y == "fruit", SWEETNESS].min(), X[y == "veg", SWEETNESS].max()
     yield expect(least > most, f"sweetness is {least:g} or more in fruit, {most:g} or less in veg")
 
@@ -109,7 +111,9 @@ def models_beat_constant(learners: tuple[Fit, ...] = (fit_knn_classifier, fit_st
     at=output(cells.CONSTANT, words=cells.LABELS),
 )
 def always_fruit_output(shown: Stated) -> Evidence:
-    return equals(shown, Constant("fruit").predict(tiny_produce().X))
+    return equals(
+        shown, Constant("fruit").predict(tiny_produce().X), what="the constant model's answers"
+    )
 
 
 @law(data=awkward(datasets(classes=TWO_CLASSES)))
@@ -142,6 +146,7 @@ def label_as_feature(fit: Fit = fit_stump) -> Iterator[Evidence]:
     at="The seed ... every device",
     cells=cells.SPLIT,
     foil={"second_seed": 5},
+    why="Python does not promise that every version shuffles alike from one seed.",
     correction="Say that the seed fixes the data for a given version of Python. Across versions, "
     "only random() itself is promised to stay the same, not gauss() or shuffle().",
 )
@@ -158,6 +163,7 @@ def seed_same_everywhere(second_seed: int = 4) -> Evidence:
             f"from the same seed, Python 2's way to shuffle picks {shared.sum()} of the same "
             f"{len(shared)} test items",
         ),
+        fine_print=True,
     )
 
 
@@ -185,7 +191,11 @@ def class_means(sweeter: str = "fruit") -> Iterator[Evidence]:
 )
 def generator_output(shown: Stated) -> Evidence:
     X, y = produce()
-    return equals(shown, [X[:3], y[:3], [(np.sum(y == label), label) for label in cells.LABELS]])
+    return equals(
+        shown,
+        [X[:3], y[:3], [(np.sum(y == label), label) for label in cells.LABELS]],
+        what="the first three items, their labels and the size of each class",
+    )
 
 
 @claim(
@@ -193,11 +203,15 @@ def generator_output(shown: Stated) -> Evidence:
     "Both generated features lie between {low} and {high}.",
     at=["both on a {low}-{high} scale", "a scale from {first_low} to {first_high}"],
     cells=cells.NEW_BATCH,
+    why="The generator does not clip its values, and the lesson's large batch has some off the "
+    "scale.",
     correction="Say that the two features are on roughly the same scale, or clip the generator's "
     "values to it.",
 )
 def zero_to_ten_scale(low: Stated, high: Stated, first_low: Stated, first_high: Stated) -> Evidence:
-    same_scale = equals(low, first_low) and equals(high, first_high)
+    same_scale = equals(
+        low, first_low, what="the lower end of the scale, as first stated"
+    ) and equals(high, first_high, what="its upper end")
     return conditional(
         "the sample is as small as the first one, since the generator does not clip its values",
         inside=same_scale and _within(produce().X, low, high),

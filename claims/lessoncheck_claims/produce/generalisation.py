@@ -71,10 +71,10 @@ def what_models_store(
     rows: Stated, feature: Stated, threshold: Stated, label: Stated
 ) -> Iterator[Evidence]:
     stump = experiment().stump
-    yield equals(rows, len(experiment().neighbour.X))
-    yield equals(feature, FEATURES[stump.feature])
-    yield equals(threshold, stump.threshold)
-    yield equals(label, stump.above)
+    yield equals(rows, len(experiment().neighbour.X), what="the number of rows that 1-NN stores")
+    yield equals(feature, FEATURES[stump.feature], what="the stump's feature")
+    yield equals(threshold, stump.threshold, what="its threshold")
+    yield equals(label, stump.above, what="its label above the threshold")
 
 
 @claim(
@@ -84,7 +84,11 @@ def what_models_store(
 )
 def train_test_output(shown: Stated) -> Evidence:
     parts = experiment().train, experiment().test
-    return equals(shown, [round(score(model, part), 2) for model in _models() for part in parts])
+    return equals(
+        shown,
+        [round(score(model, part), 2) for model in _models() for part in parts],
+        what="the training and test accuracy of 1-NN, then of the stump",
+    )
 
 
 @claim(
@@ -93,7 +97,11 @@ def train_test_output(shown: Stated) -> Evidence:
     at=output(cells.NEW_BATCH),
 )
 def new_data_output(shown: Stated) -> Evidence:
-    return equals(shown, [round(score(model, experiment().new), 3) for model in _models()])
+    return equals(
+        shown,
+        [round(score(model, experiment().new), 3) for model in _models()],
+        what="the accuracy of 1-NN and of the stump on the large batch",
+    )
 
 
 @claim(
@@ -104,7 +112,7 @@ def new_data_output(shown: Stated) -> Evidence:
 )
 def nn_drops_on_new_data(accuracy: Stated) -> Iterator[Evidence]:
     train, _, new, neighbour, _ = experiment()
-    yield equals(accuracy, score(neighbour, new))
+    yield equals(accuracy, score(neighbour, new), what="1-NN's accuracy on the large batch")
     recalled = hits(neighbour, train)[~hits(IdealRule(), train)]
     yield expect(recalled, f"it repeats {recalled.sum()} of the {len(recalled)} untypical labels")
 
@@ -114,6 +122,8 @@ def nn_drops_on_new_data(accuracy: Stated) -> Iterator[Evidence]:
     "A single threshold has no room to learn noise by heart.",
     at="The stump ... memorise",
     foil={"fit": fit_knn_classifier},
+    why="On as few rows as the lesson has, a threshold scores well above chance even on random "
+    "labels.",
     correction="Say that the stump can memorise very little. Choosing the best of many thresholds "
     "still flatters its training score.",
 )
@@ -139,7 +149,7 @@ def stump_cannot_memorise(rng: np.random.Generator, fit: Fit = fit_stump) -> Evi
 )
 def stump_gap_smaller(accuracy: Stated) -> Iterator[Evidence]:
     train, _, new, _, stump = experiment()
-    yield equals(accuracy, score(stump, train))
+    yield equals(accuracy, score(stump, train), what="the stump's training accuracy")
     wide, narrow = (score(model, train) - score(model, new) for model in _models())
     yield expect(abs(narrow) < wide / 2, f"the gap is {narrow:.3f}, against {wide:.3f} for 1-NN")
 
@@ -155,10 +165,10 @@ def practically_tied(
     few: Stated, ahead: Stated, behind: Stated, many: Stated, rival: Model | None = None
 ) -> Iterator[Evidence]:
     _, test, new, neighbour, stump = experiment()
-    yield equals(few, len(test.y))
-    yield equals(ahead, score(stump, test))
-    yield equals(behind, score(neighbour, test))
-    yield equals(many, len(new.y))
+    yield equals(few, len(test.y), what="the number of test items")
+    yield equals(ahead, score(stump, test), what="the stump's test accuracy")
+    yield equals(behind, score(neighbour, test), what="1-NN's test accuracy")
+    yield equals(many, len(new.y), what="the size of the large batch")
     won, lost = _disagreements(stump, rival or neighbour, new)
     chance = stats.binomtest(won, won + lost).pvalue  # McNemar's exact test
     yield expect(chance > 0.05, f"their disagreements split {won} to {lost}, p = {chance:.2f}")
@@ -169,6 +179,7 @@ def practically_tied(
     "{items} test items are all that sets the two models apart.",
     at="{items} lucky or unlucky",
     cells=cells.BOTH_MODELS,
+    why="The models disagree on five items; three is the difference between their wins.",
     correction="Say that this is the net difference: the models disagree on five test examples, "
     "and the stump wins four of them.",
 )
@@ -177,13 +188,14 @@ def three_examples(items: Stated) -> Evidence:
     return conditional(
         "the items that 1-NN wins are subtracted from those that the stump wins",
         inside=[
-            equals(items, won - lost),
+            equals(items, won - lost, what="the stump's wins less 1-NN's"),
             expect(won > lost, f"the stump wins {won} and 1-NN {lost}"),
         ],
         outside=expect(
             items == won + lost,
             f"the models disagree on {won + lost} items, of which the stump wins {won}",
         ),
+        fine_print=True,
     )
 
 
@@ -202,8 +214,8 @@ def three_examples(items: Stated) -> Evidence:
 def small_test_sets_noisy(
     items: Stated, again: Stated, rng: np.random.Generator, small: int = 20
 ) -> Iterator[Evidence]:
-    yield equals(items, len(experiment().test.y))
-    yield equals(again, len(experiment().test.y))
+    yield equals(items, len(experiment().test.y), what="the number of test items")
+    yield equals(again, len(experiment().test.y), what="the number of test items")
     right = hits(experiment().stump, draw(rng, 200_000))
 
     def misses(size: int) -> list[bool]:

@@ -72,7 +72,9 @@ def mse_and_mae(squared: Loss = mse, absolute: Loss = mae) -> Iterator[Evidence]
 )
 def guessed_rule_output(shown: Stated) -> Evidence:
     losses = [round(loss(_guesses(), deliveries().y), 3) for loss in (mse, mae)]
-    return equals(shown, [_guesses(), losses])
+    return equals(
+        shown, [_guesses(), losses], what="the rule's six predictions, its MSE and its MAE"
+    )
 
 
 @claim(
@@ -87,11 +89,11 @@ def two_misses(
     minutes = deliveries().y
     errors = np.abs(_guesses() - minutes)
     least, most = np.sort(errors[errors > 0])
-    yield equals(small, least)
-    yield equals(large, most)
-    yield equals(small_squared, least**2)
-    yield equals(large_squared, most**2)
-    yield equals(count, len(minutes))
+    yield equals(small, least, what="the smaller miss")
+    yield equals(large, most, what="the larger miss")
+    yield equals(small_squared, least**2, what="the square of the smaller")
+    yield equals(large_squared, most**2, what="the square of the larger")
+    yield equals(count, len(minutes), what="the number of deliveries")
     loss, total = mse(_guesses(), minutes), float(small_squared) + float(large_squared)
     yield expect(np.isclose(loss * float(count), total), f"MSE {loss:.3f}")
 
@@ -137,7 +139,7 @@ def squared_error_smooth(loss: Loss = mse) -> Evidence:
 )
 def constant_versus_rule(constant: Stated, bound: Stated) -> Iterator[Evidence]:
     X, y = deliveries()
-    yield equals(constant, mse(fit_mean(X, y).predict(X), y))
+    yield equals(constant, mse(fit_mean(X, y).predict(X), y), what="the best constant's MSE")
     loss = mse(_guesses(), y)
     yield expect(loss < float(bound), f"{loss:.3f} for the rule")
 

@@ -66,6 +66,8 @@ def _keeps_the_training_answers(slide: Slide, values: list[float]) -> None:
     at="Moving t between",
     cells=cells.NEW_BATCH,
     foil={"slide": lambda low, high: high},
+    why="A new item can fall inside the gap, and then the place of the threshold decides its "
+    "label.",
     correction="Say that it changes no prediction on the training set.",
 )
 def gap_changes_nothing(slide: Slide = _nearly_across) -> Evidence:
@@ -120,6 +122,8 @@ def _finds_the_best_cut(cuts: Cuts) -> Evidence:
     at=["Sorting the values first", "candidate per gap", "by trying the midpoints"],
     cells=cells.THRESHOLD_SEARCH,
     foil={"cuts": _also_beyond_the_data},
+    why="Sometimes the best rule gives every row one label, and that needs a threshold outside "
+    "the data, which no midpoint is.",
     correction="Also try one threshold below the smallest value and one above the largest. "
     "They give every example the same label, which is sometimes the best rule.",
     known=True,
@@ -150,6 +154,7 @@ def _is_optimal_when_a_cut_helps(fit: Fit, data: Dataset) -> None:
     ],
     cells=cells.STUMP_SEARCH,
     foil={"cuts": _every_other_gap},
+    why="The search never tries a threshold outside the data, and it rounds those that it tries.",
     correction="Say that it finds the best rule that cuts between two values, or add the "
     "thresholds beyond the data and stop rounding the midpoints.",
 )
@@ -158,6 +163,7 @@ def stump_search_is_exhaustive(cuts: Cuts = rounded_cuts) -> Evidence:
         f"some cut beats giving every row one label, and {_WELL_APART}",
         inside=obeys(_is_optimal_when_a_cut_helps, partial(search, cuts=cuts)),
         outside=_finds_the_best_cut(cuts),
+        fine_print=True,
     )
 
 
@@ -173,6 +179,7 @@ def _cuts_strictly_between(cuts: Cuts, pair: Floats) -> None:
     at="t = round(",
     cells=cells.THRESHOLD_SEARCH,
     foil={"cuts": _whole_numbers},
+    why="Rounding can move a midpoint onto one of the two values that it should part.",
     correction="Keep the midpoint as it is, and round it only for printing.",
 )
 def rounded_midpoint(cuts: Cuts = rounded_cuts) -> Evidence:
@@ -186,6 +193,7 @@ def rounded_midpoint(cuts: Cuts = rounded_cuts) -> Evidence:
             f"a veg at 0.02 and a fruit at 0.03 get the threshold {rule.threshold:g}, "
             f"with accuracy {score(rule, data):g}",
         ),
+        fine_print=True,
     )
 
 
@@ -195,6 +203,7 @@ def rounded_midpoint(cuts: Cuts = rounded_cuts) -> Evidence:
     at="equal a data value",
     cells=cells.THRESHOLD_SEARCH,
     foil={"cuts": _whole_numbers},
+    why="Once it is rounded, a midpoint can equal a training value.",
     correction="Stop rounding the midpoint in the code, since rounding can move it onto a value.",
 )
 def midpoints_avoid_equality(cuts: Cuts = rounded_cuts) -> Evidence:
@@ -203,4 +212,5 @@ def midpoints_avoid_equality(cuts: Cuts = rounded_cuts) -> Evidence:
         _WELL_APART,
         inside=obeys(_cuts_strictly_between, cuts),
         outside=expect(cut not in _CLOSE_PAIR, f"the threshold between 0.02 and 0.03 is {cut:g}"),
+        fine_print=True,
     )

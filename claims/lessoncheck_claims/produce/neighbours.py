@@ -68,7 +68,9 @@ def nearest_neighbour_rule(fit: Fit = fit_knn_classifier) -> Iterator[Evidence]:
     at=output(cells.NEIGHBOUR, words=cells.LABELS),
 )
 def three_queries_output(shown: Stated) -> Evidence:
-    return equals(shown, experiment().neighbour.predict(_QUERIES))
+    return equals(
+        shown, experiment().neighbour.predict(_QUERIES), what="1-NN's labels for the three items"
+    )
 
 
 @claim(
@@ -133,7 +135,11 @@ def follows_its_examples(
 )
 def first_predictions_output(shown: Stated) -> Evidence:
     X, y = experiment().test
-    return equals(shown, [experiment().neighbour.predict(X)[:6], y[:6]])
+    return equals(
+        shown,
+        [experiment().neighbour.predict(X)[:6], y[:6]],
+        what="1-NN's first six predictions, then the true labels",
+    )
 
 
 @claim(
@@ -142,6 +148,7 @@ def first_predictions_output(shown: Stated) -> Evidence:
     at="searching the test set",
     cells=cells.NEW_BATCH,
     foil={"fit": _vote_of_three},
+    why="Among thousands of rounded items, some have equal features and different labels.",
     correction="Say that it would nearly always be right: an item can find an earlier one with "
     "the same features and another label.",
 )
@@ -154,6 +161,7 @@ def searching_test_set(fit: Fit = fit_knn_classifier) -> Evidence:
         EQUAL_LABELS,
         inside=[obeys(nearest_neighbour_is_perfect_on_training, fit), on_itself(experiment().test)],
         outside=on_itself(experiment().new),
+        fine_print=True,
     )
 
 
@@ -183,9 +191,12 @@ def units_distort_distance(
     at=["a perfect {accuracy}", "perfect training accuracy"],
     cells=cells.BOTH_MODELS,
     foil={"fit": _vote_of_three},
+    why="Two items with equal features and different labels cannot both be right.",
     correction="Add: provided that no two training examples have the same features and "
     "different labels.",
 )
 def nn_perfect_on_training(accuracy: Stated, fit: Fit = fit_knn_classifier) -> Iterator[Evidence]:
-    yield equals(accuracy, score(experiment().neighbour, experiment().train))
+    yield equals(
+        accuracy, score(experiment().neighbour, experiment().train), what="1-NN's training accuracy"
+    )
     yield perfect_on_training(fit)

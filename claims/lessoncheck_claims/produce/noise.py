@@ -42,6 +42,7 @@ def some_veg_sweeter(rng: np.random.Generator, spread: float = SPREAD) -> Eviden
     at=["No rule based on", "groups in make_produce"],
     cells=cells.NEW_BATCH,
     foil={"resembles": "veg"},
+    why="Crunchiness still gives many of the sweet vegetables away.",
     correction="Say that no rule can get all of them right. Crunchiness gives many sweet "
     "vegetables away; the hopeless ones resemble fruit in both features.",
 )
@@ -122,6 +123,7 @@ def _regression_error(rng: np.random.Generator, features: int) -> float:
     at="Assuming more flexibility",
     cells=cells.GENERATOR,
     foil={"k": _FLEXIBLE},
+    why="Far beyond the point of fitting the training set exactly, the error can fall again.",
     correction="Say that it usually hurts after that. Some models improve again once they are "
     "far more flexible than is needed to fit the training set exactly.",
 )
@@ -138,4 +140,5 @@ def flexibility_helps_then_hurts(
             "share of regressions on 20 rows in which 200 features do worse than 19",
             above=0.5,
         ),
+        fine_print=True,
     )

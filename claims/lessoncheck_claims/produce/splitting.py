@@ -66,6 +66,7 @@ def _learns_nothing(rng: np.random.Generator, reorder: Reorder) -> Evidence:
     at="out of step",
     cells=cells.GENERATOR,
     foil={"reorder": _untouched},
+    why="A shuffle usually leaves a row or two where they were.",
     correction="Say that almost every label ends up on another example. The conclusion stands.",
 )
 def misaligned_labels(rng: np.random.Generator, reorder: Reorder = _deranged) -> Evidence:
@@ -76,6 +77,7 @@ def misaligned_labels(rng: np.random.Generator, reorder: Reorder = _deranged) ->
         "the reordering leaves no row in its place",
         inside=_learns_nothing(rng, reorder),
         outside=on_average(all_moved, "share of shuffles that move every row", above=0.99),
+        fine_print=True,
     )
 
 
@@ -124,7 +126,11 @@ def index_split_keeps_pairs(divide: Divide = _by_index) -> Evidences:
     "produce.split-sizes-output", "The output gives the size of each part.", at=output(cells.SPLIT)
 )
 def split_sizes_output(shown: Stated) -> Evidence:
-    return equals(shown, [len(experiment().train.y), len(experiment().test.y)])
+    return equals(
+        shown,
+        [len(experiment().train.y), len(experiment().test.y)],
+        what="the sizes of the training set and the test set",
+    )
 
 
 @claim(
@@ -133,6 +139,7 @@ def split_sizes_output(shown: Stated) -> Evidence:
     at=["Cutting an ordered list", "Shuffling first", "Splitting without"],
     cells=cells.SPLIT,
     foil={"arrange": np.copy},
+    why="At the lesson's sizes, the test set is too small to take a whole class.",
     correction="Say that the test set would hold only one kind.",
 )
 def ordered_cut(arrange: Callable[[Labels], Labels] = np.sort) -> Evidence:

@@ -62,7 +62,9 @@ def threshold_rule(questions: Stated, depth: int = 1) -> Iterator[Evidence]:
     root = Stump(int(tree.tree_.feature[0]), tree.tree_.threshold[0], "fruit", "veg")
     tally = Tally()
     same = root.predict(new.X, tally=tally) == tree.predict(new.X)
-    yield equals(questions, tally.rows / len(new.y))
+    yield equals(
+        questions, tally.rows / len(new.y), what="the comparisons that a stump makes for each item"
+    )
     yield expect(same, f"it agrees with scikit-learn's tree on {same.sum()} of {len(same)} items")
 
 
@@ -72,7 +74,11 @@ def threshold_rule(questions: Stated, depth: int = 1) -> Iterator[Evidence]:
     at=output(cells.RULE),
 )
 def hand_threshold_output(shown: Stated) -> Evidence:
-    return equals(shown, round(score(Stump(SWEETNESS, 5, "fruit", "veg"), experiment().train), 3))
+    return equals(
+        shown,
+        round(score(Stump(SWEETNESS, 5, "fruit", "veg"), experiment().train), 3),
+        what="the training accuracy of a cut at sweetness 5",
+    )
 
 
 @claim(
@@ -81,7 +87,11 @@ def hand_threshold_output(shown: Stated) -> Evidence:
     at=output(cells.THRESHOLD_SEARCH),
 )
 def fit_threshold_output(shown: Stated) -> Evidence:
-    return equals(shown, [_learned(*direction) for direction in _DIRECTIONS])
+    return equals(
+        shown,
+        [_learned(*direction) for direction in _DIRECTIONS],
+        what="the best threshold and its accuracy, for sweetness and then for crunchiness",
+    )
 
 
 @claim(
@@ -94,7 +104,11 @@ def learned_rule_percentages(sweet: Stated, crunchy: Stated) -> Iterator[Evidenc
     X, y = experiment().train
     for share, feature in ((sweet, SWEETNESS), (crunchy, CRUNCHINESS)):
         alone = Dataset(X[:, [feature]], y)
-        yield equals(share, score(fit_stump(*alone), alone))
+        yield equals(
+            share,
+            score(fit_stump(*alone), alone),
+            what="the training accuracy of the best rule on one feature",
+        )
 
 
 @claim(
@@ -108,7 +122,9 @@ def stump_output(shown: Stated) -> Evidence:
         [it.feature, round(it.threshold, 2), it.above, it.below, score(it, train)]
         for it in (experiment().stump, search(*train))
     ]
-    return equals(shown, *descriptions)
+    return equals(
+        shown, *descriptions, what="the winning rule's feature, threshold, two labels and accuracy"
+    )
 
 
 @claim(
@@ -177,6 +193,8 @@ def _grows_like(order: Stated, counts: list[int], what: str) -> Evidence:
     at="about {cuts:text} thresholds ... costs about {steps:text} steps",
     cells=cells.THRESHOLD_SEARCH,
     foil={"fit": fit_stump},
+    why="The lesson rounds its ratings, so the number of thresholds soon stops growing with the "
+    "rows.",
     correction="Say that it takes at most that many. There is a threshold for each distinct "
     "value, and the lesson's rounded features have few of those.",
 )

@@ -57,6 +57,7 @@ def speed_differs(other: Callable[[Dataset], Work] = stump_work) -> Evidence:
     "A supervised learner divides the inputs into regions, with one answer in each.",
     at="the boundary's shape",
     foil={"classifiers": (fit_least_squares,)},
+    why="Regression is supervised too, and it has no regions.",
     correction="Say that classification builds a decision boundary. Regression is supervised "
     "too, and has none.",
 )

@@ -31,6 +31,8 @@ _ENOUGH = math.ceil(math.log(2 / _TOLERATED_FAILURES) / _TOLERATED_ERROR)
     at=["That same formula", "a mathematical formula that", "finding a formula"],
     cells=cells.SVM,
     foil={"new_spread": 10.0},
+    why="With more features than examples, a formula can fit the training data and still guess on "
+    "new inputs.",
     correction="Add that there must be enough examples to pin the formula down. With too few, "
     "it can fit them all and do little better than a coin on others.",
 )
@@ -48,6 +50,8 @@ def formula_carries_over(seed: int, rng: np.random.Generator, new_spread: float 
     at=["with high probability", "outnumber errors", "separable by a boundary"],
     cells=cells.SVM,
     foil={"new_spread": 10.0},
+    why="With more features than examples, any sample can be separated, and the boundary then "
+    "guesses on new points.",
     correction="Add that the sample must be large for the number of features. In many "
     "dimensions a few points are easy to separate with a boundary that means nothing.",
 )
@@ -71,6 +75,8 @@ def separator_carries_over(
         "bigger margins",
     ],
     foil={"rival": 0.5},
+    why="If one class is much tighter than the other, a boundary close to it does better than the "
+    "widest margin.",
     correction="Say that a big margin tends to generalise better. If one class is much more "
     "spread out, a boundary nearer to the other class does better.",
 )
@@ -83,6 +89,8 @@ def bigger_margin_generalises(rng: np.random.Generator, rival: float = OFF_CENTR
     "The wider the gap, the fewer new points are misclassified.",
     at=["Hint: a wider gap", "Explain in plain words"],
     foil={"rival": 0.5},
+    why="If one class is much tighter than the other, a boundary close to it does better than the "
+    "widest margin.",
     correction="Add: on average, when the two classes are about equally spread out.",
 )
 def exercise_5_margin(rng: np.random.Generator, rival: float = OFF_CENTRE) -> Evidence:
@@ -146,6 +154,8 @@ def _pac_guarantee(rng: np.random.Generator, size: int, *, copied: bool = False)
     "Independent examples from one distribution, and enough of them, give the PAC guarantee.",
     at=["which {count} assumptions", "Hint: random"],
     foil={"size": 5},
+    why="A learner that may choose any labelling can fit every example and learn nothing from "
+    "them.",
     correction="Add that the family of models must be limited too. How large a sample is large "
     "enough depends on that family, and for an unlimited one no size will do.",
 )
@@ -159,7 +169,11 @@ def exercise_8_pac(count: Stated, rng: np.random.Generator, size: int = _ENOUGH)
     return conditional(
         "the learner chooses from a family of limited capacity",
         inside=[
-            equals(count, sum(evidence.verdict == "wrong" for evidence in without_each)),
+            equals(
+                count,
+                sum(evidence.verdict == "wrong" for evidence in without_each),
+                what="the number of assumptions without which the guarantee fails",
+            ),
             _pac_guarantee(rng, size),
         ],
         outside=on_average(

@@ -56,9 +56,9 @@ def two_blob_plot(
 ) -> Iterator[Evidence]:
     X, y = demo(spread).data
     library_X, blob = make_blobs(POINTS, centers=2, cluster_std=spread, random_state=BLOB_SEED)
-    yield equals(clusters, len(set(blob)))
-    yield equals(spam, np.unique(y[blob == 1]))
-    yield equals(other, np.unique(y[blob == 0]))
+    yield equals(clusters, len(set(blob)), what="the number of clusters")
+    yield equals(spam, np.unique(y[blob == 1]), what="the label of spam")
+    yield equals(other, np.unique(y[blob == 0]), what="the label of other mail")
     apart = cdist(X[y == 1], X[y == -1]).min()
     yield expect(
         np.allclose(X, library_X) and apart > 2 * spread,
@@ -96,6 +96,7 @@ def _separates(fit: Fit, data: Separable) -> None:
     at=["the {spam} points from the {other} points", "on the correct side"],
     cells=cells.SVM,
     foil={"fit": softened},
+    why="Real classes overlap, and the SVM then leaves some training points on the wrong side.",
     correction="Add: if a hyperplane can separate them at all. Otherwise the SVM settles for one "
     "that leaves some points on the wrong side.",
 )
@@ -108,8 +109,8 @@ def hyperplane_separates(spam: Stated, other: Stated, fit: Fit = fit_svm) -> Evi
     return conditional(
         "the classes are linearly separable, and C is large enough",
         inside=[
-            equals(spam, highest),
-            equals(other, lowest),
+            equals(spam, highest, what="the level of w·x + b on spam's margin"),
+            equals(other, lowest, what="its level on the other margin"),
             obeys(_separates, fit),
             separates(demo().data, "the lesson's blobs"),
         ],
@@ -149,6 +150,7 @@ def w_same_size_as_x(
     at=["→ {spam} means spam, {other} means", "The prediction for a new"],
     cells=cells.SVM,
     foil={"rule": partial(np.clip, a_min=-1, a_max=1)},
+    why="Exactly on the boundary the sign is 0, which is no label.",
     correction="Say which label a point exactly on the boundary gets, since the sign there is 0.",
 )
 def prediction_is_sign(
@@ -164,8 +166,8 @@ def prediction_is_sign(
     return conditional(
         "the point is not exactly on the boundary",
         inside=[
-            equals(spam, np.unique(signs[y == 1])),
-            equals(other, np.unique(signs[y == -1])),
+            equals(spam, np.unique(signs[y == 1]), what="the sign of w·x + b for spam"),
+            equals(other, np.unique(signs[y == -1]), what="its sign for other mail"),
             expect(agreeing, f"they agree on {agreeing.sum()} of {len(X)} points"),
             obeys(svm_predicts_by_side, fit_svm),
         ],
@@ -175,6 +177,7 @@ def prediction_is_sign(
             f"{abs(rule(balanced.decision_function(middle))[0]):g}, "
             f"but scikit-learn predicts {balanced.predict(middle)[0]:+d}",
         ),
+        fine_print=True,
     )
 
 
@@ -210,7 +213,9 @@ def boundary_splits_predictions(
     # Spam lies towards the bottom of the chart.
     for label, side in ((spam, -1), (other, 1)):
         points = np.vstack([line + np.array([0, side * away]) for away in (0.001, 1, 10)])
-        yield equals(label, np.unique(svc.predict(points)))
+        yield equals(
+            label, np.unique(svc.predict(points)), what="the label on one side of the line"
+        )
 
 
 @claim(
@@ -223,7 +228,7 @@ def boundary_splits_predictions(
 def dashed_lines_touch_closest(lines: Stated, spread: float = 1.0) -> Iterator[Evidence]:
     data, *models = demo(spread)
     sides = np.unique(data.y)
-    yield equals(lines, len(sides))
+    yield equals(lines, len(sides), what="the number of margin lines")
     for side in sides:
         least = [clearances(model, data)[data.y == side].min() for model in models]
         yield expect(
@@ -247,10 +252,10 @@ def exercise_10_boundary(
     points: Stated, centres: Stated, blob_seed: Stated, labels: Stated, C: Stated, level: Stated
 ) -> Iterator[Evidence]:
     data, svm, svc = demo()
-    yield equals(points, len(data.y))
-    yield equals(centres, len(svc.classes_))
-    yield equals(blob_seed, BLOB_SEED)
-    yield equals(C, svc.C)
+    yield equals(points, len(data.y), what="the number of points")
+    yield equals(centres, len(svc.classes_), what="the number of classes")
+    yield equals(blob_seed, BLOB_SEED, what="the seed of the data")
+    yield equals(C, svc.C, what="the value of C")
     used = "/".join(f"{label:+d}" for label in svc.classes_[::-1])
     yield expect(str(labels).replace("−", "-") == used, f"the labels are {used}")
     yield _draws_the_level(level, 0)

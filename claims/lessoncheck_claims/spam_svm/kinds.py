@@ -131,8 +131,8 @@ def outlier_score(fit: Fit = fit_outlier_score) -> Evidence:
 def kmeans_finds_three(groups: Stated, asked: Stated, k: int = _GROUPS) -> Iterator[Evidence]:
     X, y = _groups()
     labels = _library_kmeans()[1]
-    yield equals(groups, len(set(y)))
-    yield equals(asked, len(set(labels)))
+    yield equals(groups, len(set(y)), what="the number of groups in the data")
+    yield equals(asked, len(set(labels)), what="the number of clusters found")
     yield _recovers_the_groups(labels, fit_kmeans(X, k).labels)
 
 
@@ -156,12 +156,12 @@ def exercise_12_kmeans(
 ) -> Iterator[Evidence]:
     X, y = _groups()
     model, labels = _library_kmeans()
-    yield equals(groups, len(set(y)))
-    yield equals(points, len(X))
-    yield equals(data_seed, _SEED)
-    yield equals(clusters, model.n_clusters)
-    yield equals(restarts, model.n_init)
-    yield equals(start_seed, model.random_state)
+    yield equals(groups, len(set(y)), what="the number of groups in the data")
+    yield equals(points, len(X), what="the number of points")
+    yield equals(data_seed, _SEED, what="the seed of the data")
+    yield equals(clusters, model.n_clusters, what="the number of clusters")
+    yield equals(restarts, model.n_init, what="the number of starts")
+    yield equals(start_seed, model.random_state, what="the seed of the starts")
     yield _recovers_the_groups(labels)
     means = [X[labels == cluster].mean(axis=0) for cluster in range(model.n_clusters)]
     off = np.abs(model.cluster_centers_ - means).max()
@@ -187,6 +187,7 @@ def _gains_from_unlabelled(rng: np.random.Generator, telling: int) -> Iterator[f
     "Examples without labels help to build a better classifier.",
     at=["the hope is", "feel counter-intuitive that", "a good algorithm", "The chapter says more"],
     foil={"telling": 1},
+    why="Where the clusters cut across the classes, unlabelled points make the classifier worse.",
     correction="Add that this works when the shape of the data is related to the labels, as when "
     "each cluster is one class. Otherwise unlabelled examples can mislead the model.",
 )

@@ -44,6 +44,8 @@ def _nearest_pair(data: Dataset) -> Floats:
     at="the closest {spam} and {other} points",
     cells=cells.SVM,
     foil={"fit": softened},
+    why="The margin is measured at right angles to the boundary, and can be narrower than the gap "
+    "between the closest pair.",
     correction="Say that the gap is measured at right angles to the boundary. The closest two "
     "points can be further apart than that.",
 )
@@ -63,8 +65,8 @@ def margin_is_closest_gap(spam: Stated, other: Stated, fit: Fit = fit_svm) -> Ev
         "the gap is measured at right angles to the boundary, or the closest points face each "
         "other across it",
         inside=[
-            equals(spam, highest),
-            equals(other, lowest),
+            equals(spam, highest, what="the level of w·x + b on spam's margin"),
+            equals(other, lowest, what="its level on the other margin"),
             obeys(svm_margin_is_the_widest_gap, fit),
             is_the_nearest_pair(demo().data, "on the blobs"),
         ],
@@ -93,7 +95,11 @@ def margin_width_formula(
     data, svm, svc = demo()
     for stated in (numerator, again):
         # The gap is measured between the points, and owes nothing to the formula.
-        yield equals(stated, *(gap_along(w, data) * np.linalg.norm(w) for w in (svm.w, *svc.coef_)))
+        yield equals(
+            stated,
+            *(gap_along(w, data) * np.linalg.norm(w) for w in (svm.w, *svc.coef_)),
+            what="the gap between the classes times ‖w‖, for our SVM and scikit-learn's",
+        )
         yield obeys(_gap_is_the_numerator_over_the_norm, (fit, float(stated)))
 
 
@@ -103,6 +109,7 @@ def margin_width_formula(
     at="Large C ->",
     cells=cells.SVM,
     foil={"C": 0.001},
+    why="The same C is a small one when the features are in small units.",
     correction="Add that what counts as large depends on the units of the features.",
 )
 def large_c_is_hard_margin(C: float = LARGE_C) -> Evidence:
@@ -158,7 +165,9 @@ def exercise_11_overlap(spread: Stated, widened: float = OVERLAPPING) -> Iterato
         (before.svc.support_, after.svc.support_),
     ):
         yield expect(len(many) > len(few), f"{len(few)} support vectors become {len(many)}")
-    yield equals(spread, widened)  # as in the exercise's starter code
+    yield equals(
+        spread, widened, what="the spread in the exercise's code"
+    )  # as in the exercise's starter code
 
 
 @claim(

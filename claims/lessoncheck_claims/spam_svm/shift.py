@@ -41,5 +41,7 @@ def training_on_tilts_helps(seen: tuple[float, ...] = (0, TILT)) -> Evidence:
     foil={"tilt": 0},
 )
 def exercise_1_shift(trained: Stated, tilt: float = TILT) -> Iterator[Evidence]:
-    yield equals(trained, reads(reader(0), digits()[0], 0).mean())
+    yield equals(
+        trained, reads(reader(0), digits()[0], 0).mean(), what="the accuracy on the training digits"
+    )
     yield from _fails_when_tilted(tilt)

@@ -49,6 +49,8 @@ def _support_vectors_are_on_the_margin(fit: Fit, data: Separable) -> None:
     at=["circled red points", "Highlight the support vectors"],
     cells=cells.SVM,
     foil={"fit": softened},
+    why="Once the classes overlap, most support vectors lie inside the margin or on the wrong "
+    "side.",
     correction="Say that they lie on the margin in this plot. When classes overlap, the points "
     "inside the margin or on the wrong side are support vectors too.",
 )
@@ -88,6 +90,7 @@ def _moved(data: Dataset, row: int, step: ArrayLike) -> SVM:
     at=['They "support" the boundary', "circled red points", "why does the chapter"],
     cells=cells.SVM,
     foil={"chosen": lambda svm: np.flatnonzero(svm.alpha == 0)[:2]},
+    why="A support vector can slide along its margin line while others hold the boundary in place.",
     correction="Say that moving one usually moves the boundary. One that slides along the margin "
     "need not, if the others hold the boundary in place.",
 )
@@ -109,6 +112,7 @@ def move_one_moves_boundary(chosen: Callable[[SVM], Indices] = lambda svm: svm.s
             f"b by {slid:.3f}",
             picture=margin_picture("The point slides, and no line moves", TRIANGLE, small, ringed),
         ),
+        fine_print=True,
     )
 
 
@@ -141,6 +145,8 @@ def exercise_6_remove_non_support(fit: Fit = fit_svm) -> Iterator[Evidence]:
     at="Hint: only the points",
     cells=cells.SVM,
     foil={"spread": OVERLAPPING},
+    why="Once the classes overlap, the points inside the margin and beyond it shape the boundary "
+    "too.",
     correction="Say that only the support vectors determine w and b. When classes overlap, these "
     "include the points inside the margin and beyond it.",
 )

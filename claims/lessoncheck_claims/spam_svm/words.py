@@ -55,6 +55,7 @@ def _label_of(text: str) -> int:
     ],
     cells=cells.WORDS,
     foil={"encode": _by_substring},
+    why="The code only splits at spaces, so a capital letter or an exclamation mark hides a word.",
     correction="Make the demo's function lower the case and strip punctuation, or say that it "
     "expects text that has been cleaned in this way.",
 )
@@ -69,8 +70,14 @@ def bag_of_words_definition(
 ) -> Evidence:
     assert 2 <= int(words) <= _WORDS_OF_ENGLISH, f"no English dictionary has {words} words"
     vector = encode("word0", [f"word{position}" for position in range(int(words))])
-    sizes = [equals(size, len(vector)) for size in (entries, dimensions, again)]
-    marks = [equals(present, vector[0]), equals(absent, vector[1])]
+    sizes = [
+        equals(size, len(vector), what="the length of the vector")
+        for size in (entries, dimensions, again)
+    ]
+    marks = [
+        equals(present, vector[0], what="the entry for a word that occurs"),
+        equals(absent, vector[1], what="the entry for one that does not"),
+    ]
     typed, cleaned = encode("Free money!", VOCABULARY), encode("free money", VOCABULARY)
     return conditional(
         "the text is in lower case and has no punctuation",
@@ -89,8 +96,8 @@ def bag_of_words_definition(
 def vocabulary_sorted(
     size: Stated, again: Stated, vocabulary: Sequence[str] = VOCABULARY
 ) -> Iterator[Evidence]:
-    yield equals(size, len(vocabulary))
-    yield equals(again, len(vocabulary))
+    yield equals(size, len(vocabulary), what="the number of words in the dictionary")
+    yield equals(again, len(vocabulary), what="the number of words in the dictionary")
     yield expect(list(vocabulary) == sorted(vocabulary), ", ".join(vocabulary))
 
 
@@ -102,7 +109,12 @@ def vocabulary_sorted(
 def bag_of_words_output(shown: Stated) -> Evidence:
     X, y = emails()
     second_opinion = [scikit.bag_of_words(text, VOCABULARY) for text in EMAILS]
-    return equals(shown, np.column_stack([X, y]), np.column_stack([second_opinion, y]))
+    return equals(
+        shown,
+        np.column_stack([X, y]),
+        np.column_stack([second_opinion, y]),
+        what="each email's six entries, then its label",
+    )
 
 
 @law(
@@ -148,8 +160,8 @@ def exercise_4_vector(
     size: Stated, email: Stated, present: Stated, label: Stated
 ) -> Iterator[Evidence]:
     vector = np.array(bag_of_words(str(email), VOCABULARY))
-    yield equals(size, len(vector))
-    yield equals(label, _label_of(str(email)))
+    yield equals(size, len(vector), what="the length of the vector")
+    yield equals(label, _label_of(str(email)), what="the email's label")
     occurs = np.isin(VOCABULARY, str(email).split())
     yield expect(vector[occurs] == float(present), f"the vector is {vector.tolist()}")
 
@@ -180,12 +192,14 @@ def exercise_9_vectors(
     at="use labels [{labels:numbers}]",
     cells=cells.WORDS,
     foil={"labels": ["-1", "1", "-1", "1"]},
+    why="The hint's labels are not those of the four emails, so a learner who copies them trains "
+    "on wrong answers.",
     correction="Use the labels [-1, 1, -1, 1]. The hint swaps the first two, so the SVM learns "
     "that the email in question is not spam.",
     known=True,
 )
 def exercise_13_hint_labels(labels: Stated) -> Evidence:
-    return equals(labels, emails().y)
+    return equals(labels, emails().y, what="the labels of the four emails, in order")
 
 
 @claim(
@@ -194,6 +208,7 @@ def exercise_13_hint_labels(labels: Stated) -> Evidence:
     at=["a new email", 'Combine ... label of "{email:text}"'],
     cells=cells.EXERCISE_13,
     foil={"email": "free prize"},
+    why="The email that the exercise calls new is, word for word, one of the training emails.",
     correction='Ask about an email that is not in the training set, such as "free prize".',
     known=True,
 )
@@ -224,6 +239,8 @@ def exercise_13_expected(
         for model in (fit_svm(*emails(), C=C), SVC(kernel="linear", C=C).fit(*emails()))
     ]
     answers = [model.predict(query)[0] for model in models]
-    yield equals(expected, *answers)
-    yield equals(asked, *answers)
-    yield equals(meaning, "spam" if answers[0] == 1 else "not_spam")
+    yield equals(expected, *answers, what="the SVM's label for the query")
+    yield equals(asked, *answers, what="the SVM's label for the query")
+    yield equals(
+        meaning, "spam" if answers[0] == 1 else "not_spam", what="what that label stands for"
+    )
