@@ -84,8 +84,12 @@ def test_every_comparison_names_its_quantity():
         (file, node)
         for file in files
         for node in ast.walk(ast.parse(file.read_bytes()))
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "equals"
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("equals", "obeys")
     ]
     assert len(calls) > 100
-    unnamed = [(file.name, call.lineno) for file, call in calls if not call.keywords]
+    unnamed = [
+        (file.name, call.lineno)
+        for file, call in calls
+        if "what" not in (it.arg for it in call.keywords)
+    ]
     assert unnamed == []

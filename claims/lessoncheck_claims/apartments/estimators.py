@@ -36,7 +36,9 @@ CODES = (CLASSES == "expensive").astype(int)
 )
 def mse_definition(score: Callable[[Floats, Floats], float] = scikit.mse) -> Iterator[Evidence]:
     losses = [score(np.append(RENTS[0] + miss, RENTS[1:]), RENTS) for miss in range(4)]
-    yield obeys(mse_averages_squared_errors, score)
+    yield obeys(
+        mse_averages_squared_errors, score, what="the loss is the mean of the squared errors"
+    )
     listed = ", ".join(f"{loss:.2g}" for loss in losses)
     yield expect(np.diff(losses) > 0, f"on ten rents, one miss of 0, 1, 2 or 3 gives {listed}")
 
@@ -48,7 +50,7 @@ def mse_definition(score: Callable[[Floats, Floats], float] = scikit.mse) -> Ite
     foil={"fit": fit_mean},
 )
 def training_minimises_loss(fit: Fit = scikit.fit_least_squares) -> Evidence:
-    return obeys(line_is_optimal, fit)
+    return obeys(line_is_optimal, fit, what="no line has a lower squared error than the fitted one")
 
 
 @claim(
@@ -96,7 +98,9 @@ def _codes_only_name_classes(fit: Fit, data: Dataset, codes: list[int]) -> None:
     foil={"fit": fit_knn_regressor},
 )
 def class_codes_are_names(fit: Fit = scikit.fit_knn_classifier) -> Evidence:
-    return obeys(_codes_only_name_classes, fit)
+    return obeys(
+        _codes_only_name_classes, fit, what="other codes for the classes give the same answers"
+    )
 
 
 @claim(

@@ -123,7 +123,9 @@ def _split_that_drifts(draw: np.random.Generator, n: int, fraction: float, *, se
     foil={"split": partial(_split_that_drifts, np.random.default_rng(0))},
 )
 def random_state_reproduces(split: Callable[..., Any] = scikit.apartments_split) -> Evidence:
-    return obeys(split_depends_on_its_seed_alone, split)
+    return obeys(
+        split_depends_on_its_seed_alone, split, what="the same seed holds out the same rows"
+    )
 
 
 @claim(

@@ -28,7 +28,9 @@ def perfect_on_training(fit: Fit = fit_knn_classifier) -> Evidence:
     )
     return conditional(
         EQUAL_LABELS,
-        inside=obeys(nearest_neighbour_is_perfect_on_training, fit),
+        inside=obeys(
+            nearest_neighbour_is_perfect_on_training, fit, what="1-NN repeats its training labels"
+        ),
         outside=expect(
             score == 1,
             f"training accuracy {score:.2f} on four rows, with a fruit and a veg both at (5, 5)",
@@ -51,7 +53,7 @@ def no_training_error(fit: Fit) -> Evidence:
     )
     return conditional(
         EQUAL_LABELS,
-        inside=obeys(_repeats_its_targets, fit),
+        inside=obeys(_repeats_its_targets, fit, what="1-NN repeats its training targets"),
         outside=expect(
             error == 0,
             f"training MSE {error:g} on four rows, with rents of 9 and 11 both at 50 m²",

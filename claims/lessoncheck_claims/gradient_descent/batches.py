@@ -78,7 +78,11 @@ def _steps_on_several_rows() -> Evidence:
 def mini_batch_is_sgd(gradient: Gradient = mse_gradient) -> Evidence:
     return conditional(
         "SGD means any descent on a random, unbiased estimate of the gradient",
-        inside=obeys(mini_batch_gradients_average_to_the_full_one, gradient),
+        inside=obeys(
+            mini_batch_gradients_average_to_the_full_one,
+            gradient,
+            what="the batches' gradients average to the full one",
+        ),
         outside=_steps_on_several_rows(),
         fine_print=True,
     )

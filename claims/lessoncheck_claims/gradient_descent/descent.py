@@ -95,7 +95,9 @@ def _no_direction_is_steeper(gradient: Gradient, data: Dataset, m: float, c: flo
     foil={"gradient": _gradient_with_half_the_intercept},
 )
 def gradient_is_steepest(gradient: Gradient = mse_gradient) -> Evidence:
-    return obeys(_no_direction_is_steeper, gradient)
+    return obeys(
+        _no_direction_is_steeper, gradient, what="no direction is steeper than the gradient's"
+    )
 
 
 @law(
@@ -119,7 +121,7 @@ def _a_short_step_goes_down(descend: Fit, data: Dataset, c: float) -> None:
     foil={"descend": _descend_too_fast},
 )
 def small_step_lowers_loss(descend: Fit = fit_descent) -> Evidence:
-    return obeys(_a_short_step_goes_down, descend)
+    return obeys(_a_short_step_goes_down, descend, what="a short step lowers the loss")
 
 
 def _escapes_the_higher_valley() -> Evidence:
@@ -179,7 +181,9 @@ def _descend_on_the_slope_alone(X: Floats, y: Floats, *, start: Any, **options: 
     foil={"descend": _descend_on_the_slope_alone},
 )
 def random_start_suffices(descend: Fit = fit_descent) -> Evidence:
-    return obeys(_ends_alike_from_any_start, descend)
+    return obeys(
+        _ends_alike_from_any_start, descend, what="descent ends at one line from any start"
+    )
 
 
 @claim(
@@ -189,17 +193,23 @@ def random_start_suffices(descend: Fit = fit_descent) -> Evidence:
     foil={"gradient": _gradient_with_half_the_intercept},
 )
 def gradients(gradient: Gradient = mse_gradient) -> Evidence:
-    return obeys(gradient_matches_finite_differences, gradient)
+    return obeys(
+        gradient_matches_finite_differences,
+        gradient,
+        what="the gradient matches the measured slopes",
+    )
 
 
 @claim(
     "gradient-descent.update-rule",
     "A step takes the learning rate times its derivative off each parameter.",
-    at=["Update parameters", r"\alpha \cdot", "(alpha) ="],
+    at=[r"\alpha \cdot", "Update parameters", "(alpha) ="],
     foil={"descend": _descend_too_fast},
 )
 def update_rule(descend: Fit = fit_descent) -> Evidence:
-    return obeys(descent_steps_against_the_gradient, descend)
+    return obeys(
+        descent_steps_against_the_gradient, descend, what="each step is the rate times the gradient"
+    )
 
 
 def _converges_at(rate: float) -> Evidence:
@@ -232,7 +242,11 @@ def _converges_at(rate: float) -> Evidence:
 def repeat_until_convergence(descend: Fit = fit_descent) -> Evidence:
     return conditional(
         "the learning rate is below 2 over the loss's greatest curvature",
-        inside=obeys(descent_converges_below_the_critical_rate, descend),
+        inside=obeys(
+            descent_converges_below_the_critical_rate,
+            descend,
+            what="each step comes closer to the best line",
+        ),
         outside=_converges_at(0.07),
     )
 

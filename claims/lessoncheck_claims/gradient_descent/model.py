@@ -102,7 +102,11 @@ def images_need_preprocessing(fit: Fit = scikit.fit_knn_classifier) -> Evidence:
     foil={"parameters": intercept_and_slope},
 )
 def linear_model(parameters: Parameters = slope_and_intercept) -> Evidence:
-    return obeys(line_is_slope_times_input_plus_intercept, parameters)
+    return obeys(
+        line_is_slope_times_input_plus_intercept,
+        parameters,
+        what="the prediction is w times x, plus b",
+    )
 
 
 @law(slope=numbers(), x=numbers(), factor=numbers(10), max_examples=25)
@@ -123,7 +127,7 @@ def linear_means_proportional(intercept: float = 0.0) -> Evidence:
     once, twice = Line(np.ones(1), 1).predict([[1], [2]])
     return conditional(
         "the intercept is zero",
-        inside=obeys(_proportional, intercept),
+        inside=obeys(_proportional, intercept, what="y is proportional to x"),
         outside=expect(twice == 2 * once, f"doubling x takes x + 1 from {once:g} to {twice:g}"),
     )
 
@@ -147,7 +151,7 @@ def _never_bends(degree: int, coefficients: list[float]) -> None:
 def degree_one_is_straight(ordinal: Stated) -> Evidence:
     name = str(ordinal).casefold()
     assert name in DEGREES, f"a sloping straight line has the first degree, not the {name}"
-    return obeys(_never_bends, DEGREES.index(name) + 1)
+    return obeys(_never_bends, DEGREES.index(name) + 1, what="the graph has no bend")
 
 
 @claim(
@@ -157,7 +161,9 @@ def degree_one_is_straight(ordinal: Stated) -> Evidence:
     foil={"score": mae},
 )
 def mse_formula(score: Callable[[Floats, Floats], float] = scikit.mse) -> Evidence:
-    return obeys(mse_averages_squared_errors, score)
+    return obeys(
+        mse_averages_squared_errors, score, what="the loss is the mean of the squared errors"
+    )
 
 
 def _worked_example(

@@ -39,7 +39,11 @@ MANSIONS = Market(
     foil={"parameters": intercept_and_slope},
 )
 def meaning_of_parameters(parameters: Parameters = slope_and_intercept) -> Evidence:
-    return obeys(line_is_slope_times_input_plus_intercept, parameters)
+    return obeys(
+        line_is_slope_times_input_plus_intercept,
+        parameters,
+        what="the prediction is w times x, plus b",
+    )
 
 
 @claim(
@@ -50,7 +54,7 @@ def meaning_of_parameters(parameters: Parameters = slope_and_intercept) -> Evide
     foil={"fit": fit_median},
 )
 def fit_minimises_mse(fit: Fit = fit_least_squares) -> Evidence:
-    return obeys(line_is_optimal, fit)
+    return obeys(line_is_optimal, fit, what="no line has a lower squared error than the fitted one")
 
 
 def fit_by_inverse(X: Floats, y: Floats) -> Line:
@@ -87,7 +91,11 @@ def _finds_the_best_line(sizes: list[int], described: str) -> Evidence:
 def normal_equation_optimal(fit: Fit = fit_by_inverse) -> Evidence:
     return conditional(
         "the sizes differ, by enough to keep the matrix well conditioned",
-        inside=obeys(least_squares_solves_the_normal_equations, fit),
+        inside=obeys(
+            least_squares_solves_the_normal_equations,
+            fit,
+            what="the formula gives the least-squares line",
+        ),
         outside=[
             _finds_the_best_line([2048] * 4, "for four houses of one size"),
             _finds_the_best_line([2**30 + step for step in range(4)], "for x = 2³⁰ to 2³⁰ + 3"),

@@ -42,9 +42,11 @@ Score = Callable[[Any, Any], float]
 def accuracy_definition(
     right: Stated, wrong: Stated, share_right: Score = accuracy, share_wrong: Score = error_rate
 ) -> Iterator[Evidence]:
-    yield obeys(accuracy_counts_matches, share_right)
-    yield obeys(accuracy_counts_matches, scikit.accuracy)
-    yield obeys(error_rate_counts_mistakes, share_wrong)
+    yield obeys(accuracy_counts_matches, share_right, what="accuracy is the share of matches")
+    yield obeys(accuracy_counts_matches, scikit.accuracy, what="accuracy is the share of matches")
+    yield obeys(
+        error_rate_counts_mistakes, share_wrong, what="the error rate is the share of mistakes"
+    )
     yield equals(right, share_right(["veg"], ["veg"]), what="the accuracy of one right answer")
     yield equals(wrong, share_right(["veg"], ["fruit"]), what="the accuracy of one wrong answer")
 

@@ -53,7 +53,7 @@ def best_constant(best: Stated) -> Evidence:
     foil={"fit": fit_median},
 )
 def mean_is_best_under_squared_error(fit: Fit = fit_mean) -> Evidence:
-    return obeys(mean_minimises_mse, fit)
+    return obeys(mean_minimises_mse, fit, what="no constant has a lower MSE than the mean")
 
 
 @law(values=number_lists(), constant=numbers(), examples=[{"values": [0.0], "constant": 2.0}])
@@ -69,7 +69,11 @@ def _is_a_parabola_about_the_mean(loss: Loss, values: list[float], constant: flo
     foil={"loss": mae},
 )
 def loss_is_parabola(loss: Loss = mse) -> Evidence:
-    return obeys(_is_a_parabola_about_the_mean, loss)
+    return obeys(
+        _is_a_parabola_about_the_mean,
+        loss,
+        what="the loss is a parabola that is lowest at the mean",
+    )
 
 
 @claim(
@@ -79,7 +83,7 @@ def loss_is_parabola(loss: Loss = mse) -> Evidence:
     foil={"fit": fit_mean},
 )
 def median_is_best_under_absolute_error(fit: Fit = fit_median) -> Evidence:
-    return obeys(median_minimises_mae, fit)
+    return obeys(median_minimises_mae, fit, what="no constant has a lower MAE than the median")
 
 
 @claim(

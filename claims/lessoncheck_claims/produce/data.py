@@ -46,7 +46,9 @@ from . import cells
 )
 def rows_go_with_labels(fit: Fit = fit_knn_classifier) -> Evidence:
     # A model that recalls its examples shows which label it tied to which row.
-    return obeys(nearest_neighbour_is_perfect_on_training, fit)
+    return obeys(
+        nearest_neighbour_is_perfect_on_training, fit, what="1-NN repeats its training labels"
+    )
 
 
 @claim(
@@ -134,7 +136,7 @@ def _blind_to_the_last_column(X: Floats, y: Labels) -> Model:
     foil={"fit": _blind_to_the_last_column},
 )
 def label_as_feature(fit: Fit = fit_stump) -> Iterator[Evidence]:
-    yield obeys(_reads_a_leaked_label, fit)
+    yield obeys(_reads_a_leaked_label, fit, what="a model reads the label from its column")
     train, new = map(_with_label_column, (experiment().train, experiment().new))
     right = hits(fit(*train), new)
     yield expect(right, f"with the label as a column, a stump scores {right.mean():g} on new items")

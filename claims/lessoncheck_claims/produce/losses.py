@@ -54,8 +54,12 @@ def _guesses() -> Floats:
     foil=[{"squared": rmse}, {"absolute": rmse}],
 )
 def mse_and_mae(squared: Loss = mse, absolute: Loss = mae) -> Iterator[Evidence]:
-    yield obeys(mse_averages_squared_errors, squared)
-    yield obeys(mae_averages_absolute_errors, absolute)
+    yield obeys(
+        mse_averages_squared_errors, squared, what="the loss is the mean of the squared errors"
+    )
+    yield obeys(
+        mae_averages_absolute_errors, absolute, what="the MAE is the mean of the errors' sizes"
+    )
     pair = _guesses(), deliveries().y
     ours, theirs = [squared(*pair), absolute(*pair)], [scikit.mse(*pair), scikit.mae(*pair)]
     yield expect(
@@ -127,7 +131,7 @@ def _has_no_kink(loss: Loss, actual: float, error: float) -> None:
     foil={"loss": mae},
 )
 def squared_error_smooth(loss: Loss = mse) -> Evidence:
-    return obeys(_has_no_kink, loss)
+    return obeys(_has_no_kink, loss, what="the slopes on either side of a point agree")
 
 
 @claim(

@@ -80,7 +80,7 @@ def gap_changes_nothing(slide: Slide = _nearly_across) -> Evidence:
     changed = before.predict(new.X) != after.predict(new.X)
     return conditional(
         "the predictions are for the training rows",
-        inside=obeys(_keeps_the_training_answers, slide),
+        inside=obeys(_keeps_the_training_answers, slide, what="no training row changes its answer"),
         outside=expect(
             ~changed,
             f"crossing the gap from {low:g} to {high:g} changes the answer for {changed.sum()} "
@@ -129,7 +129,9 @@ def _finds_the_best_cut(cuts: Cuts) -> Evidence:
     known=True,
 )
 def midpoints_are_all_candidates(cuts: Cuts = exact_cuts) -> Evidence:
-    return _finds_the_best_cut(cuts) and obeys(stump_is_optimal, partial(search, cuts=cuts))
+    return _finds_the_best_cut(cuts) and obeys(
+        stump_is_optimal, partial(search, cuts=cuts), what="no threshold beats the one found"
+    )
 
 
 @law(
@@ -161,7 +163,11 @@ def _is_optimal_when_a_cut_helps(fit: Fit, data: Dataset) -> None:
 def stump_search_is_exhaustive(cuts: Cuts = rounded_cuts) -> Evidence:
     return conditional(
         f"some cut beats giving every row one label, and {_WELL_APART}",
-        inside=obeys(_is_optimal_when_a_cut_helps, partial(search, cuts=cuts)),
+        inside=obeys(
+            _is_optimal_when_a_cut_helps,
+            partial(search, cuts=cuts),
+            what="no threshold beats the one found",
+        ),
         outside=_finds_the_best_cut(cuts),
         fine_print=True,
     )
@@ -187,7 +193,9 @@ def rounded_midpoint(cuts: Cuts = rounded_cuts) -> Evidence:
     rule = search(*data, cuts)
     return conditional(
         _WELL_APART,
-        inside=obeys(_cuts_strictly_between, cuts),
+        inside=obeys(
+            _cuts_strictly_between, cuts, what="each threshold lies strictly between two values"
+        ),
         outside=expect(
             score(rule, data) == 1,
             f"a veg at 0.02 and a fruit at 0.03 get the threshold {rule.threshold:g}, "
@@ -210,7 +218,9 @@ def midpoints_avoid_equality(cuts: Cuts = rounded_cuts) -> Evidence:
     (cut,) = cuts(_CLOSE_PAIR)
     return conditional(
         _WELL_APART,
-        inside=obeys(_cuts_strictly_between, cuts),
+        inside=obeys(
+            _cuts_strictly_between, cuts, what="each threshold lies strictly between two values"
+        ),
         outside=expect(cut not in _CLOSE_PAIR, f"the threshold between 0.02 and 0.03 is {cut:g}"),
         fine_print=True,
     )

@@ -58,8 +58,16 @@ def _vote_of_three(X: Floats, y: Labels) -> Model:
     foil={"fit": _vote_of_three},
 )
 def nearest_neighbour_rule(fit: Fit = fit_knn_classifier) -> Iterator[Evidence]:
-    yield obeys(nearest_neighbour_copies_a_nearest_label, fit)
-    yield obeys(nearest_neighbour_copies_a_nearest_label, scikit.fit_knn_classifier)
+    yield obeys(
+        nearest_neighbour_copies_a_nearest_label,
+        fit,
+        what="1-NN answers with the label of a closest row",
+    )
+    yield obeys(
+        nearest_neighbour_copies_a_nearest_label,
+        scikit.fit_knn_classifier,
+        what="1-NN answers with the label of a closest row",
+    )
 
 
 @claim(
@@ -159,7 +167,14 @@ def searching_test_set(fit: Fit = fit_knn_classifier) -> Evidence:
 
     return conditional(
         EQUAL_LABELS,
-        inside=[obeys(nearest_neighbour_is_perfect_on_training, fit), on_itself(experiment().test)],
+        inside=[
+            obeys(
+                nearest_neighbour_is_perfect_on_training,
+                fit,
+                what="1-NN repeats its training labels",
+            ),
+            on_itself(experiment().test),
+        ],
         outside=on_itself(experiment().new),
         fine_print=True,
     )

@@ -119,7 +119,9 @@ def _keeps_pairs(divide: Divide, data: Dataset) -> None:
     foil={"divide": _by_separate_shuffles},
 )
 def index_split_keeps_pairs(divide: Divide = _by_index) -> Evidences:
-    return obeys(split_partitions_the_rows, produce_split), obeys(_keeps_pairs, divide)
+    return obeys(
+        split_partitions_the_rows, produce_split, what="each row lands in exactly one part"
+    ), obeys(_keeps_pairs, divide, what="each row keeps its own label")
 
 
 @claim(

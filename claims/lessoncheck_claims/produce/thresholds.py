@@ -226,4 +226,8 @@ def sweep_is_n_log_n(
 ) -> Iterator[Evidence]:
     totals = [tally.total for tally in _counted(fit, rng, decimals=15)]
     yield beside_timings(_grows_like(steps, totals, "steps"), "sweep")
-    yield obeys(sweep_equals_exhaustive_search, (fit, fit_stump_exhaustive))
+    yield obeys(
+        sweep_equals_exhaustive_search,
+        (fit, fit_stump_exhaustive),
+        what="the sweep finds the rule that the full search finds",
+    )

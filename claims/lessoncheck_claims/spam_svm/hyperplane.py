@@ -111,7 +111,7 @@ def hyperplane_separates(spam: Stated, other: Stated, fit: Fit = fit_svm) -> Evi
         inside=[
             equals(spam, highest, what="the level of w·x + b on spam's margin"),
             equals(other, lowest, what="its level on the other margin"),
-            obeys(_separates, fit),
+            obeys(_separates, fit, what="the hyperplane separates the classes"),
             separates(demo().data, "the lesson's blobs"),
         ],
         outside=separates(demo(OVERLAPPING).data, f"blobs of spread {OVERLAPPING:g}"),
@@ -169,7 +169,7 @@ def prediction_is_sign(
             equals(spam, np.unique(signs[y == 1]), what="the sign of w·x + b for spam"),
             equals(other, np.unique(signs[y == -1]), what="its sign for other mail"),
             expect(agreeing, f"they agree on {agreeing.sum()} of {len(X)} points"),
-            obeys(svm_predicts_by_side, fit_svm),
+            obeys(svm_predicts_by_side, fit_svm, what="the prediction is the sign of w·x + b"),
         ],
         outside=expect(
             follows(balanced, middle),

@@ -73,7 +73,9 @@ def _recovers_the_groups(*clusterings: Indices) -> Evidence:
     foil={"fit": partial(fit_kmeans, restarts=1, max_steps=0)},
 )
 def clustering_returns_ids(fit: Fit = fit_kmeans) -> Iterator[Evidence]:
-    yield obeys(kmeans_ends_at_a_fixed_point, fit)
+    yield obeys(
+        kmeans_ends_at_a_fixed_point, fit, what="each row gets the number of its nearest centre"
+    )
     ids = _library_kmeans()[1]
     yield expect(
         ids.shape == (_POINTS,) and set(ids) == set(range(_GROUPS)),

@@ -67,7 +67,11 @@ def margin_is_closest_gap(spam: Stated, other: Stated, fit: Fit = fit_svm) -> Ev
         inside=[
             equals(spam, highest, what="the level of w·x + b on spam's margin"),
             equals(other, lowest, what="its level on the other margin"),
-            obeys(svm_margin_is_the_widest_gap, fit),
+            obeys(
+                svm_margin_is_the_widest_gap,
+                fit,
+                what="no direction has a wider gap than the margin",
+            ),
             is_the_nearest_pair(demo().data, "on the blobs"),
         ],
         outside=is_the_nearest_pair(TRIANGLE, "with (−1, 1) and (−1, −1) against (1, 0),"),
@@ -100,7 +104,11 @@ def margin_width_formula(
             *(gap_along(w, data) * np.linalg.norm(w) for w in (svm.w, *svc.coef_)),
             what="the gap between the classes times ‖w‖, for our SVM and scikit-learn's",
         )
-        yield obeys(_gap_is_the_numerator_over_the_norm, (fit, float(stated)))
+        yield obeys(
+            _gap_is_the_numerator_over_the_norm,
+            (fit, float(stated)),
+            what="the gap is the stated number over ‖w‖",
+        )
 
 
 @claim(
@@ -146,7 +154,9 @@ def widest_margin(
         chosen >= rival - SOLVER,
         f"its gap is {chosen:.4g}, and the widest in {len(angles)} directions {rival:.4g}",
     )
-    yield obeys(svm_margin_is_the_widest_gap, fit_svm)
+    yield obeys(
+        svm_margin_is_the_widest_gap, fit_svm, what="no direction has a wider gap than the margin"
+    )
 
 
 @claim(

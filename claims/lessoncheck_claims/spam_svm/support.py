@@ -73,7 +73,14 @@ def support_vectors_on_margin(fit: Fit = fit_svm) -> Evidence:
 
     return conditional(
         _HARD_MARGIN,
-        inside=[all_on_it(1.0), obeys(_support_vectors_are_on_the_margin, fit)],
+        inside=[
+            all_on_it(1.0),
+            obeys(
+                _support_vectors_are_on_the_margin,
+                fit,
+                what="every support vector is on a margin line",
+            ),
+        ],
         outside=all_on_it(OVERLAPPING),
     )
 
@@ -136,7 +143,9 @@ def exercise_6_remove_non_support(fit: Fit = fit_svm) -> Iterator[Evidence]:
     # Rounding error alone: the reference's solver is exact.
     same = np.array([shift(svm, _refitted(data, rows != row, fit)) < 1e-9 for row in others])
     yield expect(same, f"{same.sum()} of {len(others)} removals leave w and b as they were")
-    yield obeys(svm_needs_only_its_support_vectors, fit)
+    yield obeys(
+        svm_needs_only_its_support_vectors, fit, what="dropping the other points leaves w as it was"
+    )
 
 
 @claim(

@@ -81,7 +81,13 @@ def bag_of_words_definition(
     typed, cleaned = encode("Free money!", VOCABULARY), encode("free money", VOCABULARY)
     return conditional(
         "the text is in lower case and has no punctuation",
-        inside=[*sizes, *marks, obeys(bag_of_words_marks_presence, encode)],
+        inside=[
+            *sizes,
+            *marks,
+            obeys(
+                bag_of_words_marks_presence, encode, what="each entry says whether its word occurs"
+            ),
+        ],
         outside=expect(typed == cleaned, f'"Free money!" becomes {typed}'),
     )
 
@@ -144,7 +150,7 @@ def _is_dropped(word: Stated, texts: Sequence[str], encode: Encode) -> Evidence:
 )
 def unknown_words_ignored(word: Stated, encode: Encode = bag_of_words) -> Iterator[Evidence]:
     yield _is_dropped(word, list(EMAILS), encode)
-    yield obeys(_ignores_unknown_words, encode)
+    yield obeys(_ignores_unknown_words, encode, what="an unknown word leaves the vector as it was")
 
 
 @claim(
