@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from lessoncheck import course
-from lessoncheck.config import Plan, plan_check, validated_given
+from lessoncheck.config import Plan, plan_check
 from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.finding import Review, file_error
 from lessoncheck.options import FILE, FLAG, FOLDER, ON_COMMAND_LINE, spelled
@@ -145,25 +145,14 @@ def review(
     help="Read the stated values from the text of DIR/NAME.*",
 )
 @click.option("--errata", type=_PLACES[FILE], help="Write the faults to this file, as Markdown.")
+@click.option("--only", metavar="ID", help="Decide this one claim, and print its evidence.")
 @_options("reporting")
 @_verbose
-def audit(lessons: Path | None, errata: Path | None, verbose: bool, **given: Any) -> None:
+def audit(verbose: bool, **given: Any) -> None:
     """Decide the bundled claims about five introductory lessons."""
-    from lessoncheck.audit.bundled_claims import audit as audit_lessons
-    from lessoncheck.audit.bundled_claims import with_figures
-    from lessoncheck.audit.reports import write_audit_reports
+    from lessoncheck.audit.audit_command import run_audit
 
-    seed, html = validated_given(given).get("seed", 0), given["html"] or Path("reports")
-    with progress_bar("Claims") as progress:
-        reviews = with_figures(
-            audit_lessons(lessons, seed=seed, jobs=given["jobs"], progress=progress)
-        )
-    try:
-        write_audit_reports(reviews, json=given["json"], errata=errata, html=html)
-    finally:
-        failed = show_findings(reviews, [given["strict"]] * len(reviews), verbose=verbose)
-    show_report(html)
-    sys.exit(int(failed))
+    sys.exit(int(run_audit(given, verbose=verbose)))
 
 
 @main.command()

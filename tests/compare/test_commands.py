@@ -311,7 +311,7 @@ def test_audit_writes_its_reports_and_fails_as_its_findings_do(
         ),
     )
     monkeypatch.setattr(
-        "lessoncheck.audit.bundled_claims.audit", lambda *_, **__: [Review("a", findings)]
+        "lessoncheck.audit.audit_command.audit", lambda *_, **__: [Review("a", findings)]
     )
     result = project.run("audit", "--json", "out.json", "--errata", "errata.md", *options)
     assert result.exit_code == status
