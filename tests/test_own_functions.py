@@ -49,6 +49,14 @@ CASES = [
     ("def distance(a, b): return np.sqrt(np.sum((a - b) ** 2))", "Euclidean", "a - b", "a + b"),
     ("def normalize(x): return (x - x.min()) / (x.max() - x.min())", "0 to 1", "() - x.min", ""),
     ("def f(x, y): return x * x * y\ndef df(x, y): return 2 * x * y, x * x", "", ", x * x", ", x"),
+    ("def mae(y, p): return abs(y - p).sum() / len(y)", "", "sum", "mean"),
+    (
+        "def normalize(X): return np.c_[X[:, 0], (X / X.std(0) - X.mean(0) / X.std(0))[:, 1:]]",
+        "first column",
+        " - ",
+        " + ",
+    ),
+    (GRADIENT.replace("X @ w", "w * X").replace("X.T @", "X @"), "one feature", "2 * X", "-2 * X"),
     (SCALER, "z-scores", "X - self.mean", "X - X.mean(axis=0)"),
     (GRADIENT, "slope of `loss`", "2 * gap.mean()", "gap.sum()"),
     (SPLIT, "", "cut:", "cut + 1:"),
@@ -121,6 +129,22 @@ def test_the_lessons_calls_say_what_a_function_must_handle(project, code, right,
     project.page((NUMPY + code,), (right,), name="a.md")
     project.page((NUMPY + code,), (wrong,), name="b.md")
     assert [it["verdict"] for it in functions(project)] == ["holds", "suspect"]
+
+
+def test_another_meaning_of_a_name_is_not_doubted(project):
+    others = """def mse(left, right): return np.var(left) + np.var(right)
+def mse(x, y, w, b): return np.mean((w * x + b - y) ** 2)
+def accuracy(correct, total): return correct / total
+def recall(actual, predicted): return len(set(actual) & set(predicted)) / len(actual)
+def f1(x, y): return x**2 + y
+def logistic(x): return 3.7 * x * (1 - x)
+def entropy(sigma): return np.log(2 * np.pi * np.e * sigma**2) / 2
+def distance(w, x): return abs(w @ x) / np.linalg.norm(w)
+def normalize(x): return 255 * (x - x.min()) / (x.max() - x.min())
+def split_data(data): return data[:, :1], data[:, 1:]
+def split(X, p): random.shuffle(X); k = int(p * len(X)); return X[:k], X[k:]"""
+    project.page((f"{NUMPY}import random\n{others}",))
+    assert [it["verdict"] != "suspect" for it in functions(project)] == [True] * 11
 
 
 def test_what_cannot_be_judged_is_unchecked_with_the_reason(project):

@@ -155,15 +155,15 @@ def main(courses: tuple[Path, ...], show: tuple[str, ...], plant: bool) -> None:
             for source, change in planted:
                 result, given = judged({**asked, "source": source})
                 differs = any(given.get(call, it) != it for call, it in answers.items())
-                if result["verdict"] == "suspect" or differs:
+                if differs:
                     counts[f"bugs: {result['verdict']}"] += 1
                     if result["verdict"] != "suspect" and "missed" in show:
                         click.echo(f"{heading} MISSED {change}: {result['clause']}")
                 else:
-                    counts["mutants that crash or change nothing"] += 1
+                    counts[f"mutants that crash or change nothing: {result['verdict']}"] += 1
     click.echo(f"{len(with_verdicts)} courses have a function with a verdict")
     for name, count in sorted(counts.items()):
-        click.echo(f"{name:40} {count:5}")
+        click.echo(f"{name:50} {count:5}")
 
 
 if __name__ == "__main__":

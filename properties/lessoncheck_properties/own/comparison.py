@@ -64,8 +64,11 @@ def compare(subject: Subject, forms: Iterable[Form], fixed: Arguments) -> Outcom
     guessed = [(form, made, packing) for packing in usual_packings() for form, made in trials]
     # If it answers to the containers that the lesson passes, no other kind can clear it.
     for ways in (as_called, guessed):
-        answered = []
+        answered: list[Reading] = []
         for form, made, packing in ways:
+            # A row has the length 1, which hides a wrong divisor.
+            if packing[None].shape == "row" and any(it.form is form for it in answered):
+                continue
             try:
                 attempts = [(table, _attempt(subject, it, packing, fixed)) for table, it in made]
             except UncheckedError as error:
@@ -78,6 +81,7 @@ def compare(subject: Subject, forms: Iterable[Form], fixed: Arguments) -> Outcom
                 )
             answered.append(Reading(form, packing, attempts))
         doubted = [it for it in answered if it.form.sure and _is_plain(subject, it, fixed)]
+        doubted = [it for it in doubted if it.form.any_shape or _has_a_right_shape(it)]
         if doubted:
             return _counterexample(subject, max(doubted, key=_has_a_right_shape), fixed)
         if answered:
@@ -117,8 +121,6 @@ def _attempt(subject: Subject, trial: Trial, packing: Packing, fixed: Arguments)
         raise UncheckedError(f"it cannot be called: {first_line(error)}") from error
     if not (readings := readings_of(result)):
         raise UncheckedError("it returns no number")
-    if packing[None].shape == "row":  # a loop over one row would pass for an unreduced loss
-        answers = {name: it for name, it in answers.items() if "unreduced" not in name}
     return Attempt(call, readings, answers)
 
 

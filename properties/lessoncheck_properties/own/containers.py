@@ -93,10 +93,9 @@ def readings_of(result: Any) -> dict[str, Floats]:
     """The numbers in an answer, by the expression that picks them: a score may come with extras."""
     parts = {WHOLE: result}
     if isinstance(result, dict):
-        parts |= {f"{WHOLE}[{key!r}]": part for key, part in result.items()}
-    elif isinstance(result, tuple | list) and (
-        isinstance(result, tuple) or as_floats(result) is None
-    ):
+        inner = readings_of(tuple(result.values()))
+        return {key.replace(WHOLE, f"tuple({WHOLE}.values())"): it for key, it in inner.items()}
+    if isinstance(result, tuple) or (isinstance(result, list) and as_floats(result) is None):
         parts |= {f"{WHOLE}[{at}]": part for at, part in enumerate(result)}
         for some, picked in ((result, WHOLE), (result[:2], f"{WHOLE}[:2]")):
             with suppress(TypeError, ValueError, RuntimeError):

@@ -27,7 +27,10 @@ def activation_forms(subject: Subject) -> Iterator[Form]:
         x = shape(table)
         return {subject.required[0]: x}, {"": ACTIVATIONS[subject.quantity](x)}
 
-    yield from (Form(partial(trial, shape=shape)) for shape in _SHAPES)
+    # "Logistic" also names a map, a loss and a curve of growth.
+    is_plain = not (subject.mentions(r"log\w{0,2}\(") or subject.has_constants())
+    sure = is_plain or "logistic" not in subject.callee.rpartition(".")[2].lower()
+    yield from (Form(partial(trial, shape=shape), sure=sure) for shape in _SHAPES)
 
 
 def slope_forms(subject: Subject) -> Iterator[Form]:
@@ -69,7 +72,7 @@ def softmax_forms(subject: Subject) -> Iterator[Form]:
     # With no axis it is meant for one vector, unless the lesson gives it more.
     along_rows = subject.mentions(r"(?:axis|dim)=1|sum\(1")
     if not along_rows:
-        yield Form(flat)
+        yield Form(flat, any_shape=True)
     yield Form(rows)
     if along_rows:  # one that forgets to keep its dimensions fails on any other shape
         yield Form(partial(rows, square=True))
@@ -120,7 +123,8 @@ def impurity_forms(subject: Subject) -> Iterator[Form]:
         "of the classes' shares",
         r"\((?:p|prob\w*)\b(?s:.*)(?:sum|for)",
     )
-    yield Form(share, "of one class's share", r"\(1(?:\.0)? - \w+\)")
+    other_share = rf"\b1(?:\.0)? - {name}\b(?! \*\*)"
+    yield Form(share, "of one class's share", other_share, subject.mentions(other_share))
     yield Form(
         partial(weights, whole=True), "of the classes' counts", r"def \w+\((?:self, )?\w*counts"
     )

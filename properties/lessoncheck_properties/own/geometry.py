@@ -12,12 +12,20 @@ from lessoncheck_reference.scaling import min_max, standardise, unit_length
 
 from .subject import Form, Subject, Trial
 
+_STATISTICS: dict[str, Any] = {
+    r"(\w+_)?(means?|mu|avg)": np.mean,
+    r"(\w+_)?(stds?|sd|sigma|stdev)": np.std,
+    r"\w*min(?!max)\w*": np.min,
+    r"(?!min)\w*max\w*": np.max,
+}
+
 
 def distance_forms(subject: Subject) -> Iterator[Form]:
     names, length = subject.required[:2], subject.named(r"length|n|dims?|size")
     # A bare "distance" may be between anything, so it must look like one of those known here.
     sure = {
-        "distance": subject.mentions(r"sqrt|\*\* \d|norm\(") and not subject.mentions(r"sin\(|log"),
+        "distance": subject.mentions(r"sqrt|\*\* \d|norm\(")
+        and not (subject.mentions(r"sin\(|log|(?<!\(1) / ") or subject.has_constants()),
         "cosine similarity": subject.mentions("/|norm|sqrt"),  # else it expects unit vectors
     }.get(subject.quantity, True)
 
@@ -59,7 +67,7 @@ def distance_forms(subject: Subject) -> Iterator[Form]:
     if "".join(sorted(name[0] for name in subject.required)) == "xxyy":
         yield Form(coordinates, sure=sure)
     elif len(names) == 2:
-        yield Form(points, sure=sure)
+        yield Form(points, sure=sure, any_shape=True)
         for size in (2, 3):
             if subject.mentions(rf"\[{size - 1}\]|\w, \w+\)? = "):
                 yield Form(partial(points, size=size), f"in {size} dimensions", r"\[1\]", sure)
@@ -70,10 +78,14 @@ def distance_forms(subject: Subject) -> Iterator[Form]:
 
 
 def scaler_forms(subject: Subject) -> Iterator[Form]:
-    name, new = subject.required[0], subject.named("new_rows")
+    name, new = subject.required[0], subject.named(r"new_rows|(?i:x_?)(test|val\w*)")
     # "Normalise" and "scale" mean many things, so the source must say which was meant.
-    spread, ends = subject.mentions("mean|sum", "std|var|sqrt"), subject.mentions("min", "max")
+    spread, ends = (
+        subject.mentions(r"(?:mean|sum)\(", "std|var|sqrt"),
+        subject.mentions(r"min\(", r"max\("),
+    )
     sure = subject.quantity != "scaler" or spread or ends or subject.mentions(r"\.norm\(")
+    sure &= not subject.has_constants()
 
     def answers(X: Floats, like: Floats) -> dict[str, Floats]:
         z = {
@@ -110,11 +122,19 @@ def scaler_forms(subject: Subject) -> Iterator[Form]:
                 "after a column of ones": {
                     how: np.c_[np.ones(len(X)), it] for how, it in right.items()
                 },
+                "but for the first column": {
+                    how: np.c_[X[:, 0], it[:, 1:]]
+                    for how, it in right.items()
+                    if subject.mentions(r"1:\]|range\(1,")
+                },
                 "over the whole table": answers(X.reshape(-1, 1), like.reshape(-1, 1)),
                 "along each row": {how: it.T for how, it in answers(X.T, like.T).items()},
             }
             right |= {f"{how}, {way}": it for way in ways for how, it in ways[way].items()}
         arguments = {name: like, new: X} if new else {name: X}
+        for pattern, statistic in _STATISTICS.items():
+            if (given := subject.named(pattern)) and given in subject.required:
+                arguments[given] = statistic(like, axis=0)
         return {key: it.ravel() if flat else it for key, it in arguments.items()}, right
 
     yield Form(partial(trial, flat=False), sure=sure)

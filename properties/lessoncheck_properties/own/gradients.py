@@ -24,7 +24,10 @@ def gradient_forms(subject: Subject) -> Iterator[Form]:
     def slopes(arguments: Arguments, by: list[str]) -> list[Floats]:
         def value(at: Floats, name: str) -> float:
             moved = arguments | {name: at[()]}
-            return float(np.sum(primal(*(np.copy(moved[it])[()] for it in order))))
+            result = primal(*(np.copy(moved[it])[()] for it in order))
+            if w and X and np.size(result) not in (1, len(moved[X])):
+                raise ValueError("a loss is one number, or one for each row")
+            return float(np.sum(result))
 
         try:
             return [central_differences(partial(value, name=it), arguments[it]) for it in by]
@@ -47,11 +50,12 @@ def gradient_forms(subject: Subject) -> Iterator[Form]:
         (slope,) = slopes({names[0]: x}, names)
         return {names[0]: primal(x)}, {"": slope}
 
-    def loss(table: Floats, columns: list[str]) -> Trial:
+    def loss(table: Floats, columns: list[str], features: int = 2) -> Trial:
         n, rest = len(table), [name for name in names if name not in (X, w, b, y)]
         arguments: Arguments = dict.fromkeys(rest, 0.5)
         if w and X:
             arguments |= {X: np.c_[np.ones(n), table[:, 0]], w: table[0, 2:4] / 4}
+            arguments |= {X: table[:, 0], w: table[0, 2] / 4} if features == 1 else {}
             arguments |= {b: table[0, 4] / 4} if b else {}
             by = [w, b] if b else [w]
         else:
@@ -79,6 +83,8 @@ def gradient_forms(subject: Subject) -> Iterator[Form]:
     is_model = w and X and len(names) > 1
     if is_model or (len(names) == 2 and min(map(subject.truth_of, names)) < 0):
         yield from (Form(partial(loss, columns=it)) for it in ([], names, [y]))
+        if is_model:
+            yield Form(partial(loss, columns=[], features=1), "for one feature")
         return
     # With true values among them, the parameters are not all coordinates of one point.
     sure = len(names) == 1 or all(re.fullmatch(r"[a-xz]\d?", name) for name in names)

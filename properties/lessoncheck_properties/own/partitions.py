@@ -10,7 +10,14 @@ import numpy as np
 
 from lessoncheck_reference.arrays import Floats
 
-from .containers import Packing, as_floats, result_of, usual_packings, written_call
+from .containers import (
+    Packing,
+    as_floats,
+    packing_of_the_lesson,
+    result_of,
+    usual_packings,
+    written_call,
+)
 from .outcome import Outcome, first_line, snippet
 from .subject import Arguments, Subject, UncheckedError
 
@@ -26,31 +33,39 @@ def judge_split(subject: Subject) -> Outcome:
     if not subject.named(_FRACTION) and not subject.mentions("train"):
         raise UncheckedError("it does not seem to hold rows out")
     reasons: list[str] = []
-    for packing in usual_packings():
-        try:
-            faults = [_fault(subject, packing, n, slack=2.5 * n**0.5) for n in _SIZES]
-        except UncheckedError as error:
-            reasons.insert(0, str(error))
-        except Exception as error:
-            reasons.append(f"it cannot be called: {first_line(error)}")
-        else:
-            if not (fault := next(filter(None, faults), None)):
-                return Outcome(
-                    "holds", "puts each row in one part, and keeps rows with their labels"
-                )
-            for n in range(4, _SIZES[0]):
-                with suppress(Exception):  # too few rows for it
-                    small = _fault(subject, packing, n, slack=1)
-                    if small and small.clause.split(":")[1] == fault.clause.split(":")[1]:
-                        return small
-            return fault
+    as_called = packing_of_the_lesson(subject, _arguments(subject, _SIZES[0])[0])
+    guessed = [it for it in usual_packings() if it[None].shape != "row"]
+    # With no call to go by, any container may clear it: `random.shuffle` spoils only an array.
+    for packings in ([as_called] if as_called else [], guessed):
+        doubts = []
+        for packing in packings:
+            try:
+                faults = [_fault(subject, packing, n, slack=2.5 * n**0.5) for n in _SIZES]
+            except UncheckedError as error:
+                reasons.insert(0, str(error))
+            except Exception as error:
+                reasons.append(f"it cannot be called: {first_line(error)}")
+            else:
+                if not any(faults):
+                    return Outcome("holds", "puts each row in one part, with its label")
+                doubts += [(packing, it) for it in faults if it]
+        if doubts:
+            return _on_fewest_rows(subject, *doubts[0])
     raise UncheckedError(reasons[0])
 
 
+def _on_fewest_rows(subject: Subject, packing: Packing, fault: Outcome) -> Outcome:
+    for n in range(4, _SIZES[0]):
+        with suppress(Exception):  # too few rows for it
+            if (small := _fault(subject, packing, n, slack=1)) and small.required == fault.required:
+                return small
+    return fault
+
+
 def assert_split(result: Any, n: int, *, share_of: Sequence[int] = (), slack: float = 1) -> None:
-    """Row i was `[i, i % 3]`, with the label `i % 3`. One of the parts `share_of` has a quarter."""
+    """Row i was `[i, i, i % 3]`, labelled `i % 3`. One of the parts `share_of` has a quarter."""
     parts = _parts(result)
-    tables = [it[:, 0] for it in parts if it.ndim == 2 and it.shape[1] == 2]
+    tables = [it[:, 0] for it in parts if it.ndim == 2 and it.shape[1] in (2, 3)]
     labels = [it.ravel() for it in parts if it.size == len(it)] if tables else []
     ids = tables or [it for it in parts if it.ndim == 1]
     if not ids or not np.isin(every := np.concatenate(ids), range(n)).all():
@@ -78,7 +93,7 @@ def _arguments(subject: Subject, n: int) -> tuple[Arguments, str | None]:
     first, *rest = (name for name in subject.required if name not in (*fractions, seed))
     ids = np.arange(n)
     arguments: Arguments = {
-        first: n if re.fullmatch(r"[nNm]|n_\w+", first) else np.c_[ids, ids % 3]
+        first: n if re.fullmatch(r"[nNm]|n_\w+", first) else np.c_[ids, ids, ids % 3]
     }
     arguments |= {name: ids % 3 for name in rest[:1] if subject.truth_of(name) > 0}
     arguments |= {seed: 1} if seed else {}

@@ -20,38 +20,50 @@ _COUNTS = {
     (0, 1): r"(?i)(n_?)?(fns?|false_?neg\w*)",
     (0, 0): r"(?i)(n_?)?(tns?|true_?neg\w*)",
 }
+_OTHER_DATA = (
+    r"X\w*|x_\w+|features?|data\w*|model|net\w*|\w*(left|right|total|count)\w*|(n|num|ss)_\w+"
+)
+_OTHER_MEANING = (
+    r"(?<!def )\b(?:predict\w*|forward|fit|polyfit|lstsq|log\w*|intersection)\(|& set\("
+)
 # Gives the predictions and the true values as they are passed, and the right answers.
 _Pair = Callable[[Floats], tuple[Any, Any, dict[str, Any]]]
 
 
 def error_forms(subject: Subject) -> Iterator[Form]:
     def pair(table: Floats, columns: int) -> tuple[Any, Any, dict[str, Any]]:
-        predicted, actual = (table[:, :2], table[:, 2:4]) if columns > 1 else table.T[:2]
+        predicted, actual = (table[:, :3], table[:, 3:]) if columns > 1 else table.T[:2]
         return predicted, actual, _errors(subject.quantity, predicted, actual)
 
     yield from _paired(subject, partial(pair, columns=1))
-    yield from _paired(subject, partial(pair, columns=2), "for several outputs")
+    yield from _paired(subject, partial(pair, columns=3), "for several outputs")
     X, w, b = map(subject.named, (FEATURES, WEIGHTS, BIAS))
     y = next((name for name in subject.required if subject.truth_of(name) > 0), None)
     if X and w and y:
 
-        def line(table: Floats) -> Trial:
-            rows, weights, bias = (
-                np.c_[np.ones(len(table)), table[:, 0]],
-                table[0, 2:4],
-                table[0, 4],
-            )
-            answers = _errors(subject.quantity, rows @ weights + bool(b) * bias, table[:, 1])
-            return {X: rows, w: weights, y: table[:, 1]} | ({b: bias} if b else {}), answers
+        def line(table: Floats, flat: bool) -> Trial:
+            x, actual, bias = table[:, 0], table[:, 1], table[0, 4] * bool(b)
+            rows, weights = (x, table[0, 2]) if flat else (np.c_[np.ones(len(x)), x], table[0, 2:4])
+            answers = _errors(subject.quantity, np.dot(rows, weights) + bias, actual)
+            return {X: rows, w: weights, y: actual} | ({b: bias} if b else {}), answers
 
-        yield Form(line, "for a linear model")
+        sure = not subject.mentions(r"exp\(|log\(|poly")
+        yield Form(partial(line, flat=False), "for a linear model", r"@|dot\(", sure)
+        yield Form(partial(line, flat=True), "for a line", r" \* ", sure)
 
 
 def _errors(quantity: str, predicted: Floats, actual: Floats) -> dict[str, Any]:
     flat, gaps = (predicted.ravel(), actual.ravel()), predicted - actual
     if quantity == "R²":
         correlation = np.corrcoef(*flat)[0, 1]
-        return {"": r2(*flat), "as the squared correlation": correlation**2}
+        return {
+            "": r2(*flat),
+            "as the squared correlation": correlation**2,
+            "as explained over total, for least squares only": np.mean(
+                (predicted - actual.mean()) ** 2
+            )
+            / actual.var(),
+        }
     if quantity == "RMSE":
         return {"": rmse(*flat)}
     mean, each = (mse(*flat), gaps**2) if quantity == "MSE" else (mae(*flat), abs(gaps))
@@ -59,6 +71,7 @@ def _errors(quantity: str, predicted: Floats, actual: Floats) -> dict[str, Any]:
     answers: dict[str, Any] = {"": mean, "unreduced, one value for each row": each}
     if gaps.ndim == 2:
         answers["summed over the outputs"] = mean * gaps.shape[1]
+        answers["summed over the outputs, examples in columns"] = mean * len(gaps)
         answers["one mean for each row"] = each.mean(axis=1)
         answers["one mean for each output"] = each.mean(axis=0)
     if quantity == "MSE":
@@ -146,9 +159,12 @@ def _paired(subject: Subject, pair: _Pair, note: str = "", hint: str = "") -> It
         predicted, actual, answers = pair(table)
         return dict(zip(order, (predicted, actual), strict=True)), answers
 
-    # Given features or a model, it makes predictions of its own.
-    sure = not subject.named(r"X\w*|x_\w+|features?|data\w*|model|net\w*")
-    sure &= not subject.mentions(r"(?<!def )\b(?:predict\w*|forward|fit|polyfit|lstsq)\(")
+    # Counts, a tree's two sides, or features from which it predicts: no predictions and truth.
+    sure = not subject.named(_OTHER_DATA) and not subject.mentions(_OTHER_MEANING)
+    if subject.quantity in _RATES:  # these names have other uses, `f1(x, y)` most of all
+        roles = [abs(subject.truth_of(name)) for name in names]
+        is_unnamed = subject.quantity != "F1" and (any(roles) or max(map(len, names)) < 5)
+        sure &= (2 in roles or is_unnamed) and not subject.mentions(r"abs\(")
     for order in (names, names[::-1]):
         if subject.truth_of(order[0]) <= subject.truth_of(order[1]):
-            yield Form(partial(trial, order=order), note, hint, sure)
+            yield Form(partial(trial, order=order), note, hint, sure, any_shape=True)

@@ -14,7 +14,7 @@ Arguments = dict[str, Any]
 Trial = tuple[Arguments, dict[str, Any]]
 
 FEATURES = r"X\w*|xs?|x_\w+|t_?x|features?|data|design\w*"
-WEIGHTS = r"(?i:w|ws|weights?|thetas?|betas?|coef\w*|params?)"
+WEIGHTS = r"(?i:w|ws|weights?|slope|thetas?|betas?|coef\w*|params?)"
 BIAS = r"b|bias|intercept"
 _TRUTH = r"(?i:.*(true|truth|act|targ|label|real|obs|test|gold|gt|expect|orig|correct).*|t)"
 _PREDICTION = (
@@ -29,6 +29,7 @@ class Form(NamedTuple):
     note: str = ""  # how it is called, where that is worth saying
     hint: str = ""  # a pattern in the source that makes this reading the likeliest
     sure: bool = True  # a wrong answer counts against the function
+    any_shape: bool = False  # even an answer of another shape, which mostly means a wrong reading
 
 
 class UncheckedError(Exception):
@@ -58,10 +59,15 @@ class Subject:
         return [name for name, it in self.parameters.items() if it.default is it.empty]
 
     def named(self, pattern: str) -> str | None:
-        return next((name for name in self.parameters if re.fullmatch(pattern, name)), None)
+        return next((name for name in self.parameters if re.fullmatch(pattern, _plain(name))), None)
 
     def mentions(self, *patterns: str) -> bool:
         return all(re.search(pattern, self.source) for pattern in patterns)
+
+    def has_constants(self) -> bool:
+        """A number such as 255 or 9.8 gives a vague name a meaning of the lesson's own."""
+        numbers = re.findall(r"(?<![\w.])\d+\.?\d*(?:e-?\d+)?", self.source)
+        return any(it > 1e-3 and it not in (0.5, 1, 2, 3) for it in map(float, numbers))
 
     def truth_of(self, name: str) -> int:
         """Above zero for true values and below for predictions, by its name or the call's."""
@@ -70,7 +76,11 @@ class Subject:
                 return -2
             if re.fullmatch(_TRUTH, words):
                 return 2
-        return int(name in ("y", "Y", "ys"))
+        return int(_plain(name) in ("y", "Y", "ys"))
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"^(?:my_?|_)(?=.)", "", name)
 
 
 def named_parameters(function: Any) -> dict[str, Parameter]:

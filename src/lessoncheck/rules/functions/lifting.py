@@ -43,8 +43,9 @@ def own_functions(lesson: Lesson) -> Iterator[OwnFunction]:
         functions = list(filter(None, map(_as_function, owner.body if owner else [node])))
         earlier += [] if owner else functions
         for function in functions:
-            others = functions if owner else earlier[::-1]
-            primal = next((it.name for it in others if _differentiates(function, it)), None)
+            others = functions if owner else earlier
+            primals = {it.name for it in others if _differentiates(function, it)}
+            primal = primals.pop() if len(primals) == 1 else None
             if quantity := _quantity(function.name, owner) or (primal and "derivative"):
                 primal = primal if quantity == "derivative" else None
                 yield _lifted(statements, at, function, quantity, primal)
@@ -93,8 +94,9 @@ def _lifted(
         {owner or function.name},
         [],
     )
-    # As a call would find them: the last before it, or else the first that comes later.
+    # As a call would find them: those since its own cell began, then earlier, then later ones.
     nearest = [*range(called_at, -1, -1), *range(called_at + 1, len(statements))]
+    nearest.sort(key=lambda n: not after <= statements[n].after <= statements[called_at].after)
     while pending:
         if (name := pending.pop()) not in known:
             known.add(name)

@@ -49,7 +49,9 @@ _OBJECTIVE = re.compile(
 @cache
 def quantity_named(name: str) -> str | None:
     words = re.findall(r"[a-z]+\d*|\d+", _HUMP.sub("_", name).lower())
-    if re.search(r"(?:sigmoid|logistic|softmax).*(?:loss|cost)", "".join(words)):
+    if re.search(
+        r"(?:sigmoid|logistic|softmax|split).*(?:loss|cost|score)|findsplit", "".join(words)
+    ):
         return None
     meant = "".join(word for word in words if not _FILLER.fullmatch(word))
     texts = "".join(words), meant, meant.rstrip("0123456789")
