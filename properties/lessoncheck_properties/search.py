@@ -3,7 +3,7 @@
 import os
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from copy import deepcopy
 from functools import update_wrapper
 from inspect import signature
@@ -213,7 +213,10 @@ def _settings(max_examples: int) -> hypothesis.settings:
 def _storage_elsewhere() -> Iterator[None]:
     """Even without a database, Hypothesis writes caches into the working directory."""
     usual = storage_directory()
-    with TemporaryDirectory(prefix="lessoncheck-") as folder:
+    with ExitStack() as stack:
+        folder = os.devnull  # Where nothing may be written, Hypothesis does without its caches.
+        with suppress(OSError):
+            folder = stack.enter_context(TemporaryDirectory(prefix="lessoncheck-"))
         set_hypothesis_home_dir(folder)
         try:
             yield
