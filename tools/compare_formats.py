@@ -6,7 +6,7 @@
 Each side gets a fresh copy of the folder. The pages are run, so read them first. Use an
 environment of its own, which has lessoncheck and the tools, with `quarto` on the PATH:
 
-    pip install . sphinx 'jupyter-book<2' nbval nbmake mkdocs pymdown-extensions ipywidgets
+    pip install . 'jupyter-book<2' nbconvert nbval nbmake mkdocs pymdown-extensions ipywidgets
 """
 
 import html

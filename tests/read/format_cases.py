@@ -110,6 +110,17 @@ sphinx(
     directive("doctest::", ":options: +SKIP", ">>> 1 / 0", ">>> {}[1]  # doctest: -SKIP"),
     faults=[(5, "error")],
 )
+sphinx(
+    "skip-on-output",
+    directive("testcode::", "print(1 / 0)"),
+    directive("testoutput::", ":options: +SKIP", "1"),
+)
+sphinx(
+    "stale-exception-message",
+    ">>> {}['k']\nTraceback (most recent call last):\nKeyError: 'j'\n",
+    faults=[(3, "wrong")],
+    differs="the message of an exception is compared too",
+)
 sphinx("prints-unshown", ">>> print('k')\n>>> k = 3\n>>> k\n", faults=[(1, "wrong"), (3, "wrong")])
 sphinx("testcode-prints-unshown", directive("testcode::", "print(3)"), faults=[(3, "wrong")])
 sphinx("testcode-has-no-echo", directive("testcode::", "1 + 2"))
@@ -183,6 +194,8 @@ quarto(
 )
 quarto("option-too-late", cell("# note", "#| eval: false", "1 / 0"), faults=[(8, "error")])
 quarto("magic-under-options", cell("#| echo: false", "", "%%capture", "k = 1"), cell("k"))
+quarto("cell-in-a-listing", "````markdown\n", cell("1 / 0"), "````\n")
+quarto("cell-in-a-list", "- One\n\n  ```{python}\n  k = 1\n  ```\n\n", cell("k"))
 quarto("commented-cell", "<!-- old\n", cell("k = 1"), "-->\n\n", cell("k"))
 quarto(
     "includes",
@@ -233,6 +246,7 @@ jupytext(
     "# %%\nif True:\n    # %time k = 1\n# said = !echo hi\n# # %nothing\n"
     "text = '''\n# %left\n'''\nassert (k, said, text[1]) == (1, ['hi'], '#')\n",
 )
+case("jupytext", "no-header", "page.py", "# %%\nif True:\n    # k = %time 1\n    pass\nk\n")
 jupytext("magics-as-written", "page.py", "hydrogen", "# %%\n# %nothing\n%time k = 1\n")
 jupytext(
     "active",
@@ -253,7 +267,8 @@ jupytext(
     "page.py",
     "light",
     "share = 0.6172\nprint('share:', share)\n\n# The share is 0.6712.\n\n# # More\n\n"
-    '# + tags=["raises-exception"]\nk = 1\n\n1 / 0\n# -\n\n# %time k\n',
+    '# + tags=["raises-exception"]\nk = 1\n\n1 / 0\n# -\n\n'
+    "# %time k\n\nj = (\n    # why?\n    k\n)\n",
     (16, "suspect"),
 )
 jupytext(

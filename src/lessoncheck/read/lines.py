@@ -27,6 +27,10 @@ class Line(NamedTuple):
         count = min(count, len(self.text))
         return Line(self.number, self.margin + count, self.text[count:])
 
+    def becoming(self, text: str) -> "Line":
+        """The line without a mark behind its indentation. The rest keeps its columns."""
+        return Line(self.number, self.margin + len(self.text) - len(text), text)
+
     def unindented(self) -> "Line":
         return self.drop(len(self.text) - len(self.text.lstrip(" \t")))
 

@@ -104,6 +104,8 @@ def _add_output(draft: Draft, lines: Lines, code: int, label: Label) -> None:
     marks = label.marks.copy()
     if reason := marks.pop("skip", None):
         marks["ignore_output"] = reason
+        if "SKIP" in marks.get("options", ()):  # Sphinx then leaves out the code as well
+            marks["skip"] = reason
     if (reason := draft.upcoming.get("skip")) and "phm" in reason:  # phmutest skips outputs too
         marks["ignore_output"] = draft.upcoming.pop("skip")
     skipped = marks.get("ignore_output") or draft.code_at(code).ignore_output

@@ -48,7 +48,7 @@ _OPENING = re.compile(
 def read(text: str, draft: Draft) -> None:
     lines: Lines = split_lines(text)
     draft.has_cells |= draft.path.suffix.lower() in (".qmd", ".rmd") or _declares_cells(lines)
-    if draft.has_cells:
+    if draft.has_cells or "\njupyter:" in text:
         apply_project(draft)
     lines = after_front_matter(lines, draft)
     if draft.has_cells and draft.path.suffix.lower() != ".rmd":

@@ -56,19 +56,16 @@ def cell_marks(options: Options) -> Marks:
     return marks
 
 
-def with_magics(draft: Draft, lines: Lines, *, by_default: bool) -> Lines:
-    """Without the `#` before each magic. What follows that keeps its columns."""
+def with_magics(draft: Draft, lines: Lines, *, by_default: bool, marked: bool = True) -> Lines:
+    """Without the `#` that jupytext puts before each magic."""
     usual = by_default and format_name(draft) != "hydrogen"
     commented = str((draft.jupytext or {}).get("comment_magics", usual)).lower() == "true"
     if not (commented and _MAY_HIDE_MAGIC.search(joined(lines))):
         return lines
     from jupytext.magics import uncomment_magic
 
-    texts = uncomment_magic([line.text for line in lines])
-    return [
-        Line(line.number, line.margin + len(line.text) - len(text), text)
-        for line, text in zip(lines, texts, strict=True)
-    ]
+    texts = uncomment_magic([line.text for line in lines], explicitly_code=marked)
+    return list(map(Line.becoming, lines, texts))
 
 
 def add_magic_cell(draft: Draft, lines: Lines, language: str, options: Options) -> bool:
@@ -97,5 +94,6 @@ def light_cells(draft: Draft, lines: Lines) -> Iterator[tuple[str, Options, Line
         reader = LightScriptCellReader(form, "python")
         cell, size = reader.read(texts[start:])
         first = start + reader.explicit_soc
-        yield cell.cell_type, cell.metadata, lines[first : first + len(reader.org_content)]
+        options = {**cell.metadata, "unmarked": not reader.explicit_soc}
+        yield cell.cell_type, options, lines[first : first + len(reader.org_content)]
         start += max(size, 1)

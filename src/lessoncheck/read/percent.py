@@ -25,7 +25,9 @@ _LONGEST_HEADER = 5_000  # characters
 _QUOTE = re.compile(r"""[rRuU]?('''|\"\"\")""")
 _HEADER = re.compile(r"^# ---\s++(?:#.*+\s++)*?# jupyter:\s", re.MULTILINE)
 # Outside Jupytext, a magic behind a `#` may be one that the author has turned off.
-_USUAL_MAGIC = re.compile(r"# ?(?=%%?(?:time|timeit|matplotlib|config|capture)\b)")
+_USUAL_MAGIC = re.compile(
+    r"^(\s*+)# ?(?=(?:\w+ = )?%%?(?:time|timeit|matplotlib|config|capture)\b)"
+)
 
 
 def is_lesson(name: str, text: str) -> bool:
@@ -88,9 +90,11 @@ def _add_cell(draft: Draft, kind: str, options: paired.Options, body: Lines) -> 
         if not paired.is_active(options, ".py"):
             body = bare
         elif draft.jupytext is not None:
-            body = paired.with_magics(draft, body, by_default=True)
+            body = paired.with_magics(
+                draft, body, by_default=True, marked=not options.get("unmarked")
+            )
         else:
-            body = [it.drop(at.end()) if (at := _USUAL_MAGIC.match(it.text)) else it for it in body]
+            body = [it.becoming(_USUAL_MAGIC.sub(r"\1", it.text)) for it in body]
         _add_code(draft, trimmed(body), paired.cell_marks(options))
 
 

@@ -36,15 +36,15 @@ def sites_of(path: Path) -> dict[str, Site]:
     sites = {}
     for folder in folders_above(path):
         for name, tool in _TOOLS.items():
-            if tool not in sites and os.path.isfile(file := folder / name):  # noqa: PTH113
-                sites[tool] = Site(file, options_in(file))
+            if tool not in sites and os.path.isfile(f"{folder}/{name}"):  # noqa: PTH113
+                sites[tool] = Site(folder / name, options_in(folder / name))
     return sites
 
 
 def folders_above(path: Path) -> Iterator[Path]:
     for folder in (path.parent.resolve() / path.name).parents:
         yield folder
-        if os.path.lexists(folder / ".git"):
+        if os.path.lexists(f"{folder}/.git"):
             return
 
 
