@@ -142,3 +142,25 @@ def test_an_offered_pin_binds_outside_maths_and_code(project):
     project.page(("t = 0.37",), text)
     assert "$<!--" in text
     assert [it["verdict"] for it in project.check()[1] if it["rule"] == "pin"] == ["holds"] * 2
+
+
+CLAIMS = """from lessoncheck import claim, equals
+
+@claim("quotes", "It is so.", at="It is {value}")
+def quotes(value, lesson):
+    return equals(value, lesson.x)
+
+@claim("compares", "It is large.", at="Its {value} is large")
+def compares(value, lesson):
+    return value == lesson.x and lesson.x > 0.5
+"""
+
+
+def test_a_claim_is_luck_only_by_more_than_its_number(project):
+    project.write("claims/lesson.py", CLAIMS)
+    project.page(
+        ("import random\nx = random.Random(0).random()",), "It is 0.84. Its 0.84 is large."
+    )
+    found = {it["claim"]: it for it in decided(project, "--claims", "claims", "--reseed", 5)}
+    assert [found[it]["verdict"] for it in ("quotes", "compares")] == ["holds", "suspect"]
+    assert "true for 2 of 5 seeds" in found["compares"]["message"]

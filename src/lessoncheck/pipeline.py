@@ -14,14 +14,12 @@ from lessoncheck.read import read_lesson
 from lessoncheck.read.records import current_known, current_lock
 from lessoncheck.rules.apply import apply_rules, crash_finding, probes_for
 from lessoncheck.rules.luck import reseeded_requests, with_luck
-from lessoncheck.rules.repeating import for_first_repeat, for_further_repeats
+from lessoncheck.rules.remembered import recalled, remember
+from lessoncheck.rules.repeating import ROUNDS, uses_hashes
+from lessoncheck.run.pool import standing_by
 from lessoncheck.run.recording import Recording
 from lessoncheck.run.schedule import Course, run_aside
 from lessoncheck.stores.known import with_known
-
-# The hidden seeds of the first repeat, and of those that are made if it leaves a doubt. Two
-# scores on a small test set often tie, and five seldom do.
-_ROUNDS = {(1,): for_first_repeat, (2, 3, 4): for_further_repeats}
 
 
 def check_lessons(
@@ -53,23 +51,32 @@ def check_lessons(
         except Exception as error:
             reviews[path] = Review(name, (crash_finding(name, "reading the lesson", error),))
 
-    course = Course(requests, jobs, {} if made is None else made)
-    cases: dict[Path, Case] = {}
+    with standing_by(at_once=False):
+        course = Course(requests, jobs, {} if made is None else made)
+        reviews |= _reseeded(_judged(course, progress or (lambda done, total: None)), course)
+    return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]
+
+
+def _judged(course: Course, progress: Callable[[int, int], None]) -> dict[Path, Review]:
+    reviews: dict[Path, Review] = {}
+    cases: dict[Path, Case] = {}  # those whose findings were not remembered
 
     def judge(path: Path) -> None:
-        lesson, run = requests[path].lesson, course.run_of(path)
-        cases[path] = Case(lesson, run, requests[path].settings)
-        reviews[path] = Review(lesson.name, tuple(apply_rules(cases[path])), lesson, run)
-        if progress:
-            progress(len(cases), len(requests))
+        request, run = course.requests[path], course.run_of(path)
+        findings = recalled(request, course.made[path]) if path in course.made else None
+        if findings is None:
+            cases[path] = Case(request.lesson, run, request.settings)
+            findings = tuple(apply_rules(cases[path]))
+        reviews[path] = Review(request.lesson.name, findings, request.lesson, run)
+        progress(len(reviews), len(course.requests))
 
-    if progress:
-        progress(0, len(requests))
+    progress(0, len(course.requests))
     for path in course.first_runs():
         judge(path)
-    for seeds, blocks_needed in _ROUNDS.items():
+    ran = sorted(cases.keys() & course.made.keys())
+    for seeds, blocks_needed in ROUNDS.items():
         blocks = {}
-        for path in sorted(cases.keys() & course.made.keys()):
+        for path in ran:
             review = reviews[path]
             try:
                 if (count := blocks_needed(cases[path], review.findings)) is not None:
@@ -77,21 +84,26 @@ def check_lessons(
             except Exception as error:
                 crash = crash_finding(review.name, "looking for chance", error)
                 reviews[path] = replace(review, findings=(crash, *review.findings))
-        for path in course.repeat(blocks, seeds):
+        rehashed = {path for path in blocks if uses_hashes(cases[path], blocks[path])}
+        for path in course.repeat(blocks, seeds, rehashed):
             judge(path)
-    _reseed(cases, reviews, course)
-    return [with_known(reviews[path], known[settings.root]) for path, settings in lessons.items()]
+    for path in ran:
+        remember(course.requests[path], course.made[path], reviews[path].findings)
+    return reviews
 
 
-def _reseed(cases: Mapping[Path, Case], reviews: dict[Path, Review], course: Course) -> None:
-    asked = {path: reseeded_requests(it, reviews[path].findings) for path, it in cases.items()}
+def _reseeded(reviews: dict[Path, Review], course: Course) -> dict[Path, Review]:
+    asked = {
+        path: reseeded_requests(course.requests[path], it.findings) for path, it in reviews.items()
+    }
     runs = iter(
         run_aside([it for each in asked.values() for it in each], course.made, course.slots)
     )
     for path in filter(asked.get, asked):
         reruns = [(request, next(runs)) for request in asked[path]]
-        findings = with_luck(reviews[path].findings, cases[path].lesson, reruns)
+        findings = with_luck(reviews[path].findings, course.requests[path].lesson, reruns)
         reviews[path] = replace(reviews[path], findings=findings)
+    return reviews
 
 
 def _request(path: Path, settings: Settings, more: Callable[[Lesson], Iterable[Probe]]) -> Request:

@@ -230,7 +230,7 @@ def test_a_head_start_is_used_once_and_leaves_no_process(used, tmp_path, check):
 
 
 def test_no_head_start_without_running_or_with_a_cache(tmp_path, monkeypatch):
-    monkeypatch.delattr(pool, "standing_by")
+    monkeypatch.delattr(pool, "_start")
     (tmp_path / CACHE_FOLDER).mkdir()
     with head_start([Settings(run=False), Settings(root=tmp_path)]) as started:
         assert started is None

@@ -76,6 +76,22 @@ LESSONS = {  # the parts of a page, and the verdicts that ask for attention
         ],
         ["error", "wrong"],
     ),
+    "test that five seeds pass": (
+        [("import random\nx = random.random()",), "It is large.<!-- ? x > 0.1 -->"],
+        SUSPECT,
+    ),
+    "shown result that five seeds give": (
+        [("import random\nprint(random.random() > 0.1)", "True")],
+        SUSPECT,
+    ),
+    "shown result that five seeds miss": (
+        [("import random\nprint(random.random() > 0.1)", "False")],
+        SUSPECT,
+    ),
+    "tie past a slow cell": (
+        [("import random\n%timeit -q -n1 -r1 pass",), ("print(random.random() > 0.01)", "False")],
+        SUSPECT,
+    ),
     "never shown": ([("import random\nx = random.random()",), ("print(1)", "1")], []),
 }
 

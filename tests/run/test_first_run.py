@@ -27,6 +27,36 @@ def test_a_file_that_only_a_later_lesson_writes_is_missing(project):
     assert verdicts(project, ".", "--jobs", 2) == [("code", "error")]
 
 
+READS = "name = 'a' + '.' + 'txt'\n"
+
+
+@pytest.mark.parametrize(
+    ("looks", "there", "expected"),
+    [
+        ("print(open(name).read())", None, [("code", "error")]),
+        ("print(open(name).read())", "2", [("output", "wrong")]),
+        ("import glob\nprint(3 * len(glob.glob('*.txt')))", None, [("output", "wrong")]),
+        ("print(open(FOLDER + '/' + name).read())", "2", [("code", "error")]),
+    ],
+)
+def test_a_later_lesson_cannot_overtake_in_a_computed_name(project, looks, there, expected):
+    if there:
+        project.write("a.txt", there)
+    project.page((READS + looks.replace("FOLDER", repr(str(project.folder))), "3"), name="1.md")
+    # It seems the slower, and so starts first.
+    project.page(("print(3, file=open('a' + '.txt', 'w'), flush=True)  # plt.",), name="2.md")
+    assert verdicts(project, ".", "--jobs", 1) == expected
+    assert project.read("a.txt") == "3\n"
+
+
+def test_each_lesson_sees_the_file_as_the_last_before_it_left_it(project):
+    writes = "print({}, file=open('a' + '.txt', 'w'), flush=True)"
+    project.page((writes.format(1) + "  # plt. plt.",), name="1.md")
+    project.page(("print(open('a' + '.txt').read())", "1"), name="2.md")
+    project.page((writes.format(3) + "  # plt.",), name="3.md")
+    assert verdicts(project, ".", "--jobs", 1) == []
+
+
 def test_a_chain_of_lessons_runs_in_order_and_once_each(project):
     project.page(("print(1, file=open('1.txt', 'w'), flush=True)",), name="1.md")
     for n in (2, 3):
@@ -76,7 +106,7 @@ def test_an_unchanged_course_starts_no_process(project, monkeypatch):
     project.page(("print(1)",), name="silent.md")
     project.page(("raise SystemExit",), "It is 1<!-- = 1 -->.", name="exits.md")
     first = project.check(*sorted(project.folder.glob("*.md")))
-    monkeypatch.delattr(pool, "execute")
+    monkeypatch.delattr(pool, "_start")
     assert project.check(*sorted(project.folder.glob("*.md"))) == first
 
 
@@ -100,7 +130,9 @@ def test_the_folder_of_a_repeat_is_no_sign_of_chance(project):
 
 
 def test_a_fault_in_deciding_on_repeats_stays_with_its_lesson(project, monkeypatch):
-    monkeypatch.setattr(repeating, "rough_seconds", lambda source: 1 / ("random" not in source))
+    monkeypatch.setattr(
+        repeating, "_exposed", lambda known, _: [] * (1 // (not known.variation.exposed))
+    )
     project.page(DRAWS, name="1.md")
     project.page(("print(1)", "1"), name="2.md")
     found = {(it["lesson"], it["verdict"]) for it in project.check()[1]}

@@ -10,7 +10,7 @@ from typing import Any
 from lessoncheck.claims.binding import Binding, Problem, bind
 from lessoncheck.claims.claim_findings import findings_on, turning_claims
 from lessoncheck.claims.comparing import unchecked
-from lessoncheck.claims.decide import decide_with_foils
+from lessoncheck.claims.decide import decide, decide_with_foils
 from lessoncheck.claims.declare import broken_claim
 from lessoncheck.claims.denial import denial
 from lessoncheck.claims.drafts.quotes import Text
@@ -25,6 +25,7 @@ from lessoncheck.model.finding import Finding, Reads
 from lessoncheck.model.lesson import Code, Lesson
 from lessoncheck.model.picture import Picture, Series
 from lessoncheck.model.run import Failure, Probe, Run
+from lessoncheck.model.settings import Settings
 from lessoncheck.source.names import names_in
 
 _REVIEW = "If the claim still says what the sentence does, run `lessoncheck lock`."
@@ -63,11 +64,11 @@ def _held_to(recorded: Wording | None, binding: Binding) -> Binding:
     return replace(binding, problem=Problem("suspect", f"{why} {_REVIEW}"))
 
 
-def claim_probes(lesson: Lesson, folder: Path, seed: int) -> Iterator[Probe]:
+def claim_probes(lesson: Lesson, folder: Path, settings: Settings) -> Iterator[Probe]:
     for file in claims_files(lesson, folder):
         for it in _written_by_hand(file, lesson):
-            if not it.problem:
-                question = _question(file, it, seed)
+            if not it.problem and (it.claim.takes("lesson") or not settings.shift):
+                question = _question(file, it, settings.seed) | {"reseeded": bool(settings.shift)}
                 yield Probe(_key(file, it), _after(lesson, it), f"{__name__}:answer", question)
 
 
@@ -103,6 +104,8 @@ def answer(namespace: Mapping[str, Any] | None, question: Mapping[str, Any]) -> 
     claim = next(claim for claim in claims if claim.id == question["id"])
     cells = [Code(text=text, line=1) for text in question["cells"]]
     given = {"seed": question["seed"], "cells": cells, "namespace": namespace}
+    if question.get("reseeded"):
+        return asdict(decide(claim, question["values"], lenient=True, **given))
     return asdict(decide_with_foils(claim, question["values"], **given))
 
 

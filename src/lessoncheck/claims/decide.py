@@ -32,6 +32,7 @@ def decide(
     cells: Sequence[Code] = (),
     namespace: Mapping[str, Any] | None = None,
     foil: Foil | None = None,
+    lenient: bool = False,
 ) -> Evidence:
     if claim.takes("cells") and not cells:
         return unchecked("This is about the lesson's own code, and the text was not given.")
@@ -50,7 +51,7 @@ def decide(
             printed = locator.cell is not None
             value = arguments[hole]  # a foil may give numbers as they are
             written = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
-            arguments[hole] = Stated(hole, written, None, printed, locator.spans_lines)
+            arguments[hole] = Stated(hole, written, None, printed, locator.spans_lines, lenient)
 
     def explained(failure: str) -> str:
         last = (told for hole in claim.holes for told in arguments[hole].differences[-1:])

@@ -23,6 +23,7 @@ class Stated:
     position: int | None = None  # within the hole's list
     printed: bool = False  # so it follows the rule for shown outputs
     spans_lines: bool = False
+    lenient: bool = False  # as a number it equals any other, since it is one seed's result
     # What it was found to differ from, to explain a claim that ends in a bare `False`.
     differences: list[str] = field(default_factory=list, repr=False)
 
@@ -58,7 +59,14 @@ class Stated:
         if isinstance(self.written, str):
             return iter([self])
         return (
-            Stated(self.hole, text, at, self.printed, differences=self.differences)
+            Stated(
+                self.hole,
+                text,
+                at,
+                self.printed,
+                lenient=self.lenient,
+                differences=self.differences,
+            )
             for at, text in enumerate(self.written)
         )
 
@@ -73,8 +81,8 @@ class Stated:
         """Whether one stated item agrees with one computed value."""
         if isinstance(value, str | bool) or value is None:
             return str(self).casefold() == str(value).casefold()
-        if self.number is None:
-            return False
+        if self.number is None or self.lenient:
+            return self.number is not None
         if self.printed and self.number.digits < DIGITS_OF_A_ROUNDING and not self.number.is_none:
             return math.isclose(float(self), value, rel_tol=EQUAL_WITHIN)
         return self.number.agrees(float(value))

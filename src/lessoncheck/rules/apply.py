@@ -9,7 +9,7 @@ from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import Probe
 from lessoncheck.model.settings import Settings
-from lessoncheck.rules.causes import traced
+from lessoncheck.rules.causes import doubting_ties, traced
 from lessoncheck.rules.ignoring import with_ignored
 from lessoncheck.rules.registry import RULES
 
@@ -23,6 +23,7 @@ def probes_for(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
 def apply_rules(case: Case) -> list[Finding]:
     findings = _findings(case, knowing_causes=True)
     try:
+        findings = doubting_ties(findings, case)
         findings += traced(_findings(case), case, _findings)
     except Exception as error:
         findings.append(crash_finding(case.lesson.name, "tracing the findings' causes", error))

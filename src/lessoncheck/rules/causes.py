@@ -55,14 +55,36 @@ def _may_be_chance(finding: Finding, known: Diagnosis) -> bool:
 
 
 def _is_chance(finding: Finding, others: list[dict[object, Finding]], known: Diagnosis) -> bool:
-    if not known.variation.is_repeated_to(known.position_of(finding) or 0):
+    position = known.position_of(finding) or 0
+    if not known.variation.is_repeated_to(position):
         return known.is_drawn(finding)
+    if _may_be_a_tie(finding, known):
+        return True
     return any(
         other is None
         or other.verdict != finding.verdict
         or (finding.verdict != "holds" and other.observed != finding.observed)
         for other in (each.get(subject_of(finding)) for each in others)
     )
+
+
+def _may_be_a_tie(finding: Finding, known: Diagnosis) -> bool:
+    """Past a slow cell there is one repeat, and its agreeing proves too little."""
+    is_late = (known.position_of(finding) or 0) >= known.variation.first_slow
+    is_at_stake = finding.reads is not None or finding.verdict == "wrong"
+    return is_late and is_at_stake and known.is_drawn(finding)
+
+
+def doubting_ties(findings: list[Finding], case: Case) -> list[Finding]:
+    """For the rules that know causes. What is wrong beside a line that varies stays so."""
+    known = case.shared(diagnose)
+    remark = "A draw reaches it, and the lesson is too slow to try enough seeds."
+    return [
+        replace(it, verdict="suspect", message=f"{it.message} {remark}", edits=())
+        if known.origin_of(it) not in known.variation.random and _may_be_a_tie(it, known)
+        else it
+        for it in findings
+    ]
 
 
 def _as_chance(finding: Finding, known: Diagnosis) -> Finding:

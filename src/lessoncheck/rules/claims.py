@@ -13,7 +13,7 @@ def _probes(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
     if settings.claims:
         from lessoncheck.claims.authors_claims import claim_probes
 
-        yield from claim_probes(lesson, settings.claims, settings.seed)
+        yield from claim_probes(lesson, settings.claims, settings)
     if settings.claims or settings.checks:
         from lessoncheck.rules.drafted import drafted_probes
 
@@ -38,5 +38,6 @@ RULE = Rule(
     example='"The residuals sum to zero", decided by fitting lines to many datasets.',
     check=_check,
     probes=_probes,
+    reseeded=True,
     overrules=("number", "table", "arithmetic", "stale-number"),
 )

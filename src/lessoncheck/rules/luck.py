@@ -18,22 +18,20 @@ _DECIDED = ("holds", "wrong")
 _USES_CHANCE = re.compile(r"random|seed|rng", re.IGNORECASE)
 
 
-def reseeded_requests(case: Case, findings: Sequence[Finding]) -> list[Request]:
+def reseeded_requests(first: Request, findings: Sequence[Finding]) -> list[Request]:
     """One for each seed, as far as the last finding that a seed could change."""
     positions = [it.reads.after for it in findings if it.reads and _is_at_stake(it)]
-    if not (positions and case.settings.reseed and case.run.executed):
+    if not (positions and first.settings.reseed and first.settings.run):
         return []
-    unneeded = list(case.lesson.codes)[max(positions) :]
-    requests = []
-    for shift in range(1, case.settings.reseed + 1):
-        settings = replace(case.settings, shift=shift)
-        asking = dict.fromkeys(it.probes for it in RULES.values() if it.reseeded)
-        probes = tuple(probe for ask in asking if ask for probe in ask(case.lesson, settings))
-        blocks = list(case.lesson.blocks)
-        for index in unneeded:
-            blocks[index] = replace(case.lesson.codes[index], skip="no test needs it")
-        requests.append(Request(replace(case.lesson, blocks=tuple(blocks)), settings, probes))
-    return requests if requests[0].probes else []
+    blocks = list(first.lesson.blocks)
+    for index, code in list(first.lesson.codes.items())[max(positions) :]:
+        blocks[index] = replace(code, skip="no test needs it")
+    shortened = replace(first.lesson, blocks=tuple(blocks))
+    settings = replace(first.settings, shift=1)
+    asking = dict.fromkeys(it.probes for it in RULES.values() if it.reseeded and it.probes)
+    probes = tuple(probe for ask in asking for probe in ask(first.lesson, settings))
+    shifts = range(1, settings.reseed + 1) if probes else ()
+    return [Request(shortened, replace(settings, shift=shift), probes) for shift in shifts]
 
 
 def with_luck(

@@ -8,7 +8,6 @@ from lessoncheck.model.rule import Case
 from lessoncheck.rules.diagnosis import Diagnosis, diagnose
 from lessoncheck.rules.outputs.compare_cell import compare_cell
 from lessoncheck.rules.registry import RULES
-from lessoncheck.source.cost import rough_seconds
 from lessoncheck.text.closeness import is_integer
 from lessoncheck.text.noise import without_durations
 
@@ -19,7 +18,7 @@ def for_first_repeat(case: Case, findings: Sequence[Finding]) -> int | None:
     decided = _decided(findings, known)
     if not (decided or known.variation.exposed):
         return None
-    first_slow = _first_slow(known)
+    first_slow = known.variation.first_slow
     first_draw = next((known.positions[at] for at in known.variation.draws.cells), inf)
     positions = _exposed(known, first_slow)
     for finding, position in decided:
@@ -34,23 +33,29 @@ def for_first_repeat(case: Case, findings: Sequence[Finding]) -> int | None:
 
 
 def for_further_repeats(case: Case, findings: Sequence[Finding]) -> int | None:
-    """Two seeds often give one result by luck, which must neither fail a lesson nor pass it."""
+    """Seeds often give one result by luck, which must neither fail a lesson nor pass it."""
     known = case.shared(diagnose)
+    variation = known.variation
     drawn = [(it, position) for it, position in _decided(findings, known) if known.is_drawn(it)]
-    positions = [position for it, position in drawn if it.verdict == "wrong"]
-    if not (known.variation.random or any(it.unsteady for it, _ in drawn)):
-        agreed = [
-            *(known.positions[at] for at in known.variation.exposed),
-            *(at for _, at in drawn),
-        ]
-        first_slow = _first_slow(known) if agreed else 0
-        positions += (position for position in agreed if position < first_slow)
-    return max(filter(known.variation.is_repeated_to, positions), default=None)
+    tied = [at for it, at in drawn if it.verdict == "wrong" or (it.reads and not it.unsteady)]
+    if not (variation.varying or any(it.unsteady for it, _ in drawn)):
+        tied += [*(known.positions[at] for at in variation.exposed), *(at for _, at in drawn)]
+    tied = [at for at in tied if at < variation.first_slow and variation.is_repeated_to(at)]
+    return max(tied, default=None)
 
 
-def _first_slow(known: Diagnosis) -> float:
-    slow = (at for at in known.allowances if rough_seconds(known.lesson.codes[at].source) >= 1)
-    return next((known.positions[at] for at in slow), inf)
+def uses_hashes(case: Case, blocks: int) -> bool:
+    """Whether the order of a set could show in so many code blocks."""
+    known = case.shared(diagnose)
+    return any(known.positions[at] <= blocks for at in known.variation.unsteady.cells)
+
+
+# The hidden seeds of each round of repeats. A fair coin ties under all 16 once in 32,768 times.
+ROUNDS = {
+    range(1, 2): for_first_repeat,
+    range(2, 5): for_further_repeats,
+    range(5, 16): for_further_repeats,
+}
 
 
 def _decided(findings: Sequence[Finding], known: Diagnosis) -> list[tuple[Finding, int]]:

@@ -7,6 +7,7 @@ import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 
 from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.run import CellRun, Draw, Run
@@ -14,6 +15,7 @@ from lessoncheck.rules.outputs.compare_cell import differ_in_durations, same_res
 from lessoncheck.rules.outputs.compare_text import Allowances
 from lessoncheck.source.chance import may_vary, unheard_draws
 from lessoncheck.source.clock import READS_CLOCK
+from lessoncheck.source.cost import rough_seconds
 from lessoncheck.source.flow import Causes, Spread, Statement, spread_of, stands_at
 from lessoncheck.text.noise import has_substance, without_noise
 
@@ -95,10 +97,27 @@ class Variation:
         untried: dict[int, list[CellRun]] = {
             index: []
             for index in self.exposed
-            if not (self.run.cells[index].failure or any(index in it.cells for it in self.repeats))
+            if not self.run.cells[index].failure
+            if not any(index in it.cells for it in self.repeats)
+            # A tie under a few seeds must not be all that lets a lesson pass.
+            or (not self.varying and self._positions[index] >= self.first_slow)
         }
-        varying = {index: it for index, it in self._differing.items() if index not in self.timed}
-        return dict(sorted((untried | varying).items()))
+        return dict(sorted((untried | self.varying).items()))
+
+    @cached_property
+    def varying(self) -> dict[int, list[CellRun]]:
+        """Those of them that have been seen to vary."""
+        return {index: it for index, it in self._differing.items() if index not in self.timed}
+
+    @cached_property
+    def first_slow(self) -> float:
+        """How many code blocks there are up to the first that is too slow for many repeats."""
+        slow = (at for at in self.run.cells if rough_seconds(self.codes[at].source) >= 1)
+        return next((self._positions[at] for at in slow), inf)
+
+    @cached_property
+    def _positions(self) -> Mapping[int, int]:
+        return {index: count for count, index in enumerate(self.codes, start=1)}
 
     def is_repeated_to(self, position: int) -> bool:
         """Whether some repeat has run all that stands in so many code blocks."""

@@ -42,6 +42,7 @@ class Repeat(TypedDict):
 
 class Job(TypedDict):
     cells: list[Cell]
+    left_out: list[str]  # the code after a repeat's last cell, whose imports the first run had too
     calls: list[Call]
     cwd: str
     prelude: str | None
@@ -107,6 +108,7 @@ def job_for(request: Request) -> Job:
     calls = {call["id"]: call for call in calls_by_key(lesson, request.probes).values()}
     return Job(
         cells=cells,
+        left_out=[],
         calls=list(calls.values()),
         cwd=str((settings.cwd or lesson.cwd or lesson.path.parent).resolve()),
         prelude=str(settings.prelude.resolve()) if settings.prelude else None,

@@ -19,6 +19,7 @@ Event = dict[str, Any]
 JOB = "job.json"
 EVENTS = "events"
 FINISHED = "finished"  # exists once the last cell has run
+COLD = "cold"  # in the scratch folder, once the import tree takes no more jobs
 IN_CELL = "in-cell"  # made as each cell begins, if cells have a limit of their own
 STREAMS = {"stdout": 1, "stderr": 2}
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
@@ -34,7 +35,7 @@ def create(folder: Path, job: "Job") -> None:
 
 
 def write_batch(scratch: Path, count: int, slots: int) -> None:
-    """How many job folders there are, numbered from 0, and how many may run at once."""
+    """How many job folders there have been, numbered from 0, and how many may run at once."""
     (scratch / "batch").write_text(f"{count} {slots}")
 
 
@@ -51,10 +52,14 @@ def read_job(folder: Path) -> "Job":
 def append(path: str | Path, data: bytes) -> None:
     descriptor = os.open(path, APPEND)
     try:
-        while data:
-            data = data[os.write(descriptor, data) :]
+        write_all(descriptor, data)
     finally:
         os.close(descriptor)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
 
 
 def record(folder: Path, event: str, /, **fields: Any) -> None:

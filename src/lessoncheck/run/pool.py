@@ -1,15 +1,17 @@
 """Run lessons side by side, each in a process of its own."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from lessoncheck.model.run import Request, Run
 from lessoncheck.run import journal, limits
@@ -21,12 +23,35 @@ from lessoncheck.run.transcript import run_from
 _MARK = "LESSONCHECK_RUN"  # in the environment of every process that a batch starts
 
 
-class _Supervisor(NamedTuple):
+@dataclass
+class _Supervisor:
     scratch: Path
     process: subprocess.Popen[bytes]
+    end: Callable[[], None]
+    taken: int = 0  # jobs
+
+    def run(self, left: dict[int, Job], slots: int) -> Iterator[tuple[int, list[Event]]]:
+        """Remove each job as it ends. Some are left if the supervisor dies."""
+        assert self.process.stdin
+        assert self.process.stdout
+        first = self.taken
+        for index, job in left.items():
+            journal.create(self.scratch / str(first + index), job)
+        self.taken += len(left)
+        journal.write_batch(self.scratch, self.taken, slots)
+        with suppress(BrokenPipeError):
+            os.write(self.process.stdin.fileno(), b".")
+        while left and (line := self.process.stdout.readline()):
+            folder = self.scratch / str(int(line))
+            events = journal.read_events(folder)
+            shutil.rmtree(folder, ignore_errors=True)  # a repeat's copies can be large
+            del left[int(line) - first]
+            yield int(line) - first, events
+        if left:
+            _kill_descendants_of_dead_supervisor(self.scratch)
 
 
-_standing_by: list[_Supervisor] = []
+_standing_by: ContextVar[list[_Supervisor] | None] = ContextVar("standing_by", default=None)
 
 
 def run_lessons(
@@ -45,21 +70,15 @@ def execute(
     if not jobs:
         return
     left = dict(enumerate(jobs))
-    started = nullcontext(_standing_by.pop()) if _standing_by and not (plain or hash_seed) else None
-    with started or _supervised(plain=plain, hash_seed=hash_seed) as (scratch, supervisor):
-        assert supervisor.stdin
-        assert supervisor.stdout
-        for index, job in left.items():
-            journal.create(scratch / str(index), job)
-        journal.write_batch(scratch, len(jobs), min(slots or cores(), len(jobs)))
-        with suppress(BrokenPipeError):
-            os.write(supervisor.stdin.fileno(), b".")
-        while left and (line := supervisor.stdout.readline()):
-            index = int(line)
-            del left[index]
-            yield index, journal.read_events(scratch / str(index))
-        if left:
-            _kill_descendants_of_dead_supervisor(scratch)
+    idle = None if plain or hash_seed else _standing_by.get()
+    supervisor = idle.pop() if idle else _start(plain=plain, hash_seed=hash_seed)
+    try:
+        yield from supervisor.run(left, slots or cores())
+    finally:
+        if idle is None or left or (supervisor.scratch / journal.COLD).exists():
+            supervisor.end()
+        else:
+            idle.append(supervisor)
     # A lesson can kill the supervisor. Running the rest one by one shows which lesson did.
     for index, job in left.items():
         if len(jobs) == 1:
@@ -71,21 +90,26 @@ def execute(
 
 
 @contextmanager
-def standing_by() -> Iterator[None]:
-    """Have IPython loading on another core, for the first batch that is run inside this block."""
-    with _supervised(plain=False, hash_seed=0) as started:
-        _standing_by.append(started)
-        try:
-            yield
-        finally:
-            _standing_by.clear()
+def standing_by(*, at_once: bool) -> Iterator[None]:
+    """One supervisor serves the batches of this block. `at_once`, IPython loads meanwhile."""
+    if _standing_by.get() is not None:
+        yield
+        return
+    idle = [_start(plain=False, hash_seed=0)] if at_once else []
+    token = _standing_by.set(idle)
+    try:
+        yield
+    finally:
+        _standing_by.reset(token)
+        for supervisor in idle:
+            supervisor.end()
 
 
-@contextmanager
-def _supervised(*, plain: bool, hash_seed: int) -> Iterator[_Supervisor]:
-    """Start a supervisor. On leaving, wait until it has cleared up."""
-    with TemporaryDirectory(prefix="lessoncheck-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name).resolve()
+def _start(*, plain: bool, hash_seed: int) -> _Supervisor:
+    """Its `end` waits until it has cleared up."""
+    with ExitStack() as ending:
+        folder = TemporaryDirectory(prefix="lessoncheck-", ignore_cleanup_errors=True)
+        scratch = Path(ending.enter_context(folder)).resolve()
         # The order of sets is the same in every check, unless the user has chosen another.
         environment = {"PYTHONHASHSEED": str(hash_seed), **os.environ, _MARK: str(scratch)}
         process = subprocess.Popen(
@@ -97,11 +121,9 @@ def _supervised(*, plain: bool, hash_seed: int) -> Iterator[_Supervisor]:
             env=environment,
             start_new_session=True,  # Ctrl-C is for the caller, which then ends the supervisor
         )
-        try:
-            with _exiting_on_sigterm():
-                yield _Supervisor(scratch, process)
-        finally:
-            process.communicate(b"x")
+        ending.callback(process.communicate, b"x")
+        ending.enter_context(_exiting_on_sigterm())
+        return _Supervisor(scratch, process, ending.pop_all().close)
 
 
 @contextmanager

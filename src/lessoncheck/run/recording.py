@@ -1,5 +1,6 @@
 """One execution of a lesson, as it is kept: what happened, and what that depended on."""
 
+import os
 from dataclasses import dataclass, field, replace
 from os.path import realpath
 from typing import Any
@@ -16,6 +17,7 @@ class Recording:
     events: list[Event]
     inputs: list[Event]  # from the lesson, and from each probe's fork
     calls: list[str]  # the probes that it was asked, by id
+    identity: str = ""  # no other execution has it
     cells: list[str] = field(default_factory=list)  # the digest of each one's code
     repeats: dict[str, Event] = field(default_factory=dict)  # by seed: their cells, calls, events
     # What files held before it changed them. Never stored: such a run is out of date at once.
@@ -73,6 +75,9 @@ class Recording:
     def states(self, kind: str) -> list[tuple[str, Any]]:
         return [pair for part in self.inputs for pair in part[kind].items()]
 
+    def real_states(self, kind: str) -> dict[str, str]:
+        return {realpath(name): state for name, state in self.states(kind)}
+
     def _real_paths(self, kind: str) -> set[str]:
         """Two lessons can reach one file by different ways, such as `../data` or a link."""
         return {realpath(name) for name in self.names(kind)}
@@ -95,6 +100,7 @@ def recording_of(job: Job, events: list[Event]) -> Recording:
         [event for event in events if event["event"] != "inputs"],
         inputs,
         [call["id"] for call in job["calls"]],
+        os.urandom(16).hex(),
         [digest(cell["source"]) for cell in job["cells"]],
         originals={realpath(p): was for it in inputs for p, was in it.pop("originals").items()},
     )

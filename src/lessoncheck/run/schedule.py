@@ -1,19 +1,19 @@
 """Give each lesson of a course one run, or the one that was kept, and repeats where asked."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from lessoncheck.model.run import Failure, Request, Run
 from lessoncheck.model.settings import Settings
-from lessoncheck.run import shared_files
+from lessoncheck.run import pool, shared_files
 from lessoncheck.run.cache.entries import Cache, prune
 from lessoncheck.run.cache.fingerprints import CACHE_FOLDER
 from lessoncheck.run.job import Job, cells_among, digest, job_for
 from lessoncheck.run.journal import Event
 from lessoncheck.run.recording import Recording, recording_of
-from lessoncheck.run.repeats import completed_part, repeat_job, up_to
+from lessoncheck.run.repeats import completed_part, repeat_job, up_to, with_files_as
 from lessoncheck.run.stored import stored_run
 from lessoncheck.run.transcript import run_from
 from lessoncheck.source.cost import rough_seconds
@@ -21,13 +21,11 @@ from lessoncheck.source.cost import rough_seconds
 
 def head_start(settings: Iterable[Settings]) -> AbstractContextManager[None]:
     """Wrap the reading and running of lessons. If no cache can spare them a run, it starts now."""
-    if any(
-        each.run and not (each.cache and (each.root / CACHE_FOLDER).is_dir()) for each in settings
-    ):
-        from lessoncheck.run.pool import standing_by
-
-        return standing_by()
-    return nullcontext()
+    return pool.standing_by(
+        at_once=any(
+            it.run and not (it.cache and (it.root / CACHE_FOLDER).is_dir()) for it in settings
+        )
+    )
 
 
 def run_aside(
@@ -37,10 +35,6 @@ def run_aside(
 
     `made` has the first run of each lesson's path. `Run.stopped` says why one could not go on.
     """
-    if not requests:
-        return []
-    from lessoncheck.run.pool import execute
-
     file_state = Cache().file_state
     batch: dict[int, Job] = {}
     for index, request in enumerate(requests):
@@ -54,7 +48,7 @@ def run_aside(
         "SideEffect", "its first run has changed a file that it reads, and no copy was kept."
     )
     runs, order = [Run({}, stopped=lost)] * len(requests), list(batch)
-    with closing(execute(list(batch.values()), slots=jobs)) as ended:
+    with closing(pool.execute(list(batch.values()), slots=jobs)) as ended:
         for position, events in ended:
             runs[order[position]] = run_from(requests[order[position]], events)
     return runs
@@ -107,12 +101,18 @@ class Course:
             ran -= due
         self._run_again(sorted(outdated))
         yield from outdated
+        yield from self._undo_overtaking(ran)
         settings = [self.requests[path].settings for path in ran]
         for root in {it.root for it in settings if it.cache}:
             prune(root)
 
-    def repeat(self, blocks: Mapping[Path, int], seeds: Sequence[int]) -> list[Path]:
-        """Repeat so many code blocks of each lesson under each seed. Gives those that ran."""
+    def repeat(
+        self, blocks: Mapping[Path, int], seeds: Sequence[int], rehashed: Container[Path]
+    ) -> list[Path]:
+        """Repeat so many code blocks of each lesson under each seed. Gives those that ran.
+
+        Those that are `rehashed` also get another order of sets.
+        """
         jobs = {}
         for path, count in blocks.items():
             first = self.made[path]
@@ -121,7 +121,10 @@ class Course:
                 job = repeat_job(part, first, self.cache.file_state, seed=seed)
                 if job and not first.has_repeat(seed, job) and self._has_same_input(first):
                     jobs[path, seed] = job
-        for (path, seed), events in sorted(self._execute(jobs, hash_seed=seeds[0])):
+        # Another hash seed needs another interpreter, which must import the libraries anew.
+        hashing = {key: job for key, job in jobs.items() if key[0] in rehashed}
+        ended = list(self._execute({key: jobs[key] for key in jobs.keys() - hashing.keys()}))
+        for (path, seed), events in sorted([*ended, *self._execute(hashing, seeds[0])]):
             self.made[path] = self.made[path].with_repeat(seed, jobs[path, seed], events)
         repeated = list(dict.fromkeys(path for path, _ in jobs))
         for path in repeated:
@@ -155,18 +158,44 @@ class Course:
         for (path, _), events in self._execute(jobs):
             again = recording_of(self.jobs[path], events)
             if again.finished:
-                self.made[path] = replace(self.made[path], events=again.events, calls=again.calls)
+                self.made[path] = replace(
+                    self.made[path], events=again.events, calls=again.calls, identity=again.identity
+                )
+
+    def _undo_overtaking(self, ran: set[Path]) -> list[Path]:
+        """Run aside, as a reader would have, those that saw the files of a later lesson."""
+        in_order = {path: self.made[path] for path in self.jobs if path in ran}
+        early, jobs = shared_files.seen_too_early(in_order), {}
+        for path, states in early.items():
+            job = repeat_job(self.jobs[path], self.made[path], self.cache.file_state, edited=[])
+            if job := job and with_files_as(job, states, in_order.values()):
+                jobs[path, 0] = job
+        again = {path: recording_of(self.jobs[path], it) for (path, _), it in self._execute(jobs)}
+        for path, states in early.items():
+            first = self.made[path]
+            if path in again and again[path].finished:
+                events = again[path].events
+            elif read := sorted(states.keys() & first.read):
+                why = f"it read {read[0]} after a later lesson had changed it. Check the two apart."
+                events = [*first.events, {"event": "stopped", "name": "Overtaken", "message": why}]
+            else:
+                continue
+            # Its files have moved on, so it is neither repeated nor kept.
+            inputs = [
+                {**it, "untraceable": "it was overtaken", "files": it["files"] | states}
+                for it in first.inputs
+            ]
+            self.made[path] = replace(first, events=events, inputs=inputs)
+            self.cache.store(self.requests[path], self.jobs[path], self.made[path])
+        return list(early)
 
     def _execute(
         self, jobs: Mapping[tuple[Path, int], Job], hash_seed: int = 0
     ) -> Iterator[tuple[tuple[Path, int], list[Event]]]:
-        if jobs:
-            from lessoncheck.run.pool import execute  # an unchanged course starts no process
-
-            order = sorted(jobs, key=lambda key: -self._seconds(key[0]))
-            batch = [jobs[key] for key in order]
-            with closing(execute(batch, slots=self.slots, hash_seed=hash_seed)) as ended:
-                yield from ((order[index], events) for index, events in ended)
+        order = sorted(jobs, key=lambda key: -self._seconds(key[0]))
+        batch = [jobs[key] for key in order]
+        with closing(pool.execute(batch, slots=self.slots, hash_seed=hash_seed)) as ended:
+            yield from ((order[index], events) for index, events in ended)
 
     def _seconds(self, path: Path) -> float:
         """The longest lesson goes first, so that no core is idle at the end."""

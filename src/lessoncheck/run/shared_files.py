@@ -1,12 +1,14 @@
 """Lessons of one course that meet in a file, because one of them writes it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Mapping
 from os.path import realpath
 from pathlib import Path
 
 from lessoncheck.run.cache.entries import Cache
-from lessoncheck.run.job import Job
+from lessoncheck.run.cache.fingerprints import ABSENT, entries
+from lessoncheck.run.job import Job, digest
 from lessoncheck.run.recording import Recording
 from lessoncheck.source.flow import FILE_NAME, WRITES_A_FILE
 
@@ -55,6 +57,47 @@ def overtaken(
         if final and cache.stale_inputs(recording) & final:
             found.append(path)
         final.update(file for file in writes.get(path, ()) if last_writer[file] == path)
+    return found
+
+
+def seen_too_early(recordings: Mapping[Path, Recording]) -> dict[Path, dict[str, str]]:
+    """Those that saw what a later lesson wrote, with the state that each such file should have."""
+    before, after = defaultdict(list), defaultdict(list)  # for each file, in the lessons' order
+    for recording in recordings.values():
+        left = recording.real_states("written")
+        for file, state in recording.real_states("before").items():
+            before[file].append(state)
+            after[file].append(left.get(file))
+    # A file began in the state that no lesson left it in.
+    due = {
+        file: next((s for s in was if s not in after[file]), was[0]) for file, was in before.items()
+    }
+    found = {}
+    for path, recording in recordings.items():
+        if not due:
+            break
+        seen = recording.real_states("files")
+        early = {
+            file: due[file]
+            for file in seen.keys() & due.keys()
+            if seen[file] not in (due[file], "growing")
+        }
+        for folder, listing in recording.real_states("listings").items():
+            names = {name: str(Path(folder, name)) for name in entries(folder)}
+            unborn = {name: file for name, file in names.items() if due.get(file) == ABSENT}
+            if listing != digest([name for name in names if name not in unborn]):
+                early |= dict.fromkeys(unborn.values(), ABSENT)
+        # One that it changed itself counts only if a later lesson changed it too.
+        own = recording.real_states("before")
+        if early := {file: it for file, it in early.items() if len(after[file]) > (file in own)}:
+            found[path] = early
+        left = recording.real_states("written")
+        for file in recording.real_states("before").keys() & due.keys():
+            after[file].pop(0)
+            if after[file] and file in left:
+                due[file] = left[file]
+            else:  # no later lesson changes it, or what this one appended is not known
+                del due[file]
     return found
 
 

@@ -26,7 +26,7 @@ from lessoncheck.stores.atomic import replace_file
 MOST_BYTES = 512 * MIB
 MOST_DAYS = 30  # since an entry was last used
 
-_LAYOUT = 3
+_LAYOUT = 4
 # Python and compiled libraries read these without going through `os.environ`.
 _READ_UNSEEN = re.compile(
     r"PYTHON|TZ$|LANG|LC_|LD_|DYLD_|G?OMP_|KMP_|MKL_|OPENBLAS_|BLIS_|VECLIB_|NPY_|NUMEXPR_"
@@ -48,7 +48,7 @@ class Cache:
     def load(self, request: Request, job: Job) -> Recording | None:
         if not request.settings.cache:
             return None
-        path = _path(request)
+        path = entry_path(request)
         try:
             kept = json.loads(gzip.decompress(path.read_bytes()))
             recording = Recording(**kept["recording"])
@@ -66,7 +66,7 @@ class Cache:
     def store(self, request: Request, job: Job, recording: Recording) -> None:
         if not request.settings.cache:
             return
-        path = _path(request)
+        path = entry_path(request)
         with suppress(OSError):  # a read-only project is merely slower
             if not recording.cacheable:
                 path.unlink(missing_ok=True)
@@ -124,7 +124,7 @@ def prune(root: Path) -> None:
                 path.unlink()
 
 
-def _path(request: Request) -> Path:
+def entry_path(request: Request) -> Path:
     name = digest([str(request.lesson.path.resolve()), sys.executable])[:32]
     return request.settings.root / CACHE_FOLDER / f"{name}.gz"
 

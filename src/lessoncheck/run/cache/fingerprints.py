@@ -13,8 +13,9 @@ Modules = dict[str, list[str]]  # the entries of a folder that an import of each
 CACHE_FOLDER = ".lessoncheck_cache"
 BY_PRODUCTS = ("__pycache__", CACHE_FOLDER)  # folders that a check itself makes and fills
 PIPE = "pipe"
+ABSENT = FileNotFoundError.__name__  # the state of a file that was looked for in vain
 
-LARGEST_HASHED = 2**25  # bytes; a larger file is known by its size, inode and times
+_LARGEST_HASHED = 2**25  # bytes; a larger file is known by its size, inode and times
 
 # Bound now: a lesson's process replaces these with versions that take notes.
 _stat, _listdir, _readlink = os.stat, os.listdir, os.readlink
@@ -32,7 +33,7 @@ def _content_state(path: str) -> str:
         status = _stat(path)
         if not stat.S_ISREG(status.st_mode):
             return PIPE if stat.S_ISFIFO(status.st_mode) else f"{status.st_mode:o}"
-        if status.st_size > LARGEST_HASHED:
+        if status.st_size > _LARGEST_HASHED:
             return stamp(path)
         with Path(path).open("rb") as file:
             return f"{status.st_mode:o} {hashlib.file_digest(file, 'sha256').hexdigest()}"

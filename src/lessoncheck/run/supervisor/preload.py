@@ -5,9 +5,11 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lessoncheck.source.names import parse_cell
+
+_Key = TypeVar("_Key")
 
 # Libraries that are safe to fork once imported, with the rough cost of the import.
 _COSTS = {
@@ -65,7 +67,7 @@ def preloadable(sources: list[str]) -> Imports:
     return Imports(frozenset(modules), blind_to_modules)
 
 
-def plans(imports: Mapping[int, Imports]) -> dict[int, frozenset[str]]:
+def plans(imports: Mapping[_Key, Imports]) -> dict[_Key, frozenset[str]]:
     """What to load ahead of each lesson.
 
     scikit-learn loads any of its subpackages on first use, so the ones in demand are loaded once

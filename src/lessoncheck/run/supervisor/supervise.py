@@ -1,6 +1,6 @@
 """The process that starts lessons, watches them, and outlives its caller to clear up.
 
-At a "." on its standard input it runs the jobs in the scratch folder, and prints the number of
+At each "." on its input it runs the scratch folder's new jobs, and prints the number of
 each as it ends. At any other byte, or when the caller dies, it kills all that it started.
 """
 
@@ -17,7 +17,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import psutil
 
@@ -30,20 +30,21 @@ _PATIENCE = 2.0  # seconds; a process that has lasted so long is not ours to kil
 
 
 class _Root(NamedTuple):
-    """The first process of the import tree, with this end of its two pipes."""
+    """The first process of the import tree, with this end of its pipes."""
 
     pid: int
     tokens: int
     reports: int
+    orders: int
 
 
 class _Tokens:
     """The right to use a core, handed to the import tree through a pipe."""
 
-    def __init__(self, descriptor: int, count: int, *, holder: int) -> None:
+    def __init__(self, descriptor: int, count: int) -> None:
         self.pipe = os.fdopen(descriptor, "wb", buffering=0)
         self.pipe.write(b"." * count)
-        self.holders = {holder}
+        self.holders: set[int] = set()
 
     def release(self, holder: int) -> None:
         if holder in self.holders and not self.pipe.closed:
@@ -57,7 +58,8 @@ class _Tokens:
 class Supervisor:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
-        self.slots = 0
+        self.slots = self.taken = 0
+        self.orders: BinaryIO | None = None  # to the root of the import tree
         self.caller = os.getppid()
         self.waiting: deque[int] = deque()
         self.guards: dict[int, Guard] = {}  # by process id
@@ -67,18 +69,14 @@ class Supervisor:
         self.tree_is_gone = False
         _in_background(self._listen_to_caller)
 
-    def wait_for_jobs(self) -> None:
-        while self._next() != ["start"]:
-            pass
-        count, self.slots = journal.read_batch(self.scratch)
-        self.waiting.extend(range(count))
-
     def run_warm(self, root: _Root) -> None:
-        """Run lessons from the import tree. Those that it cannot serve stay waiting."""
+        """Run lessons from the import tree while it lasts. Those it cannot serve stay waiting."""
         self._await(root.pid, lambda: _status_of(root.pid))
-        self.wait_for_jobs()
+        self.orders = os.fdopen(root.orders, "wb", buffering=0)
+        while not self.slots:
+            self._next()
         _in_background(lambda: self._relay(root.reports))
-        tokens = _Tokens(root.tokens, self.slots, holder=root.pid)
+        tokens = _Tokens(root.tokens, self.slots)
         while not self.tree_is_gone or self.guards:
             match self._next():
                 case ["busy", pid]:
@@ -93,10 +91,27 @@ class Supervisor:
                         tokens.close()  # a killed branch may take tokens with it
                     self._ended(int(pid), int(status), may_retry=True)
                 case ["silent"]:
+                    self._retire_tree()
                     self.tree_is_gone = True
 
+    def _retire_tree(self) -> None:
+        """Once it has ended, it is plain which lessons it has lost."""
+        if self.orders:
+            (self.scratch / journal.COLD).touch()
+            self.orders.close()
+            self.orders = None
+
+    def _take_jobs(self) -> None:
+        count, self.slots = journal.read_batch(self.scratch)
+        self.waiting.extend(range(self.taken, count))
+        if self.orders:
+            with suppress(BrokenPipeError):
+                self.orders.write(f"{self.taken} {count}\n".encode())
+        self.taken = count
+
     def run_plain(self) -> None:
-        while self.waiting or self.guards:
+        """Until it is dismissed."""
+        while True:
             while self.waiting and len(self.guards) < self.slots:
                 folder = self.scratch / str(self.waiting.popleft())
                 worker = self._start_worker(folder)
@@ -104,11 +119,6 @@ class Supervisor:
             match self._next():
                 case ["exited", pid, status]:
                     self._ended(int(pid), int(status), may_retry=False)
-
-    def wait_for_caller(self) -> None:
-        """It is still reading the journals."""
-        while True:
-            self._next()
 
     def clear_up(self) -> None:
         for guard in self.guards.values():
@@ -160,6 +170,8 @@ class Supervisor:
         # A fork of the caller can keep our standard input open after the caller has died.
         if words == ["dismissed"] or os.getppid() != self.caller:
             raise SystemExit
+        if words == ["start"]:
+            self._take_jobs()
         return words or self._adopted_exit()
 
     def _adopted_exit(self) -> list[str]:
@@ -182,11 +194,13 @@ class Supervisor:
             guard.kill()
         self._kill_orphans()
         if guard is None:
+            self._retire_tree()  # a branch has failed
             return
         folder = guard.folder
         if may_retry:
             if not guard.stop and not (folder / journal.EVENTS).stat().st_size:
-                return  # the lesson had not begun
+                self._retire_tree()  # the lesson had not begun
+                return
             self.waiting.remove(int(folder.name))
         if not (folder / journal.FINISHED).exists():
             journal.record_stop(folder, guard.stop or limits.crashed(status))
@@ -228,19 +242,21 @@ def _fork_root(scratch: Path) -> _Root:
     """Call it before any thread is started. The fork never returns from here."""
     take, give = os.pipe()
     listen, report = os.pipe()
+    inbox, orders = os.pipe()
     if pid := os.fork():
         os.close(report)
-        return _Root(pid, give, listen)
+        os.close(inbox)
+        return _Root(pid, give, listen, orders)
     os.setsid()
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (sys.stdin, sys.stdout):
         os.dup2(nowhere, stream.fileno())
-    for descriptor in (nowhere, give, listen):
+    for descriptor in (nowhere, give, listen, orders):
         os.close(descriptor)
     gc.disable()  # until a lesson starts: imports make little garbage
     from lessoncheck.run.supervisor import import_tree
 
-    import_tree.serve(scratch, take, report)
+    import_tree.serve(scratch, take, report, inbox)
     sys.exit()
 
 
@@ -252,10 +268,7 @@ def main(scratch: Path, *, warm: bool) -> None:
     try:
         if root:
             supervisor.run_warm(root)
-        else:
-            supervisor.wait_for_jobs()
         supervisor.run_plain()
-        supervisor.wait_for_caller()
     except BrokenPipeError:
         pass  # the caller has died
     finally:

@@ -39,6 +39,7 @@ from lessoncheck.run.worker.observe.untraceable import (
 )
 
 _SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
+_MOST_KEPT = 2**26  # bytes of what changed files held before
 _CELL_FILES = ("<ipython-input", "<timed", "<magic-timeit")
 
 # Audit events that change a path. For each path: its position, that of the folder descriptor which
@@ -72,6 +73,8 @@ class Watcher:
         self.listings: dict[str, str] = {}
         self.written: set[str] = set()
         self.appended: set[str] = set()
+        self.before: dict[str, str] = {}  # the state of each file just before it was changed
+        self.room = _MOST_KEPT
         self.originals: dict[str, str] = {}  # in base64, of files that it changed, for its repeats
         self.installed: set[str] = set()  # and whatever else is known by its size and times
         self.sources: list[str] = []  # of the lesson's cells and local modules
@@ -95,6 +98,7 @@ class Watcher:
                 "files": self.files,
                 "written": {path: fingerprints.file_state(path) for path in self.written},
                 "appended": sorted(self.appended),
+                "before": self.before,
                 "originals": self.originals,
                 "listings": self.listings,
                 "installed": list(self.installed),
@@ -240,8 +244,7 @@ class Watcher:
             self.untraceable = f"{name} is a pipe"
         if writes:
             self.read(Path(name).parent)
-            if name in self.files or flags & os.O_APPEND:
-                self._keep_original(name)
+            self._keep_original(name)
             (self.appended if flags & os.O_APPEND else self.written).add(name)
 
     def _listed(self, path: Any, *, with_metadata: bool = False) -> None:
@@ -261,15 +264,16 @@ class Watcher:
         for position, folder, depends_on_it in paths:
             if name := self._outside(arguments[position], folder and arguments[folder]):
                 self.read(name if depends_on_it else None)
-                if name in self.files:
-                    self._keep_original(name)
+                self._keep_original(name)
                 self.written.add(name)
 
     def _keep_original(self, name: str) -> None:
         if name not in self.written and name not in self.appended:
             with self.quietly(), suppress(OSError):
+                self.before[name] = fingerprints.file_state(name)
                 path = Path(name)
-                if path.is_file() and path.stat().st_size <= fingerprints.LARGEST_HASHED:
+                if path.is_file() and path.stat().st_size <= self.room:
+                    self.room -= path.stat().st_size
                     self.originals[name] = base64.b64encode(path.read_bytes()).decode()
 
     def _making_folder(self, path: Any, mode: int, dir_fd: int) -> None:
@@ -277,6 +281,7 @@ class Watcher:
             self.read(name)  # a second `mkdir` would fail
             # Libraries make sure of their folders at every start, which changes nothing.
             if self._is_new(name):
+                self._keep_original(name)
                 self.written.add(name)
 
     def _is_new(self, name: str) -> bool:

@@ -1,6 +1,7 @@
 """Hear of the calls that raise no audit event: looking for a file, and reading a variable."""
 
 import functools
+import importlib.util
 import os
 import sys
 from collections.abc import Callable
@@ -22,6 +23,27 @@ def listen_before(module: ModuleType, name: str, listener: Callable[..., None]) 
     for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
         if original in supported:
             supported.add(heard)
+
+
+def once_imported(name: str, then: Callable[[Any], None]) -> None:
+    def load(execute: Callable[[Any], None], module: Any) -> None:
+        execute(module)
+        then(module)
+
+    class Finder:
+        def find_spec(self, sought: str, *where: Any) -> Any:
+            if sought != name:
+                return None
+            sys.meta_path.remove(self)
+            spec: Any = importlib.util.find_spec(name)
+            if spec and spec.loader:
+                spec.loader.exec_module = functools.partial(load, spec.loader.exec_module)
+            return spec
+
+    if name in sys.modules:
+        then(sys.modules[name])
+    else:
+        sys.meta_path.insert(0, Finder())
 
 
 def listen_for_file_checks(note: Callable[[Any, int | None], None]) -> None:

@@ -4,12 +4,11 @@ Where a reader's generator would be filled with the system's entropy, it is fill
 seed. So every check sees the same numbers, and a repeat under another seed shows what they decide.
 """
 
-import importlib.util
 import random
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache, partial, reduce, wraps
+from functools import cache, reduce, wraps
 from itertools import count
 from traceback import walk_stack
 from types import FrameType
@@ -17,7 +16,7 @@ from typing import Any
 
 from lessoncheck.model.errors import ENGINE_FOLDER
 from lessoncheck.run.journal import Event
-from lessoncheck.run.worker.observe.listeners import listen_before
+from lessoncheck.run.worker.observe.listeners import listen_before, once_imported
 from lessoncheck.run.worker.observe.shifted_seeds import shift_numpy, shifted, shifting
 from lessoncheck.run.worker.observe.untraceable import INSTALLED, is_standard
 from lessoncheck.run.worker.tracebacks import Sources
@@ -42,9 +41,9 @@ class Randomness:
         self.numbers = count()
         self.before_import: Any = None  # the state of `random`, if a library drew as it loaded
         self._watch_python()
-        _once_imported("numpy.random", self._watch_numpy)
+        once_imported("numpy.random", self._watch_numpy)
         for library in _SEEDED_BY if shift else ():
-            _once_imported(library, self._shift_library)
+            once_imported(library, self._shift_library)
 
     def _shifted(self, seed: Any) -> Any:
         other = shifted(seed, self.shift) if self.shift else seed
@@ -232,24 +231,3 @@ def _public_name(frame: FrameType) -> str:
         return ""
     owner = type(frame.f_locals["self"]).__name__ if "self" in code.co_varnames[:1] else ""
     return f"{'random' if module == 'random' else owner}.{code.co_name}".lstrip(".")
-
-
-def _once_imported(name: str, then: Callable[[Any], None]) -> None:
-    def load(execute: Callable[[Any], None], module: Any) -> None:
-        execute(module)
-        then(module)
-
-    class Finder:
-        def find_spec(self, sought: str, *where: Any) -> Any:
-            if sought != name:
-                return None
-            sys.meta_path.remove(self)
-            spec: Any = importlib.util.find_spec(name)
-            if spec and spec.loader:
-                spec.loader.exec_module = partial(load, spec.loader.exec_module)
-            return spec
-
-    if name in sys.modules:
-        then(sys.modules[name])
-    else:
-        sys.meta_path.insert(0, Finder())

@@ -10,8 +10,7 @@ from types import FrameType, FunctionType
 from typing import Any
 
 from lessoncheck.run.journal import Event
-from lessoncheck.run.worker.observe.listeners import listen_before
-from lessoncheck.run.worker.observe.randomness import _once_imported
+from lessoncheck.run.worker.observe.listeners import listen_before, once_imported
 from lessoncheck.run.worker.observe.untraceable import INSTALLED
 from lessoncheck.run.worker.tracebacks import Sources
 
@@ -38,9 +37,9 @@ _MOST_CALLS = 30  # from one line. The later rounds of a loop repeat the method 
 
 def watch(shell: Any, scales_by_hand: bool) -> Callable[[], list[Event]]:
     hooks = _Hooks(shell.sources, scales_by_hand)
-    _once_imported("sklearn.base", hooks.watch_estimators)
+    once_imported("sklearn.base", hooks.watch_estimators)
     for (package, handler), names in _FUNCTIONS.items():
-        _once_imported(f"sklearn.{package}", partial(hooks.watch_functions, handler, names))
+        once_imported(f"sklearn.{package}", partial(hooks.watch_functions, handler, names))
     return hooks.answer
 
 
