@@ -69,6 +69,10 @@ def test_a_number_is_marked_in_a_formula_that_looks_like_a_list(page):
     assert (list(marked(root).values()), formulas(root)) == (["0.37"], ["d=2a−0.37b"])
 
 
+def test_a_mark_does_not_move_a_digit_into_a_power(page):
+    assert text_of(page("So $x^23$.", mark="23").find(".//msup")) == "x2"
+
+
 def test_a_list_counts_on_past_its_paragraphs_and_its_code(page):
     root = page(
         "1. a\n\n   more\n\n   ```python\n   x = 1\n   ```\n1. b\n   1. c\n1. d\n\nSo.\n\n1. e"

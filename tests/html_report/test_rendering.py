@@ -205,7 +205,7 @@ def test_the_overview_puts_new_faults_before_known_ones_and_those_before_the_res
     [
         ((), "Nothing could be checked"),
         ((finding("unchecked"),), "Nothing could be checked"),
-        ((finding("holds"), finding("unchecked")), "No fault in the 1 checked of 2"),
+        ((finding("holds"), finding("unchecked")), "No fault found, with 1 of 2 checked"),
         ((finding("holds"), finding("error", known=True)), "1 known fault, none new"),
         ((finding("holds"), finding("conditional")), "1 finding to look at"),
     ],

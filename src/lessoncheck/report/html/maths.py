@@ -56,7 +56,9 @@ class Maths:
             return formula
         # Tags stay whole only in \text, which is where the second attempt expects them already.
         attempts = (_MARKED_NUMBER.sub(r"\2{\\text{\1\3\5}}\4", tex), tex)
-        for attempt in () if _DEFINITION.search(bare) else attempts:
+        grouped = untagged(_MARKED_NUMBER.sub(r"\2{\3}\4", tex))  # x^{23} is not x^23
+        safe = not _DEFINITION.search(bare) and self._mathml(grouped, display) == formula
+        for attempt in attempts if safe else ():
             marked = self._mathml(attempt, display)
             if marked and words_of(marked) == words_of(formula):
                 return marked

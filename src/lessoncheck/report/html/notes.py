@@ -49,7 +49,7 @@ def notes_on(review: Review) -> list[Note]:
     )
 
     def name_of(finding: Finding) -> str:
-        if finding.claim and not finding.drafted:
+        if finding.claim:
             return f"claim-{slug(finding.claim)}"
         if finding.kind == "output" and finding.origin:
             subject = codes.get(finding.origin[:2], "")

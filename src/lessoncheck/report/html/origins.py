@@ -1,5 +1,6 @@
 """The lines of a cell that produced a value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -34,8 +35,10 @@ def origin_at(
 def _excerpt(source: str, row: int, names: frozenset[str] | None) -> Markup:
     """Around a row, or where the place is just the cell, the statements that give the result."""
     lines = source.split("\n")
-    around = range(max(0, row - EXCERPT_LINES // 2), min(row + EXCERPT_LINES // 2, len(lines)))
-    rows = (around if row else _producing(source, names) or range(len(lines)))[-EXCERPT_LINES:]
+    rows: Sequence[int] = range(len(lines))
+    if len(lines) > EXCERPT_LINES:
+        up_to_row = rows[: max(EXCERPT_LINES, row + EXCERPT_LINES // 2)]
+        rows = (up_to_row if row else _producing(source, names) or rows)[-EXCERPT_LINES:]
     excerpt = ["…\n" * (at > 0 and at - 1 not in rows) + lines[at][:EXCERPT_WIDTH] for at in rows]
     return python_html("\n".join(excerpt) + "\n…" * (rows[-1] < len(lines) - 1))
 

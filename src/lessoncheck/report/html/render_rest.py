@@ -11,7 +11,7 @@ from functools import partial
 from lessoncheck.report.html.render_markdown import role_text
 
 LOOKS_LIKE_REST = re.compile(r":(?:class|func|meth|mod|ref|math):`|>`_")
-_COMMENT = re.compile(r"^\.\. .*", re.MULTILINE)  # only pins are left in the prose
+_COMMENT = re.compile(r"^(?:\.\. .*|\|$)", re.MULTILINE)  # a pin, or the spacer of a line block
 _INLINE = re.compile(
     r"""``(?P<literal>[^`]+)``
     | (?::(?P<role>[\w:-]{1,30}):)? `(?P<text>[^`]+)` (?P<link>__?)?
