@@ -43,6 +43,7 @@ def formulas(root):
         (r"$\mbox{if $x$, a_b}$", ["if x, a_b"]),
         ("$\\newcommand{\\R}[1]{#1^2}$\n\n$\\R{y}$", ["", "y2"]),
         (r"$\def\b#1{\b{#1#1}}\b x$", []),
+        (r"$\def\b#1a{\b{#1a#1a}a} x$ $\color{#123456} y$", ["y"]),
         (r"\begin{eqnarray}a&=&b\end{eqnarray}", ["a=b"]),
     ],
 )

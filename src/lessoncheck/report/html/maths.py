@@ -18,6 +18,7 @@ _TEXT = re.compile(rf"(?P<command>\\text[a-z]*+)\s*+{_GROUP}")
 _RESPELLINGS = {
     r"\\[hm]box\b": r"\\text",
     r"\\((?:La)?TeX)\b": r"\\mathrm{\1}",
+    r"(?<=color)\{#\w+\}": "{black}",
     r"\\pmb\b": r"\\boldsymbol",
     r"\\hdots\b": r"\\ldots",
     r"\\tag\*?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
@@ -65,10 +66,10 @@ class Maths:
         return "".join([*re.findall(OPENING, tex), formula, *re.findall(CLOSING, tex)])
 
     def _mathml(self, tex: str, display: bool) -> str | None:
-        if len(tex) > MAX_LENGTH or _may_double(tex):
+        if len(tex) > MAX_LENGTH or _may_double(tex := _respelt(tex)):
             return None
         try:
-            mathml = self._converter.convert_with_global_state(_respelt(tex), displaystyle=display)
+            mathml = self._converter.convert_with_global_state(tex, displaystyle=display)
         except (LatexError, UnicodeError):
             return None
         # Only some browsers draw an enclosure, so the style sheet does it for all.
@@ -79,7 +80,7 @@ class Maths:
 def _may_double(tex: str) -> bool:
     """A macro that uses an argument twice can double its text until no memory is left."""
     uses = [re.findall(r"#.", it["body"], re.DOTALL) for it in _DEFINITION.finditer(tex)]
-    elsewhere = re.search(r"(?<!\\)#\d(?![\da-fA-F])", _DEFINITION.sub("", tex))
+    elsewhere = re.search(r"(?<!\\)(?:\\\\)*+#", _DEFINITION.sub("", tex))
     return bool(elsewhere) or any(len(set(it)) < len(it) or "##" in it for it in uses)
 
 
