@@ -163,10 +163,10 @@ def test_an_unreadable_file_fails_alone(project):
 def test_a_crash_of_ours_is_an_error_of_that_lesson_alone(project, monkeypatch, module, step):
     real = getattr(module, step)
 
-    def crashing(subject, *rest):
+    def crashing(subject, *rest, **options):
         if "a.md" in str(getattr(subject, "path", subject)):
             raise RuntimeError("planted")
-        return real(subject, *rest)
+        return real(subject, *rest, **options)
 
     monkeypatch.setattr(module, step, crashing)
     project.page(RIGHT, name="a.md")
