@@ -95,7 +95,8 @@ def ours(folder: Path, page: str) -> Fault:
     module(folder, "lessoncheck", "check", page, "--no-cache", "--json", "found.json")
     for it in json.loads((folder / "found.json").read_text())["findings"]:
         if it["verdict"] in ("wrong", "error") and it["kind"] in ("code", "output", "file"):
-            return f"cell {it['cell']}, " * bool(it["cell"]) + f"line {it['line']}: {it['message']}"
+            where = [f"{key} {it[key]}" for key in ("cell", "line") if it[key]]
+            return ": ".join([*where, it["message"]])
     return None
 
 

@@ -458,6 +458,13 @@ notebook(
     ),
     code("_ = ipywidgets.interactive_output(lambda k: print(k), {'k': ipywidgets.IntSlider(3)})"),
 )
+notebook(
+    "nbmake",
+    "widget-fails",
+    code("import ipywidgets\nwith ipywidgets.Output():\n    1 / 0"),
+    faults=[(3, "error")],
+    differs="a reader sees the exception inside the widget",
+)
 
 if __name__ == "__main__":
     for each in CASES:

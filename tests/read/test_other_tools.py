@@ -36,17 +36,33 @@ def test_a_stale_version_3_notebook_is_reported_and_left_alone(project):
     assert project.read("old.ipynb") == version_3("41")
 
 
-def test_fix_leaves_a_stale_snippet_and_a_partial_alone(project):
-    texts = {
-        "page.md": fence("python", "print(1)") + fence("output", '--8<-- "one.txt"'),
-        "one.txt": "2\n",
-        "_part.md": fence("python", "print(1 / 4)") + fence("output", "0.3"),
-    }
-    for name, text in texts.items():
-        project.write(name, text)
-    assert project.faults() == [(6, "output", "wrong")] * 2
+def test_fix_leaves_a_stale_snippet_alone(project):
+    page = fence("python", "print(1)") + fence("output", '--8<-- "one.txt"')
+    project.write("page.md", page)
+    project.write("one.txt", "2\n")
+    assert project.faults() == [(6, "output", "wrong")]
     project.run("fix", ".")
-    assert {name: project.read(name) for name in texts} == texts
+    assert (project.read("page.md"), project.read("one.txt")) == (page, "2\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "shown"),
+    [(">>> import decimal; decimal.getcontext().prec = 1\n", "0.2"), ("", "0.25")],
+)
+def test_fix_leaves_an_output_that_the_including_page_may_make_right(project, before, shown):
+    part = ">>> import decimal\n>>> print(decimal.Decimal(1) / 4)\n{}\n"
+    project.write("page.rst", f"{before}\n.. include:: part.rst\n")
+    project.write("part.rst", part.format("0.2"))
+    project.run("fix", ".")
+    assert project.read("part.rst") == part.format(shown)
+
+
+def test_an_included_page_is_a_lesson_only_if_it_can_stand_alone(project):
+    project.page(("k = 1",), '--8<-- "part.md"\n--8<-- "whole.md"')
+    project.page(("print(k)", "1"), name="part.md")
+    project.page(("print(2)", "2"), name="whole.md")
+    status, findings = project.check()
+    assert (status, {it["lesson"] for it in findings}) == (0, {"lesson.md", "whole.md"})
 
 
 def test_fix_keeps_the_saved_state_of_a_widget(project):
@@ -90,6 +106,25 @@ def test_includes_that_multiply_are_refused(project):
     project.write("_30.qmd", "")
     [finding] = project.check("_0.qmd")[1]
     assert "includes too much" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "stale"),
+    [
+        ("np.arange(2) > 0", "array([False,  True], dtype=bool)", ("False", "True")),
+        ("np.array(['ab', 'c'])", "array(['ab', 'c'],\n      dtype='|S2')", ("S2", "S3")),
+        (
+            "np.ma.array([1, 2], mask=[0, 1])",
+            "masked_array(data = [1 --],\n  mask = [False  True],\n  fill_value = 999999)",
+            ("[1", "[3"),
+        ),
+    ],
+)
+def test_an_old_numpy_repr_is_wrong_only_if_its_values_are(project, source, old, stale):
+    tests = (f">>> {source}\n{shown}\n" for shown in (old, old.replace(*stale)))
+    project.write("a.rst", ">>> import numpy as np\n" + "".join(tests))
+    verdicts = [it["verdict"] for it in project.check()[1] if it["kind"] == "output"]
+    assert verdicts == ["holds", "wrong"]
 
 
 def test_a_prompt_for_review_is_no_lesson(project):

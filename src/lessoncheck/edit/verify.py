@@ -1,5 +1,6 @@
 """Refuse edits that would do more than swap a value or an output."""
 
+import os
 import textwrap
 from collections.abc import Sequence
 
@@ -10,6 +11,8 @@ from lessoncheck.model.finding import Edit, NewOutput
 from lessoncheck.model.lesson import Block, Code, Lesson, Output, Table
 from lessoncheck.read import lesson_from
 from lessoncheck.read.lines import LINE_END
+from lessoncheck.read.records import includers_in
+from lessoncheck.read.sites import project_of
 
 
 def check_edits(lesson: Lesson, edits: Sequence[Edit]) -> None:
@@ -26,6 +29,19 @@ def check_edits(lesson: Lesson, edits: Sequence[Edit]) -> None:
         # The text of a script may stand in a long string, and what follows its end would run.
         if lesson.format == "percent" and ('"""' in new or "'''" in new):
             raise EditRefusedError("the new text could end a string of the script; edit it by hand")
+    if lesson.format != "notebook" and any(_is_in_output(lesson, edit) for edit in edits):
+        page = includers_in(project_of(lesson.path)).get(os.path.realpath(lesson.path))
+        if page:
+            raise EditRefusedError(
+                f"its outputs may be right in {page.name}, which includes it; edit it by hand"
+            )
+
+
+def _is_in_output(lesson: Lesson, edit: Edit) -> bool:
+    return isinstance(edit, NewOutput) or any(
+        isinstance(block, Output) and block.line <= edit.place.line <= block.last_line
+        for block in lesson.blocks
+    )
 
 
 def check_result(lesson: Lesson, data: bytes, edits: Sequence[Edit]) -> None:

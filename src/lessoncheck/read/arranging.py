@@ -16,16 +16,13 @@ _Entry = tuple[int | None, Block]
 
 def arranged(draft: Draft) -> tuple[Block, ...]:
     entries = _by_group(list(_in_place(draft)), draft)
-    is_part = draft.path.name.startswith("_") or draft.path.suffix.lower() == ".inc"
     blocks: list[Block] = []
     moved = {}
     for index, block in entries:
         moved[index] = len(blocks)
-        if isinstance(block, Output):
-            block = replace(block, code=moved[block.code])
-            if is_part and block.stored is None:
-                block = replace(block, by_hand="it may depend on the page that includes this file")
-        blocks.append(block)
+        blocks.append(
+            replace(block, code=moved[block.code]) if isinstance(block, Output) else block
+        )
     return tuple(blocks)
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lessoncheck.model.errors import UnreadableLessonError
-from lessoncheck.model.lesson import Code
-from lessoncheck.read import lesson_from
+from lessoncheck.model.lesson import Code, Lesson
+from lessoncheck.read import lesson_from, read_lesson
+from lessoncheck.read.asides import free_names
 from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.formats import FORMATS
 from lessoncheck.read.lines import LINE_END
@@ -25,7 +26,7 @@ _GENERATED = re.compile(
     r"|.*\.egg-info"
 )
 _SOURCE_FOLDERS = {"book", "site"}  # generated only if they hold a finished web site
-_MAY_INCLUDE = re.compile(rb"(?:include|8<-).*\.txt")
+_MAY_INCLUDE = re.compile(rb"include::|\{include\}|< *include |-8<-")
 _OPENING = 100_000  # characters that a text file is judged by, so that data costs little
 _NOT_LESSONS = re.compile(
     r"(?:requirements|constraints|licen[cs]e|copying|notice|authors|cmakelists|robots)\b", re.I
@@ -47,18 +48,25 @@ def find_lessons(paths: Iterable[Path | str]) -> list[Path]:
     return list(found.values())
 
 
-def _without_parts(lessons: list[Path]) -> list[Path]:
-    """A `.txt` file that a page includes is checked there, where the names that it uses exist."""
-    if all(path.suffix.lower() != ".txt" for path in lessons):
-        return lessons
-    parts: set[str] = set()
+def including_pages(lessons: Iterable[Path]) -> Iterator[Lesson]:
     for path in (it for it in lessons if it.suffix.lower() != ".ipynb"):
         with suppress(UnreadableLessonError):
             if _MAY_INCLUDE.search(data := read_bytes(path)):
-                parts |= lesson_from(path, data).includes
-    return [
-        it for it in lessons if it.suffix.lower() != ".txt" or os.path.realpath(it) not in parts
-    ]
+                yield lesson_from(path, data)
+
+
+def _without_parts(lessons: list[Path]) -> list[Path]:
+    """No tool runs an included text file on its own, where it may lack the names that it uses."""
+    included = {part for page in including_pages(lessons) for part in page.includes}
+    return [it for it in lessons if not (os.path.realpath(it) in included and _is_part(it))]
+
+
+def _is_part(path: Path) -> bool:
+    with suppress(UnreadableLessonError):
+        if path.suffix.lower() == ".md":
+            codes = read_lesson(path).codes.values()
+            return bool(free_names("\n".join(code.source for code in codes if not code.skip)))
+    return path.suffix.lower() == ".txt"
 
 
 def _walk(folder: Path, rules: Rules, visited: set[str]) -> Iterator[Path]:

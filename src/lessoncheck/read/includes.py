@@ -124,7 +124,8 @@ def _opened(
     draft: Draft, target: str, folders: Sequence[Path], *, required: bool
 ) -> Iterator[list[str]]:
     """The lines of a file. If it is `required`, the tool builds no page without it."""
-    paths = [Path(os.path.realpath(folder / target.lstrip("/"))) for folder in folders]
+    names = (str(folder / target.lstrip("/")).replace("\0", "?") for folder in folders)
+    paths = [Path(os.path.realpath(name)) for name in names]
     if not draft.trusted:
         paths = [path for path in paths if path.is_relative_to(project_of(draft.path))]
     if not paths:

@@ -14,7 +14,7 @@ from typing import Any, cast
 from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.read import read_lesson
 from lessoncheck.read.decoding import decode, read_bytes
-from lessoncheck.read.discover import find_lessons
+from lessoncheck.read.discover import find_lessons, including_pages
 from lessoncheck.stores.known import KNOWN_NAME, Known, load_known
 from lessoncheck.stores.ledger import Ledger
 from lessoncheck.stores.lock import LOCK_NAME, Lock, load_lock
@@ -38,7 +38,7 @@ def current_known(root: Path) -> Known:
 
 def look_afresh() -> None:
     """Call as a command starts: within one, what was found of the project's files is kept."""
-    for remembered in (_followed, _keepers, lessons_in):
+    for remembered in (_followed, _keepers, lessons_in, includers_in):
         remembered.cache_clear()
 
 
@@ -56,6 +56,18 @@ def root_for(lesson: Path, here: Path, default: Path, *, configured: bool) -> Pa
 @cache
 def lessons_in(root: Path) -> list[Path]:
     return find_lessons([root])
+
+
+@cache
+def includers_in(root: Path) -> dict[str, Path]:
+    """For each file that a page includes among other code, that page."""
+    return {
+        part: page.path
+        for page in including_pages(lessons_in(root))
+        if len(page.includes) > 1
+        or any(not (it.skip or it.stands_for) for it in page.codes.values())
+        for part in page.includes
+    }
 
 
 def renames(root: Path, traces: Mapping[str, Sequence[Trace]]) -> dict[str, str]:

@@ -18,6 +18,7 @@ _REMARKS = (
 )
 _NAME_AT_FOOT = r"^Name: ([^\n]+?), (?=dtype|Length)"
 _COUNTS_AT_FOOT = r"^Name: (?:count|proportion), "
+_OLD_MASKED = r"masked_array\(data =\s"
 _ESTIMATOR = re.compile(r"\s*([A-Z]\w+)\(.*\)\s*", re.DOTALL)
 _PARAMETER = re.compile(r"\b(\w+)=([-+\w.]+(?![-+\w.(])|'[^'\n]*'|)")
 _FEWEST_DEFAULTS = 3  # StandardScaler has three parameters, and few estimators have fewer
@@ -28,6 +29,13 @@ def reconciled(shown: str, observed: str) -> tuple[str, str]:
     for remark in _REMARKS:
         if _has(shown, remark) != _has(observed, remark):
             shown, observed = blank(shown, remark, " "), blank(observed, remark, " ")
+    if _has(shown, _OLD_MASKED):  # before NumPy 1.14, its lists had no commas
+        shown, observed = (blank(text, r",|\bdtype=\w+", " ") for text in (shown, observed))
+    if _has(shown, r"dtype='\|S") and _has(observed, "dtype='<U") and not _has(shown, r"\bb'"):
+        # Python 2's plain strings were bytes.
+        shown, observed = (
+            blank(text, r"(?<=dtype=')(?:\|S|<U)", " ") for text in (shown, observed)
+        )
     if _has(observed, _COUNTS_AT_FOOT) and not _has(shown, _COUNTS_AT_FOOT):
         # pandas 2 moved the name of a counted column from the foot of the counts to their head.
         for name in set(re.findall(_NAME_AT_FOOT, shown, re.MULTILINE)):
