@@ -49,13 +49,15 @@ def describe(finding: Finding, line: str = "") -> str:
     detail, observed = finding.detail or "", finding.observed or ""
     # A diff of one line says no more than the two values.
     repeats = detail.count("\n") < 2 and detail.startswith(("-", "+")) and observed in detail
+    is_the_line = finding.stated == line.strip() and not observed
+    quoted = rows and (is_the_line or _is_sentence(finding))
     condition, suggestion = finding.condition or "", finding.suggestion
     if suggestion and finding.drafted:
         suggestion += "\n(the model's wording, which `lessoncheck fix` will not apply)"
     fields = {
         "condition": None if condition in finding.message else condition,
         "test": finding.test,
-        "stated": finding.stated if is_fault and not (rows and _is_sentence(finding)) else None,
+        "stated": finding.stated if is_fault and not quoted else None,
         "compared" if finding.test else "observed": observed
         if finding.stated or not finding.message.startswith(observed)
         else None,
