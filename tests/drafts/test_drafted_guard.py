@@ -14,6 +14,8 @@ rows = [1, 2, 3]
 log = open("log", "w")
 token = os.environ["DEMO_API_KEY"]
 settings = {"client": {"auth": token}}
+class Config: KEY = token
+def keyed(key=token): return key
 def again(): return os.environ.get("DEMO_API_KEY", "")"""
 
 
@@ -40,6 +42,8 @@ def test_a_test_that_oversteps_gives_no_verdict(project, monkeypatch):
             "raise ValueError(again()[::-1])",
             "raise ValueError(token[::-1])",
             "raise ValueError(str(settings)[::-1])",
+            "raise ValueError(Config.KEY[::-1])",
+            "raise ValueError(keyed()[::-1])",
             "os._exit(0)",
             "big = bytearray(3 * 2**30)",
         ]

@@ -82,6 +82,15 @@ def test_they_follow_a_renamed_lesson_and_a_new_cell(project):
     assert checked(project, "new.md") == (0, {"it": "holds"})
 
 
+def test_corrected_code_is_not_taken_for_its_twin(project):
+    project.page(("old = [1, 2]\ntop = max(old)",), ("new = [3, 4]\nold = new\ntop = min(old)",))
+    check = "top = min(old)", "top == max(new)", "top = max(old)"
+    review(project, {"it": check}, "--save", "claims")
+    edit(project, ("min(", "max("))
+    status, findings = project.check("lesson.md", "--claims", "claims")
+    assert (status, drafted(findings)["it"]["line"]) == (0, 9)
+
+
 def test_saving_overwrites_nothing(project):
     own = "from lessoncheck import untestable\nit = untestable('a', 'b', at='here', reason='c')\n"
     project.write("claims/lesson.py", own)

@@ -34,6 +34,7 @@ def test_the_table_of_verdicts(project):
             "raises": ("There are {n} flowers", "n == len(flowers)"),
             "no truth": ("There are {n} flowers", "n - len(X) + 1"),
             "no python": ("There are {n} flowers", "n =="),
+            "too deep": ("There are {n} flowers", "n == len(X)" + "+0" * 2000),
             "no text": ("There are {n} flowers", 7),
         },
     )
@@ -47,7 +48,7 @@ def test_the_table_of_verdicts(project):
     assert wrong["observed"] == "n = 5, X.shape[1] = 4"
     assert (wrong["suggestion"], wrong["fixable"]) == ("each flower has 4 measurements", False)
     assert (opinion["basis"], opinion["suggestion"]) == ("opinion", "A tree can overfit")
-    assert "10 with no verdict" in said
+    assert "11 with no verdict" in said
     for reason in ("quoted words", "constant", "other values of {n}", "NameError", "not Python"):
         assert reason in said
 
@@ -242,6 +243,15 @@ def test_with_no_run_nothing_is_executed_and_a_doubt_is_an_opinion(project, monk
     monkeypatch.delattr(os, "fork")
     found, _ = review(project, checks)
     assert [(it["verdict"], it["basis"]) for it in found.values()] == [("suspect", "opinion")]
+
+
+def test_a_comparison_that_is_luck_is_suspect_under_other_seeds(project):
+    code = "import random\nrandom.seed(0)\na, b = random.random(), random.random()"
+    project.page((code,), "The first is 0.84, and beats the second.")
+    checks = {"number": ("first is {x}", "x == a"), "order": ("beats the second", "a > b")}
+    assert verdicts(review(project, checks)[0]) == {"number": "holds", "order": "holds"}
+    found, _ = review(project, checks, "--reseed", 4)
+    assert verdicts(found) == {"number": "holds", "order": "suspect"}
 
 
 def test_ignore_silences_a_drafted_finding(project):

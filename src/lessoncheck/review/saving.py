@@ -76,7 +76,11 @@ def _lasting(placed: Placed, finding: Finding) -> Check:
         check = replace(check, correction=None, doubt=None)
     if check.test is None:  # it is about the number that stands there now
         check = replace(check, quote=" ".join(placed.passage.split()), setup="")
-    for after in (None, *_words_of_its_cell(placed)):
+    # Once corrected, it must not be taken for a twin that was right all along.
+    has_twin = check.correction and placed.text.find(check.correction, loose=True)
+    number = placed.after if check.test or check.after is None else check.after
+    anchors = [*_words_of_its_cell(placed, number), number]
+    for after in anchors if has_twin else (None, *anchors):
         try:
             again = place(replace(check, after=after), placed.lesson, placed.text, saved=True)
         except UnplacedError:
@@ -88,19 +92,18 @@ def _lasting(placed: Placed, finding: Finding) -> Check:
     return check
 
 
-def _words_of_its_cell(placed: Placed) -> list[str]:
-    """Lines that no other cell has. Those with numbers, or to be corrected, may not last."""
-    codes, number = list(placed.lesson.codes.items()), placed.check.after
+def _words_of_its_cell(placed: Placed, number: int | str) -> list[str]:
+    """A line that no other cell has and that outlasts the correction, if possible with no number."""
+    codes = list(placed.lesson.codes.items())
     if not isinstance(number, int) or not 1 <= number <= len(codes):
         return []
     index, code = codes[number - 1]
     lines = [line.strip() for line in code.text.splitlines()]
     lines += [line.partition("(")[0] for line in lines]
     own = [it for it in lines if len(it) > 3 and cells_with(placed.lesson, it) == [index]]
-    quoted = placed.passage.splitlines()
-    return sorted(
-        own, key=lambda it: (any(q in it or it in q for q in quoted), any(map(str.isdigit, it)))
-    )[:1]
+    corrected = placed.corrected_cell or code.text
+    lasting = [it for it in own if it in corrected]
+    return sorted(lasting, key=lambda it: any(map(str.isdigit, it)))[:1]
 
 
 def _declaration(number: int, check: Check) -> str:

@@ -46,6 +46,7 @@ def drafts_for(lesson: Lesson, settings: Settings) -> list[Draft]:
     drafts = {
         claim.id: Draft(claim.check, claim.placed, binding.problem, saved=True)
         for file in files
+        if b"drafted" in file.read_bytes()  # others would be bound for nothing
         for binding in bindings_in(file, lesson)
         if isinstance(claim := binding.claim, DraftedClaim)
     }
@@ -81,12 +82,12 @@ def _objection(placed: Placed) -> str | None:
     if placed.check.test is None:
         return None
     try:
-        form = placed.form
-    except SyntaxError as error:
-        return f"The test or its set-up is not Python: {error.msg}."
+        form, is_constant = placed.form, placed.form.is_constant
+    except (SyntaxError, RecursionError) as error:
+        return f"The test or its set-up is not Python: {error.args[0]}."
     if name := next(out_of_bounds(form.setup, form.test), None):
         return f"The test oversteps: it uses `{name}`, which a drafted test may not do."
-    if form.is_constant:
+    if is_constant:
         return "The test is constant: nothing in the lesson could change its outcome."
     return None
 
@@ -204,7 +205,7 @@ def _by_its_test(placed: Placed, case: Case, *, proven: bool) -> _Ruling:
         why = "the lesson stopped before it" if hasattr(os, "fork") else _NO_SANDBOX
         return _opinion(placed, f"Its test was not run: {why}.")
     if isinstance(answer, Failure):
-        answer = {"broken": f"it ended with {answer.name}: {answer.message}"}
+        answer = {"broken": f"{answer.name}: {answer.message}"}
     if "broken" in answer:
         return _Ruling("error", f"The test gave no result: {answer['broken']}")
     if not proven and not (form.has_evidence and (form.reads or not answer["truth"])):

@@ -204,13 +204,16 @@ def _meant(candidates: list[Placed]) -> Placed:
     check, lesson = candidates[0].check, candidates[0].lesson
     named = _named_block(check, lesson)
 
-    def distance(it: Placed) -> tuple[int, int]:
+    def distance(it: Placed) -> tuple[int, int, int]:
+        # "x^{n}" fits "x^{2}" too, which is not meant if the test has no use for n.
+        idle = len(it.values.keys() - set(re.findall(r"\w+", f"{check.setup} {check.test}")))
         above = sum(at <= it.index for at in lesson.codes)
         gap = 0 if named is None else 2 * abs(above - named) - (above < named)
         # Words that are code as well as prose or output are mended in the code.
         is_code = parse_cell(it.passage) is not None and bool(re.search(r"[=(\[]", it.passage))
         kinds = (Code, Prose, Output) if is_code else (Prose, Output, Code)
-        return gap, next((n for n, kind in enumerate(kinds) if isinstance(it.block, kind)), 0)
+        rank = next((n for n, kind in enumerate(kinds) if isinstance(it.block, kind)), 0)
+        return idle, gap, rank
 
     nearest = min(map(distance, candidates))
     first, *others = (it for it in candidates if distance(it) == nearest)

@@ -74,7 +74,8 @@ class Text:
         """Spacing never counts. If `loose`, nor do letter case, emphasis and typography."""
         undoubled = quote.replace("{{", "{").replace("}}", "}")
         text = self.passage.flat if loose else self.whole
-        for spelling in dict.fromkeys((quote, undoubled)):
+        unprompted = re.sub(r"(?m)^ *(?:>>>|\.\.\.|>) ", "", quote)
+        for spelling in dict.fromkeys((quote, undoubled, unprompted)):
             pieces = _pieces(spelling, loose=loose)
             if found := list(_Search(self.passage, text).everywhere(pieces)):
                 return found

@@ -119,7 +119,7 @@ class _Trial:
     def _is_true(self, evaluate: Callable[[], bool]) -> bool:
         from lessoncheck.run.worker.sandbox import StoppedError
 
-        with suppress(StoppedError):
+        with suppress(StoppedError, TimeoutError):
             return evaluate()
         return False
 

@@ -18,11 +18,15 @@ _KEY = re.compile(r"(?=.*[\d_-])\S{12,}")  # unlike a word, which may well be ca
 
 def forget_secrets(namespace: dict[str, Any], cells: Iterable[str]) -> None:
     mask = masker(Lesson(Path("lesson"), "plain", tuple(Code(text=it, line=1) for it in cells)))
-    for name, value in list(namespace.items()):
-        if not name.startswith("__") and name != "get_ipython":
-            texts, has_key = _contents({name: value})
-            if has_key or "<secret>" in mask("\n".join(texts)):
-                del namespace[name]
+    modules = {it for it in namespace.values() if type(it) is ModuleType}
+    # A module is given its key as `service.api_key = ...`, or is the lesson's own `config.py`.
+    for names in (namespace, *map(vars, modules)):
+        for name, value in list(names.items()):
+            is_open = names is namespace or type(value) is str  # a library's tables stay whole
+            if is_open and not name.startswith(("__", "get_ipython")):
+                texts, has_key = _contents({name: value})
+                if has_key or "<secret>" in mask("\n".join(texts)):
+                    del names[name]
 
 
 def _contents(variable: dict[str, Any]) -> tuple[list[str], bool]:
@@ -40,6 +44,10 @@ def _contents(variable: dict[str, Any]) -> tuple[list[str], bool]:
             pending += [value for _, value in entries]
         elif kind in (list, tuple):
             pending += item[:room]
+        elif room and kind is FunctionType:
+            pending += [item.__defaults__, item.__kwdefaults__, item.__closure__]
+        elif room and kind is type and item.__module__ == "__main__":
+            pending.append(dict(vars(item)))
         elif room and not issubclass(kind, type | ModuleType | FunctionType):
             pending += gc.get_referents(item)[:room]
     return texts, has_key

@@ -12,7 +12,9 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
+from random import getstate, setstate
 from typing import Any, NoReturn
 
 from lessoncheck.model.errors import ENGINE_FOLDER
@@ -23,8 +25,10 @@ from lessoncheck.run.worker.held_secrets import forget_secrets
 from lessoncheck.run.worker.observe.dependencies import CHANGES, Watcher
 
 _LONGEST_ANSWER = 16 * limits.MIB
+_PATIENCE = 3  # times its limit on processor time: a busy machine must not fail a test
 _SYSTEM = (
-    "/usr", "/lib", "/lib64", "/System", "/Library/Fonts", "/sys/devices/system", "/sys/fs/cgroup",
+    "/usr/lib", "/usr/lib64", "/usr/share", "/usr/local/lib", "/usr/local/share", "/lib", "/lib64",
+    "/System", "/Library/Fonts", "/sys/devices/system", "/sys/fs/cgroup",
     "/etc/fonts", "/etc/localtime", "/etc/ld.so.cache", "/dev/urandom", "/proc/cpuinfo",
     "/proc/meminfo", "/proc/self/maps", "/proc/self/cgroup", "~/scikit_learn_data",
     "~/.cache/matplotlib", "~/.config/matplotlib", "~/.matplotlib",
@@ -70,20 +74,23 @@ class Sandbox:
         watcher.forget()
 
     def call(self, work: Callable[[], Any], *, seconds: float, mib: int) -> Any:
-        """What `work` returns, which must be JSON."""
+        """What `work` returns, which must be JSON. Raises StoppedError or TimeoutError."""
         reading, writing = os.pipe()
-        random_state = sys.modules["random"].getstate()
+        random_state = getstate()
         if (child := self.watcher.fork()) == 0:
-            sys.modules["random"].setstate(random_state)  # Python reseeds it in a fork
+            setstate(random_state)  # Python reseeds it in a fork
             self._work_and_exit(work, writing, seconds, mib)
         os.close(writing)
+        status = 0
         try:
-            said = _read_all(reading, seconds)
+            said = _read_all(reading, _PATIENCE * seconds)
         finally:
             os.close(reading)
             with suppress(ProcessLookupError, ChildProcessError):
                 os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
+                status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        if said is None or status == -signal.SIGPROF:
+            raise TimeoutError(f"it timed out, at its limit of {seconds:g} s")
         try:
             outcome = json.loads(said)
         except ValueError:
@@ -116,14 +123,17 @@ class Sandbox:
                 outcome = {"stopped": f"it needed more than {mib} MiB of memory"}
             except BaseException as error:
                 cause = f"it raised {type(error).__name__}: {error}"
-                outcome = {"stopped": self.oversteps[-1] if self.oversteps else cause}
+                is_refusal = self.oversteps and isinstance(error, OSError)
+                outcome = {"stopped": self.oversteps[-1] if is_refusal else cause}
             with os.fdopen(pipe, "w") as answer:
                 json.dump(outcome, answer)
         finally:
             os._exit(0)
 
     def _confine(self, pipe: int, seconds: float, mib: int) -> None:
-        signal.setitimer(signal.ITIMER_REAL, seconds + 1)  # should its parent be gone by then
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        signal.setitimer(signal.ITIMER_REAL, _PATIENCE * seconds + 1)  # should its parent be gone
         _cut_descriptors(but=pipe)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         if sys.platform == "linux":
@@ -165,7 +175,7 @@ class Sandbox:
 def _libraries() -> list[Path]:
     """A folder on the path that holds the lesson, or the home, is not a library."""
     ours = ("lessoncheck_reference", "lessoncheck_properties")
-    specs = filter(None, map(sys.modules["importlib.util"].find_spec, ours))
+    specs = filter(None, map(find_spec, ours))
     folders = [sys.prefix, sys.base_prefix, ENGINE_FOLDER, *sys.path]
     folders += [folder for spec in specs for folder in spec.submodule_search_locations or ()]
     real = {Path(folder).resolve() for folder in folders}
@@ -197,11 +207,11 @@ def _cut_descriptors(*, but: int) -> None:
                 os.dup2(nowhere, descriptor)
 
 
-def _read_all(pipe: int, seconds: float) -> bytes:
+def _read_all(pipe: int, seconds: float) -> bytes | None:
     said, deadline = bytearray(), time.monotonic() + seconds
     while len(said) < _LONGEST_ANSWER:
         if not select.select([pipe], [], [], max(deadline - time.monotonic(), 0))[0]:
-            raise StoppedError(f"it timed out after {seconds:g} s")
+            return None
         if not (more := os.read(pipe, limits.MIB)):
             break
         said += more
