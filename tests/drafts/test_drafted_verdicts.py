@@ -58,7 +58,7 @@ def test_a_hole_is_the_number_that_it_reads(project):
         DATA,
         "It reaches 0.97, or 97.4%, which is 14 points up. That is above 90% and below 50%.",
         "We have about 200 values in a 150 by 4 table, with **four** columns. The best is `Tree`.",
-        "It is not 0.96 and not 0.97% either. The shapes 150 and 4 sum to 155.",
+        "It is not 0.96 and not 0.97% either. The shapes 150 and 4 sum to 155, a first-rate fact.",
     )
     true = [
         ("reaches {a}", "a == score"),
@@ -79,6 +79,8 @@ def test_a_hole_is_the_number_that_it_reads(project):
         ("{rows} by {columns} table", "X.shape == (rows, columns)"),
         ("with {n} columns", "len(range(n)) == X.shape[1]"),
         ("The best is {name:word}", "name == ('tree' if score > base else 'base')"),
+        ("with {n:word} columns", "n == ['three', 'four'][X.shape[1] - 3]"),
+        ("a {w:word}-rate", "w == ('first' if score > base else 'second')"),
         ("shapes {sizes:numbers} sum", "sizes == list(X.shape)"),
     ]
     false = [

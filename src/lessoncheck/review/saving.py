@@ -93,7 +93,7 @@ def _lasting(placed: Placed, finding: Finding) -> Check:
 
 
 def _words_of_its_cell(placed: Placed, number: int | str) -> list[str]:
-    """A line that no other cell has and that outlasts the correction, if possible with no number."""
+    """A line that no other cell has and that outlasts the correction; at best, with no number."""
     codes = list(placed.lesson.codes.items())
     if not isinstance(number, int) or not 1 <= number <= len(codes):
         return []

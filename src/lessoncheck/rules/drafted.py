@@ -198,7 +198,7 @@ def _by_its_test(placed: Placed, case: Case, *, proven: bool) -> _Ruling:
     if placed.check.test is None:
         return _opinion(placed, "No test can settle it.")
     form, answer = placed.form, case.run.answers.get(placed.check.id)
-    reads = Reads(placed.after, None if "plots" in form.reads else form.reads)
+    reads = placed.reads
     if causes := case.shared(diagnose).after_failures.behind(reads.names, after=reads.after):
         return _opinion(placed, f"Its test was not decided: it may be {follows(causes[0])}")
     if answer is None:

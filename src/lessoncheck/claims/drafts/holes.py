@@ -22,10 +22,11 @@ class _Rounded:
 
     low: float
     high: float
+    text = ""  # as written, for a test that takes "two" for a word
     exact = False  # a count: it has no error to pass on
     distance = False  # from `abs`: it is as small as the digits allow
 
-    def within(self, low: float, high: float, **marks: bool) -> Self:
+    def within(self, low: float, high: float, **marks: object) -> Self:
         vars(self).update(low=low, high=high, **marks)
         return self
 
@@ -62,9 +63,10 @@ def value_of(written: Written, *, in_percent: bool = False, shift: float = 0) ->
         return _Word(written + "x" * bool(shift))
     scale, moved = 100 if in_percent and number.percent else 1, shift * number.step
     value, low, high = (scale * (it + moved) for it in (number.meant, *number.bounds))
+    text = number.text.casefold() + "x" * bool(shift)
     if number.measured:
         return _Decimal(f"{value:.15g}").within(low, high)
-    return _Whole(round(value)).within(low, high, exact=not number.hedged)
+    return _Whole(round(value)).within(low, high, exact=not number.hedged, text=text)
 
 
 def shifts(written: Written, *, is_bound: bool) -> Iterator[list[float]]:
@@ -188,6 +190,8 @@ def _equal(left: Any, right: Any) -> Any:
         # Two roundings that only touch, as 0.93 and 0.94 do, are different numbers.
         slack = _NOISE * (left.high - left.low) if _is_inexact(right) else 0
         return (high >= left.low + slack) & (low <= left.high - slack)
+    if isinstance(left, _Whole) and isinstance(right, str):
+        return left.text == right.casefold()
     if isinstance(left, float) and isinstance(right, Real):
         return math.isclose(left, right, rel_tol=_NOISE)
     return left == right

@@ -13,6 +13,7 @@ from lessoncheck.claims.drafts.vetting import Form
 from lessoncheck.claims.passages import Passage
 from lessoncheck.claims.stated import Written
 from lessoncheck.model.check import Check
+from lessoncheck.model.finding import Reads
 from lessoncheck.model.lesson import Block, Code, Lesson, Output, Place, Prose
 from lessoncheck.source.names import names_in, parse_cell
 from lessoncheck.text.sentences import sentence_spans
@@ -24,6 +25,7 @@ _LOOKS_AHEAD = re.compile(
     re.IGNORECASE,
 )
 _LOOKS_BACK = re.compile(r"\b(?:was|were|got|gave|had|previous|earlier|so far)\b", re.IGNORECASE)
+_DRAWS = re.compile(r"plo?t|sns\.|\bax|\bfig|hist|scatter")
 _BOUND_BEFORE = re.compile(
     r"(?:\b(?:than|above|below|over|under|least|most|within|up to|exceed\w*|between|beyond|past"
     r"|from|to|and|top)|[<>≤≥–-]|\\[lg]eq?)\W*$",
@@ -140,6 +142,16 @@ class Placed:
             defining = (count for count, it in running if name in names_in(it.source).bound)
             after = max(after, next(defining, 0))
         return after
+
+    @property
+    def reads(self) -> Reads:
+        """Through `plots`, a test reads all that the last cell to draw has touched."""
+        names = self.form.reads
+        cells = list(self.lesson.codes.values())[: self.after] if "plots" in names else []
+        for cell in [it for it in cells if _DRAWS.search(it.source)][-1:]:
+            touched = names_in(cell.source)
+            names |= touched.read | touched.bound | touched.changed
+        return Reads(self.after, names)
 
     def _introduces_a_cell(self, last: int) -> bool:
         blocks = self.lesson.blocks

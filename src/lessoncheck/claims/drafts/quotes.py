@@ -185,6 +185,11 @@ class _Search:
             stop = re.compile(r"[.!?]\s|\n|$").search(self.text, at)
             for end in [stop.start()] if last and stop else ends:
                 yield end, (reading_of(piece.name, self.passage, [(at, end)], listed=False),)
+        elif piece.kind == "word":
+            for ((start, stop),) in fillings(piece, self.passage, at, last=last):
+                hyphens = (end for end in range(stop - 1, start, -1) if self.text[end] == "-")
+                for end in (stop, *hyphens):  # "{w:word}-order"
+                    yield end, (reading_of(piece.name, self.passage, [(start, end)], listed=False),)
         else:
             opened = re.compile(r"\s*\{").match(self.text, at)  # "x^{n}" for "x^{2}"
             for spans in fillings(piece, self.passage, opened.end() if opened else at, last=last):
