@@ -196,10 +196,14 @@ def test_libraries_laws_and_labels_need_no_import(project):
             "default": ("there are {k} clusters", "k == sklearn.cluster.KMeans().n_clusters"),
             "reference": ("mean squared", "mse([1, 2], [3, 5]) == reference.mse([1, 2], [3, 5])"),
             "law": ("squared error", "obeys(laws.mse_averages_squared_errors, mse)"),
+            "pool": (
+                "By default",
+                "sklearn.ensemble.RandomForestRegressor(n_jobs=2).fit(X, [1] * 4).predict(X) > 0",
+            ),
             "label": ('xlabel("price")', "plots[0].xlabel == column", 'xlabel("age")'),
         },
     )
-    holding = dict.fromkeys(["score", "default", "reference", "law"], "holds")
+    holding = dict.fromkeys(["score", "default", "reference", "law", "pool"], "holds")
     assert verdicts(found) == {**holding, "label": "wrong"}, said
 
 

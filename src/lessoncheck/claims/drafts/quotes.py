@@ -182,8 +182,8 @@ class _Search:
         elif braces := re.compile(rf"\s*\{{\s*{piece.name}\s*\}}").match(self.text, at):
             yield braces.end(), ()  # they are the lesson's own, as in an f-string or a fraction
         elif piece.kind == "text":
-            stop = re.compile(r"[.!?]\s|\n|$").search(self.text, at)
-            for end in [stop.start()] if last and stop else ends:
+            close = re.compile(r"[.!?]\s|\n|$").search(self.text, at)
+            for end in [close.start()] if last and close else ends:
                 yield end, (reading_of(piece.name, self.passage, [(at, end)], listed=False),)
         elif piece.kind == "word":
             for ((start, stop),) in fillings(piece, self.passage, at, last=last):

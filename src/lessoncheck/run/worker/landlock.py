@@ -29,7 +29,8 @@ def restrict(readable: Iterable[Path]) -> None:
         _SIGNALS_AND_SOCKETS * (version >= 6),
     )
     rules = libc.syscall(_CREATE, handled, ctypes.c_size_t(len(handled)), 0)
-    rights = {path: _READ_FILE | _READ_FOLDER * path.is_dir() for path in readable}
+    rights = {Path.cwd(): _READ_FOLDER}  # an import looks there
+    rights |= {path: _READ_FILE | _READ_FOLDER * path.is_dir() for path in readable}
     for path, allowed in {**rights, Path(os.devnull): _READ_FILE | _WRITE_FILE}.items():
         with suppress(OSError):
             descriptor = os.open(path, os.O_PATH)

@@ -56,13 +56,12 @@ def answer(
     with _silenced(shell):
         _load(module)
         if name.endswith("_in_sandbox"):
-            is_ready = _ready_to_fork(watcher)
+            _ready_to_fork(watcher)
 
             def in_sandbox() -> None:
                 from lessoncheck.run.worker.sandbox import Sandbox  # only where there is `fork`
 
-                if not is_ready:
-                    _use_one_thread()
+                _use_one_thread()
                 respond(evaluate(Sandbox(shell, watcher, folder)))
 
             # A fork that hangs on a lost lock costs a test, and one on copies could cost more.
@@ -120,7 +119,7 @@ def _ready_to_fork(watcher: Watcher) -> bool:
 
 
 def _use_one_thread() -> None:
-    """In a fork, where the threads of a pool are gone."""
+    """A fork may have lost the threads of a pool, and a sandbox cannot make its locks."""
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
     if pools := sys.modules.get("threadpoolctl"):

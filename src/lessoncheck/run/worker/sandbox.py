@@ -159,7 +159,7 @@ class Sandbox:
 
     def _to_opening(self, path: Path, flags: int) -> str | None:
         with self.watcher.quietly():
-            real, exists = path.resolve(), path.exists()
+            real, has_content = path.resolve(), path.exists() and not path.is_dir()
         if real == Path(os.devnull):
             return None
         if flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
@@ -168,7 +168,7 @@ class Sandbox:
         if inner:
             allowed = not any(_PRIVATE.search(part) for part in max(inner, key=len))
         else:
-            allowed = not exists
+            allowed = not has_content
         return None if allowed or any(map(real.is_relative_to, self.libraries)) else f"read {path}"
 
 
