@@ -1,7 +1,10 @@
 """Drafted code changes nothing and learns no secret."""
 
+import ctypes
 import json
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -64,6 +67,21 @@ def test_a_test_that_oversteps_gives_no_verdict(project, monkeypatch):
     assert "AssertionError" not in everything
     assert project.read("log") == ""
     assert not (project.folder / "made").exists()
+
+
+def test_the_kernel_holds_compiled_code_too(tmp_path):
+    if sys.platform != "linux" or ctypes.CDLL(None).syscall(444, None, 0, 1) < 1:
+        pytest.skip("this kernel has no Landlock")
+    (tmp_path / "private").touch()
+    (tmp_path / "data").touch()
+    script = """import ctypes, os, pathlib
+from lessoncheck.run.worker.landlock import restrict
+libc = ctypes.CDLL(None)
+restrict([pathlib.Path("data")])
+tries = (b"data", os.O_RDONLY), (b"data", os.O_WRONLY), (b"private", 0), (b"made", os.O_CREAT)
+print([libc.open(*it, 0o600) > 0 for it in tries])"""
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert said == "[True, False, False, False]\n"
 
 
 def test_an_endless_test_fails_alone_beside_a_thread(project):

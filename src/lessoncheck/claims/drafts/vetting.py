@@ -18,6 +18,7 @@ _OUT_OF_BOUNDS = frozenset(
 )
 _OUT_OF_BOUNDS_ATTRIBUTES = frozenset(
     {"environ", "environb", "getenv", "ctypes", "ctypeslib", "f_globals", "f_locals", "f_back"}
+    | {"mkfifo", "mknod", "fork_exec"}  # which Python does not report to the sandbox
 )
 _HARMLESS = frozenset({"__name__", "__class__", "__version__", "__doc__", "__len__", "__init__"})
 _BUILT_IN = vars(builtins).keys() - {"open"}  # which reads the lesson's data

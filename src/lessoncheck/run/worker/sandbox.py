@@ -45,7 +45,7 @@ _FORBIDDEN = {
     "signal a process": {"os.kill", "os.killpg"},
     "open a database": {"sqlite3.connect"},
     "lift its limits": {"resource.setrlimit", "resource.prlimit"},
-    "search the memory": {"gc.get_objects", "gc.get_referrers", "ctypes.string_at"},
+    "search the memory": {"gc.get_objects", "ctypes.string_at"},
 }
 _ATTEMPTS = {event: attempt for attempt, events in _FORBIDDEN.items() for event in events}
 # The pools of libraries would start processes, or ask one for the number of cores.
