@@ -33,6 +33,7 @@ LONG = "[0, 1, 2, 3, 4, 5, ...] of shape (100,)"
         ("a != 0", True, f"a = {LONG}, true for 99 of 100 elements"),
         ("df.x.max() ==\n 2", True, "df.x.max() = 2"),
         ("isinstance(df, dict)", False, "df = a table of 2 rows with columns ['x', 'y']"),
+        ("(tree > 1) | (forest > 1)", False, "tree = 0.95, forest = 0.91"),
         ("df.empty", False, "df.empty = False"),
     ],
 )

@@ -150,6 +150,10 @@ CLAIMS = """from lessoncheck import claim, equals
 def quotes(value, lesson):
     return equals(value, lesson.x)
 
+@claim("rounds", "It is so.", at="It is {value}")
+def rounds(value, lesson):
+    return abs(lesson.x - float(value)) < 0.005 and round(lesson.x, 3) == 0.844
+
 @claim("compares", "It is large.", at="Its {value} is large")
 def compares(value, lesson):
     return value == lesson.x and lesson.x > 0.5
@@ -162,5 +166,6 @@ def test_a_claim_is_luck_only_by_more_than_its_number(project):
         ("import random\nx = random.Random(0).random()",), "It is 0.84. Its 0.84 is large."
     )
     found = {it["claim"]: it for it in decided(project, "--claims", "claims", "--reseed", 5)}
-    assert [found[it]["verdict"] for it in ("quotes", "compares")] == ["holds", "suspect"]
+    assert {name for name, it in found.items() if it["verdict"] == "holds"} == {"quotes", "rounds"}
+    assert found["compares"]["verdict"] == "suspect"
     assert "true for 2 of 5 seeds" in found["compares"]["message"]

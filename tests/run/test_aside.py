@@ -64,7 +64,7 @@ def test_an_edited_copy_changes_only_copies(project, change):
     [
         ("!echo 1 >> log", "it runs `echo 1 >> log`"),
         ("import os\nos.system('cat lesson.md; cp lesson.md copy')", "it runs `cat"),
-        ("open('FOLDER/log', 'w').write('1')", "it changes /"),
+        ("open('FOLDER/log', 'w').write('1')", "it uses /"),
     ],
 )
 def test_it_says_why_it_cannot_go_on(project, code, reason):

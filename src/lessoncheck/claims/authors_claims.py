@@ -18,6 +18,8 @@ from lessoncheck.claims.drafts.saved import DraftedClaim, bind_drafted
 from lessoncheck.claims.loading import load_claims
 from lessoncheck.claims.ownership import claims_files
 from lessoncheck.claims.passages import squeeze
+from lessoncheck.claims.restating import only_restates
+from lessoncheck.claims.stated import Stated
 from lessoncheck.claims.wording import Wording, load_records, recorded_as, wording_of
 from lessoncheck.model.errors import UsageError
 from lessoncheck.model.evidence import Correction, Evidence
@@ -67,9 +69,14 @@ def _held_to(recorded: Wording | None, binding: Binding) -> Binding:
 def claim_probes(lesson: Lesson, folder: Path, settings: Settings) -> Iterator[Probe]:
     for file in claims_files(lesson, folder):
         for it in _written_by_hand(file, lesson):
-            if not it.problem and (it.claim.takes("lesson") or not settings.shift):
+            if not it.problem and (not settings.shift or _may_be_luck(it)):
                 question = _question(file, it, settings.seed) | {"reseeded": bool(settings.shift)}
                 yield Probe(_key(file, it), _after(lesson, it), f"{__name__}:answer", question)
+
+
+def _may_be_luck(binding: Binding) -> bool:
+    numbers = {name for name, it in binding.values.items() if all(n.number for n in Stated("", it))}
+    return binding.claim.takes("lesson") and not only_restates(binding.claim.function, numbers)
 
 
 def claim_findings(lesson: Lesson, run: Run, folder: Path, seed: int) -> Iterator[Finding]:

@@ -106,6 +106,8 @@ def _with_notes(node: ast.expr, labels: list[str]) -> ast.expr:
     match node:
         case ast.BoolOp():
             node.values = [_with_notes(part, labels) for part in node.values]
+        case ast.BinOp(op=ast.BitAnd() | ast.BitOr()):
+            node.left, node.right = noted(node.left), noted(node.right)
         case ast.UnaryOp(op=ast.Not()):
             node.operand = _with_notes(node.operand, labels)
         case ast.Compare():

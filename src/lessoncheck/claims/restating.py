@@ -1,8 +1,11 @@
 """Tell the parts of a test that only restate one run's number, which another seed must change."""
 
 import ast
-from collections.abc import Container, Sequence
+import inspect
+import textwrap
+from collections.abc import Callable, Container, Sequence
 from decimal import Decimal
+from typing import Any
 
 from lessoncheck.source.names import parse_cell
 from lessoncheck.text.numbers import Number
@@ -29,7 +32,9 @@ def without_restated(test: str, stated: Sequence[Number], holes: Container[str] 
             case ast.List(elts=items) | ast.Tuple(elts=items):
                 return any(map(is_own, items))
             case ast.Call(func=function, args=[inner, *_]):
-                return ast.unparse(function).endswith(("approx", "array")) and is_own(inner)
+                return ast.unparse(function).endswith(
+                    ("approx", "array", "float", "int")
+                ) and is_own(inner)
             case ast.Constant(value=str(text)):
                 return any(it.text == text for it in stated)
             case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
@@ -58,6 +63,21 @@ def without_restated(test: str, stated: Sequence[Number], holes: Container[str] 
         return False
 
     return " and ".join(f"({ast.unparse(it)})" for it in parts if not restates(it)) or None
+
+
+def only_restates(function: Callable[..., Any], holes: Container[str]) -> bool:
+    """Whether a claim has comparisons of its own, and all of them restate a number."""
+    try:
+        tree = parse_cell(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, TypeError):
+        return False
+    comparisons = [
+        ast.unparse(node)
+        for node in ast.walk(tree or ast.Pass())
+        if isinstance(node, ast.Compare)
+        or (isinstance(node, ast.Call) and ast.unparse(node.func).endswith(_APPROXIMATE))
+    ]
+    return bool(comparisons) and not any(without_restated(it, (), holes) for it in comparisons)
 
 
 def _is_measured(node: ast.expr) -> bool:

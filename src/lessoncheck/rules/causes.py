@@ -1,7 +1,8 @@
 """Trace findings to a failed cell or to chance, so that no rule has to think of either."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cache
 
 from lessoncheck.model.finding import Finding, Verdict
 from lessoncheck.model.rule import Case
@@ -18,13 +19,14 @@ def traced(findings: list[Finding], case: Case, judge: Judge) -> list[Finding]:
     known, first = case.shared(diagnose), replace(case.run, repeats=())
     findings = [_after_failures(finding, known) for finding in findings]
     doubtful = [at for at, finding in enumerate(findings) if _may_be_chance(finding, known)]
-    others = [
-        {subject_of(it): it for it in judge(Case(case.lesson, run, case.settings))}
-        for repeat in known.variation.repeats
-        if doubtful and (run := _completed(repeat, first)) != first
-    ]
+    runs = [it for repeat in known.variation.repeats if (it := _completed(repeat, first)) != first]
+
+    @cache  # judging is slow, and most findings that change do so in the first repeat
+    def others(number: int) -> dict[object, Finding]:
+        return {subject_of(it): it for it in judge(Case(case.lesson, runs[number], case.settings))}
+
     for at in doubtful:
-        if _is_chance(findings[at], others, known):
+        if _is_chance(findings[at], map(others, range(len(runs))), known):
             findings[at] = _as_chance(findings[at], known)
     return findings
 
@@ -54,7 +56,7 @@ def _may_be_chance(finding: Finding, known: Diagnosis) -> bool:
     )
 
 
-def _is_chance(finding: Finding, others: list[dict[object, Finding]], known: Diagnosis) -> bool:
+def _is_chance(finding: Finding, others: Iterable[dict[object, Finding]], known: Diagnosis) -> bool:
     position = known.position_of(finding) or 0
     if not known.variation.is_repeated_to(position):
         return known.is_drawn(finding)

@@ -102,11 +102,13 @@ def _tally(finding: Finding, tried: Sequence[Finding], varied: str) -> str:
     true = sum(it.verdict == "holds" for it in tried)
     subject = (
         "Leaving aside the results that it quotes, it"
-        if re.search(r"\d", finding.stated or "")
+        if re.search(r"\d", finding.statement or "")
         else "It"
     )
     cause = varied or "the seeds before it"
-    return f"{subject} is true for {true} of {len(tried)} seeds. What varied: {cause}."
+    return (
+        f"{subject} is true for {true} of {len(tried)} seeds besides its own. What varied: {cause}."
+    )
 
 
 def _varied(reads: Reads, variation: Variation) -> str:

@@ -129,7 +129,7 @@ class Confinement:
         if "__pycache__" in name or Path(name).resolve().is_relative_to(self.scratch):
             return None
         is_safe = not name.startswith("file:") and self.files.take_over(name, content=content)
-        return None if is_safe else f"it changes {name} by a path that no copy can stand in for"
+        return None if is_safe else f"it uses {name} by a path that no copy can stand in for"
 
     def _to_reading(self, path: str) -> str | None:
         if self.leftovers and os.path.realpath(path) in self.leftovers:
