@@ -114,8 +114,8 @@ def test_saving_overwrites_nothing(project):
 def test_the_example_reply_needs_no_key(project):
     shutil.copytree(CHECKOUT / "examples", "examples")
     options = "--replies", "examples/replies", "--json", "out.json"
-    result = project.run("review", "examples/neighbours.md", *options)
+    result = project.run("review", "examples", *options)
     found = verdicts(drafted(json.loads(project.read("out.json"))["findings"]))
     assert result.exit_code == 0
     assert "0 with no verdict, 1 reported already" in result.output
-    assert sorted(found.values()) == ["holds"] * 5 + ["suspect"] * 2
+    assert sorted(found.values()) == ["holds"] * 8 + ["suspect"] * 2

@@ -166,11 +166,13 @@ def test_each_correction_of_code_is_tried_alone(project):
                 "gap + mean == max(ages)",
                 {"correction": "max(ages)", "after": 3},
             ),
+            "hole": ("sum(ages) / {n}", "n == len(ages)", "sum(ages) / 3"),
             "writes": ("min(ages)", "top == max(ages)", "max(ages); open('made', 'w')"),
         },
     )
     assert verdicts(found) == {
         "mean": "wrong",
+        "hole": "wrong",
         "credit": "suspect",
         "later": "wrong",
         "writes": "suspect",

@@ -34,7 +34,8 @@ def _check(case: Case) -> Iterable[Finding]:
 RULE = Rule(
     name="claim",
     finds="A statement that its check, a function in the claims folder, shows to be false.",
-    matters="A general statement prints nothing, so only a claim can hold it to the facts.",
+    matters="A general statement prints nothing, so only a claim can hold it to the facts. "
+    "You can write one, or have a language model draft it with `lessoncheck review`.",
     example='"The residuals sum to zero", decided by fitting lines to many datasets.',
     check=_check,
     probes=_probes,

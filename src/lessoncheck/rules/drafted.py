@@ -109,7 +109,9 @@ def drafted_probes(lesson: Lesson, settings: Settings) -> Iterator[Probe]:
             replays=[],
             mib=mib,
         )
-        yield Probe(check.id, placed.after, function, question, check.test)
+        # The search of a law has a seed of its own, so its draws call for no repeats.
+        watched = None if "obeys" in placed.form.names else check.test
+        yield Probe(check.id, placed.after, function, question, watched)
         cell = None if check.proven or draft.rest else placed.corrected_cell
         if cell and _stays_in_bounds(placed, cell):
             codes = list(lesson.codes.values())[: placed.after]
