@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import pandas
 import pytest
 
 START = """\
@@ -69,6 +70,12 @@ UNSIZED = {
     "median filled": "middle = gappy.a.median()\ngappy['a'] = gappy.a.fillna(middle)"
     + LEAK
     + scored("gappy"),
+    "filled and saved": f"gappy = gappy.fillna(gappy.median()){LEAK}gappy.to_csv('./t.csv')\n"
+    + f"saved = pd.read_csv('t.csv')\n{scored('saved')}",
+    "search scores shown": f"{PLAIN}Z = scaler.fit_transform(X_train){LEAK}"
+    + "GridSearchCV(model, {'alpha': [2, 3]}).fit(Z, y_train).best_score_",
+    "stacked on test": f"{PLAIN}Z = np.c_[KNN().fit(X_train, y_train).predict(X_test)]\n"
+    + "model.fit(Z, y_test)  #! fit-on-test\np = model.predict(Z)\naccuracy_score(y_test, p)",
     "sliced frame": f"df['a'] = scaler.fit_transform(df[['a']]){LEAK}"
     + "accuracy_score(y[90:], model.fit(df[:90], y[:90]).predict(df[90:]))",
     "own model": f"Z = scaler.fit_transform(X){LEAK}{SPLIT.format('Z')}"
@@ -118,6 +125,10 @@ SOUND = {
     "filled and dropped": "gappy['a'] = gappy.a.fillna(gappy.a.mean())\n"
     + scored("gappy.drop(columns='a')"),
     "filled with a constant": scored("gappy.fillna(0)"),
+    "chained fill": "df['a'].fillna(df['a'].median(), inplace=True)\n" + scored("df"),
+    "one coarse column first": "df['a'] = df.a.round()\nA, X_test = df[:90], df[90:]\n"
+    + "for names in ['a'], ['a', 'b']:\n"
+    + "    model.fit(A[names], y[:90]).score(X_test[names], y[90:])",
     "final refit": f"{scored('X')}model.fit(X, y).score(X, y)\nmodel.predict(X[:5])",
     "training score": f"{PLAIN}{FIT}model.score(X_train, y_train)\nmodel.score(X, y)",
     "two halves": "A, B, a, b = train_test_split(X, y, train_size=0.5, random_state=0)\n"
@@ -150,6 +161,8 @@ def test_each_fault_is_found_at_its_line_and_nothing_else(project, cases):
         f"{DATA.format(seed=seed)}\n{code}".replace("`", "'")
         for seed, code in enumerate(cases.values())
     ]
+    if int(pandas.__version__.partition(".")[0]) < 3:  # there it does fill
+        cells = [cell.replace("inplace=True", "") for cell in cells]
     project.notebook((START,), *((cell,) for cell in cells))
     names = ["", "", *cases]
     expected = [

@@ -15,6 +15,10 @@ from lessoncheck.run.job import runnable
 
 _KEY = "method"
 _USES_A_MODEL = re.compile(r"sklearn|\.fit\w*\(")
+_MENTIONS = {
+    "statistics": re.compile(r"(mean|max|zscore)\b"),
+    "search scores": re.compile(r"best_score_|mean_test_score"),
+}
 _TEST = re.compile(r"(?i)test|hold|held|(?<![a-z])val(id\w*)?(?![a-z])")
 _VALIDATION = re.compile(r"(?i)(?<![a-z])(val|valid|validation|dev|cv)(?![a-z])")
 _PREDICTION = re.compile(r"(?i)pred|hat(?![a-z])")
@@ -29,10 +33,10 @@ _Fault = tuple[str, Spot, str, str]  # the rule, where, the message and what to 
 def probes(lesson: Lesson, settings: Settings) -> Iterator[Probe]:
     cells = [code.source for _, code in runnable(lesson)]
     if any(map(_USES_A_MODEL.search, cells)):
-        by_hand = any(re.search(r"(mean|max|zscore)\b", cell) for cell in cells)
+        mentions = [name for name, it in _MENTIONS.items() if any(map(it.search, cells))]
         function = "lessoncheck.run.worker.observe.scikit_hooks:watch"
         # It is optional so that repeats go without it: chance decides no fault of method.
-        yield Probe(_KEY, 0, function, by_hand, optional=True, watches=True)
+        yield Probe(_KEY, 0, function, mentions, optional=True, watches=True)
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -92,13 +96,14 @@ class _Words:
         )
 
     def parted(self, seen: _Seen) -> Iterator[_Fault]:
+        chains_work = seen.get("pandas", "").startswith(("1.", "2."))
         marks, columns = seen.get("marks", {}), seen.get("columns")
         scaled = next((it for it in _MARKS if it in marks), None)
         firsts: dict[object, tuple[Spot, str, _Seen]] = {}
         for spot, action, column in sorted(
-            self.source.behind(seen["at"]), key=lambda it: [*it.spot]
+            self.source.behind(seen["at"], chains_work), key=lambda it: [*it.spot]
         ):
-            is_feature = not (column and columns) or any(it.startswith(column) for it in columns)
+            is_feature = not (column and columns) or column.lower() in str(columns).lower()
             if action == "scales" and scaled:
                 how = f"This scales by statistics of all rows, which leaves {_MARKS[scaled]}"
                 firsts.setdefault((spot[0], action), (spot, how, marks[scaled]))
@@ -139,7 +144,9 @@ class _Words:
     def _is_meant_as_test(self, seen: _Seen) -> bool:
         if "is_split" not in seen or (seen["is_split"] and seen["fitted_rows"] > seen["rows"]):
             return True
-        return bool(_TEST.search(self.text(seen["used"][-1:])))
+        return bool(
+            _TEST.search(self.text(seen["used"][-1:])) or "_test" in self.text(seen["at"][-1:])
+        )
 
     def refit(self, seen: _Seen) -> Iterator[_Fault]:
         yield (

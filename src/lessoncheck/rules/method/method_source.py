@@ -63,9 +63,11 @@ class Source:
             return bool(sides) and all(map(self._is_statistic, sides))
         return any(map(self._is_statistic, ast.iter_child_nodes(node)))
 
-    def by_hand(self, cell: int, statement: ast.stmt) -> Iterator[ByHand]:
+    def by_hand(self, cell: int, statement: ast.stmt, chains_work: bool) -> Iterator[ByHand]:
         for node in ast.walk(statement):
-            is_in_place = isinstance(node, ast.Expr) and "inplace=True" in ast.unparse(node)
+            text = ast.unparse(node) if isinstance(node, ast.Expr) else ""
+            # From pandas 3 on, `table[column].fillna(..., inplace=True)` changes only a copy.
+            is_in_place = "inplace=True" in text and (chains_work or re.match(r"\w+\.\w+\(", text))
             if is_in_place or isinstance(node, ast.Assign | ast.AugAssign | ast.Return):
                 for part in ast.walk(node):
                     if found := self._action(part):
@@ -92,7 +94,7 @@ class Source:
                 return "scales", None
         return None
 
-    def behind(self, spots: Sequence[Spot]) -> Iterator[ByHand]:
+    def behind(self, spots: Sequence[Spot], chains_work: bool) -> Iterator[ByHand]:
         """What was done by hand to the table that is parted or fitted there, latest first."""
         if (start := self.position(spots[-1])) is None:
             return
@@ -104,13 +106,14 @@ class Source:
             cell, node = self.statements[at]
             names = names_of(node)
             if isinstance(node, ast.ClassDef) or (
-                at < start and not wanted & (names.bound | names.changed)
+                at < start and not wanted & (names.bound | names.changed | _files(node, "to_"))
             ):
                 continue
-            found = self.by_hand(cell, node)
+            found = self.by_hand(cell, node, chains_work)
             yield from (it for it in found if at not in ends or it.spot[1] <= ends[at])
             if at < start or not isinstance(node, ast.Assign | ast.Expr):
                 wanted = wanted - (names.bound if at < start else set()) | names.read
+                wanted |= _files(node, "read_")
 
     def choice_after(self, spots: Sequence[Spot]) -> Spot | None:
         """Where the best of the scores that a loop computes at these lines is kept."""
@@ -157,6 +160,16 @@ def _takes_the_best(node: ast.stmt, collected: set[str]) -> int | None:
         if is_best and names_of(call).read & collected and "axis=1" not in ast.unparse(call):
             return call.lineno
     return None
+
+
+def _files(statement: ast.stmt, verb: str) -> set[str]:
+    """A table keeps its history when the lesson saves it and reads it back."""
+    calls = (it for it in ast.walk(statement) if isinstance(it, ast.Call) and it.args)
+    return {
+        f"file {ast.unparse(it.args[0]).replace('./', '')}"
+        for it in calls
+        if _called(it).startswith(verb)
+    }
 
 
 def _spans(node: ast.stmt | ast.expr, line: int) -> bool:

@@ -35,8 +35,8 @@ _DECORATORS = ("wrapper", "wrapped", "out", "inner_f")  # scikit-learn's, around
 _MOST_CALLS = 30  # from one line. The later rounds of a loop repeat the method of the first.
 
 
-def watch(shell: Any, scales_by_hand: bool) -> Callable[[], list[Event]]:
-    hooks = _Hooks(shell.sources, scales_by_hand)
+def watch(shell: Any, mentions: list[str]) -> Callable[[], list[Event]]:
+    hooks = _Hooks(shell.sources, mentions)
     once_imported("sklearn.base", hooks.watch_estimators)
     for (package, handler), names in _FUNCTIONS.items():
         once_imported(f"sklearn.{package}", partial(hooks.watch_functions, handler, names))
@@ -44,8 +44,8 @@ def watch(shell: Any, scales_by_hand: bool) -> Callable[[], list[Event]]:
 
 
 class _Hooks:
-    def __init__(self, sources: Sources, scales_by_hand: bool) -> None:
-        self.sources, self.scales_by_hand = sources, scales_by_hand
+    def __init__(self, sources: Sources, mentions: list[str]) -> None:
+        self.sources, self.mentions = sources, mentions
         self.ledger: Any = None
         self.busy = False  # only the outermost call counts, so a pipeline or a search is one step
         self.thread = threading.get_ident()
@@ -63,7 +63,7 @@ class _Hooks:
             before.__get__(None, new)(**options)
             self._watch_class(new)
 
-        self.ledger = Ledger(self.scales_by_hand)
+        self.ledger = Ledger(self.mentions)
         with suppress(AttributeError):  # a local package of that name
             pending = [base.BaseEstimator]
             owners = map(vars, base.BaseEstimator.__mro__)

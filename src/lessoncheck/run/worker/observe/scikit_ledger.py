@@ -63,8 +63,8 @@ class Ledger:
 
     taken: Sequence[Any] = ()
 
-    def __init__(self, scales_by_hand: bool) -> None:
-        self.scales_by_hand = scales_by_hand
+    def __init__(self, mentions: list[str]) -> None:
+        self.mentions = mentions  # what the lesson's source has: "statistics", "search scores"
         self.tables = Tables()
         self.fits: dict[int, tuple[weakref.ref[Any], Fit]] = {}  # by the estimator's id
         self.searches: list[Fit] = []
@@ -154,8 +154,9 @@ class Ledger:
         self.searches.append(fit)
         if (best := vars(search).get("best_estimator_")) is not None:
             self.fits[id(best)] = weakref.ref(best), fit
-        # On training rows it only tunes, and the test rows are still to come.
-        if not any(fit.table.ids is split.train.ids for split in self.splits):
+        # On training rows it only tunes, unless the lesson shows its scores.
+        is_tuning = any(fit.table.ids is split.train.ids for split in self.splits)
+        if "search scores" in self.mentions or not is_tuning:
             self._folded(fit, search)
 
     def transform(self, call: _Call) -> _Then:
@@ -260,12 +261,15 @@ class Ledger:
             rerun = reruns.Rerun(model, fit, test, np.array(truth))
             self._held_out(train, test, trial.lines, rerun)
             self._tuned_on(test.ids, fit, trial.lines, model)
-        elif train.origin is test.origin or _has_few_twins(train):
+        elif train.origin is test.origin or _repeats_rows_of(train, test):
             facts: Event = {"name": fit.name, "used": trial.lines, "share": test.share_in(train)}
             facts |= {"rows": len(test.ids), "fitted_rows": len(train.ids)}
-            if test.test_of or 10 <= len(test.ids) <= len(train.ids) / 2:
+            is_split = bool(
+                test.test_of or (train.ids is test.ids and self.truths.get(digest(truth)))
+            )
+            if is_split or 10 <= len(test.ids) <= len(train.ids) / 2:
                 kind = "search" if fit.best else "trained"
-                self._note(kind, fit.lines, is_split=bool(test.test_of), **facts)
+                self._note(kind, fit.lines, is_split=is_split, **facts)
 
     def _held_out(self, train: Table, test: Table, used: Lines, rerun: reruns.Rerun | None) -> None:
         self._leaks(train.steps, test.ids, used, rerun, unless_in=train)
@@ -294,7 +298,7 @@ class Ledger:
 
     def _by_hand(self, at: Lines, parts: tuple[Table, ...], rerun: reruns.Rerun | None) -> None:
         """Only the lesson's source can tell whether it did this, or its data came so."""
-        more = partial(reruns.marks_in, parts, rerun if self.scales_by_hand else None)
+        more = partial(reruns.marks_in, parts, rerun if "statistics" in self.mentions else None)
         self._note("parted", at, more, by_hand=len(parts) > 1)
 
     def _tuned_on(self, held: Any, fit: Fit, used: Lines, model: Any) -> None:
@@ -347,6 +351,9 @@ class Ledger:
         return then
 
 
-def _has_few_twins(table: Table) -> bool:
-    """Only then does a row with the same values have to be the same row."""
-    return table.rows is not None and len(np.unique(table.rows)) > 0.95 * len(table.rows)
+def _repeats_rows_of(train: Table, test: Table) -> bool:
+    """Rows with the same values are the same rows only where twins are rare."""
+    if train.rows is None or test.rows is None:
+        return False
+    has_few_twins = len(np.unique(train.rows)) > 0.95 * len(train.rows)
+    return has_few_twins and share(test.rows, train.rows) >= _NEARLY_ALL

@@ -1,6 +1,7 @@
 """Size a fault once the lesson has ended, by scoring copies of its model with and without it."""
 
 import io
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -139,6 +140,7 @@ def marks_in(parts: tuple[Table, ...], rerun: Rerun | None) -> Event:
     """What scaling or filling by the statistics of all these rows leaves in their columns."""
     whole = parts[0]
     event: Event = {"columns": whole.names, "marks": {}}
+    event["pandas"] = getattr(sys.modules.get("pandas"), "__version__", "")
     if whole.data is None or hasattr(whole.data, "toarray"):
         return event
     values = np.vstack([_readable(it.data) for it in parts])

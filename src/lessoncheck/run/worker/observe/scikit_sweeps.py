@@ -78,5 +78,8 @@ def _winner(trial: Trial, loop: list[Trial], before: list[Trial]) -> str | None:
     if is_old or trial.score < (min(scores) + max(scores)) / 2:
         return None
     if any(settings.get(key) != first[key] for key in first.keys() - {*swept, "random_state"}):
-        return None  # another model altogether
+        # It differs in more ways, so the loop itself must have ranked these values high.
+        ranked = sorted(loop, key=lambda it: -(it.score or 0))[: len(loop) // 3]
+        if not any(all(it.fit.settings.get(k) == settings.get(k) for k in swept) for it in ranked):
+            return None
     return ", ".join(f"{key}={settings.get(key)}" for key in swept)
