@@ -1,5 +1,6 @@
 """What scikit-learn's estimators and metrics are, as far as a lesson's method depends on it."""
 
+import copy
 import importlib
 import inspect
 import re
@@ -58,8 +59,21 @@ def settings_of(estimator: Any) -> dict[str, str]:
     return {"class": name_of(estimator), **shown}
 
 
+def outline(model: Any) -> Any:
+    """A copy without what it has learned, so that a loop's models do not pile up in memory."""
+    model = copy.copy(vars(model).get("best_estimator_", model))
+    for name in list(vars(model)):
+        if name.endswith("_") or name in ("_fit_X", "_tree", "_predictors"):
+            del vars(model)[name]
+    if name_of(model) == "Pipeline":
+        model.steps = [(key, outline(it) if hasattr(it, "fit") else it) for key, it in model.steps]
+    return model
+
+
 def is_chosen(fit: Fit, search: Fit, model: Any) -> bool:
     """Whether the model was built from what the search chose, and not merely from the defaults."""
+    if fit.best:  # a search of its own
+        return False
     best = search.best or {}
     if (
         fit.settings["class"] != search.settings["class"]

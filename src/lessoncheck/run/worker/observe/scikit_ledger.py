@@ -21,6 +21,7 @@ from lessoncheck.run.worker.observe.scikit_estimators import (
     is_chosen,
     learns,
     name_of,
+    outline,
     settings_of,
 )
 from lessoncheck.run.worker.observe.scikit_sweeps import Trial, quality, sweeps
@@ -150,7 +151,7 @@ class Ledger:
         means = [it for key, it in search.cv_results_.items() if key.startswith("mean_test_")]
         self.are_nan[fit.lines, fit.name].append(bool(np.isnan(means).all()))
         fit.best = {key: str(value) for key, value in search.best_params_.items()}
-        fit.estimator, fit.settings = copy.copy(search), {"class": name_of(search.estimator)}
+        fit.settings = {"class": name_of(search.estimator)}
         self.searches.append(fit)
         if (best := vars(search).get("best_estimator_")) is not None:
             self.fits[id(best)] = weakref.ref(best), fit
@@ -219,7 +220,7 @@ class Ledger:
 
     def _folded(self, fit: Fit, model: Any) -> None:
         """Cross-validation holds out every row of its table in turn."""
-        rerun = reruns.Rerun(copy.copy(model), fit, None, None)
+        rerun = reruns.Rerun(outline(model), fit, None, None)
         self._leaks(fit.table.steps, fit.table.ids, fit.lines, rerun)
         self._by_hand(fit.lines, (fit.table,), rerun)
 
@@ -233,7 +234,7 @@ class Ledger:
         def then(result: Any) -> None:
             trial = Trial(call.lines, fit, test, is_held_out=test.share_in(fit.table) < 0.5)
             self.trials.append(trial)
-            snapshot = copy.copy(model)
+            snapshot = outline(model)
 
             def scored(truth: Any) -> None:
                 trial.is_scored = True

@@ -72,6 +72,8 @@ class Rerun:
                 made = through(chain)
                 if made.shape == given.shape and abs(_numbers(made) - given).max() < 1e-4:
                     return self.scores(lambda rows: _numbers(through(chain, rows)))  # noqa: B023
+                if len(self.fit.table.columns) < given.shape[1] or made.shape[1] > given.shape[1]:
+                    continue
                 # The lesson has put the transformer's columns beside others.
                 same = np.isclose(given[:200, :, None], _numbers(made)[:200, None, :]).all(axis=0)
                 here, there = np.nonzero(same)
@@ -86,7 +88,6 @@ class Rerun:
         from sklearn.model_selection import check_cv
 
         model, given, targets = self.model, self._features(), self._targets()
-        model = vars(model).get("best_estimator_", model)
         if self.fit.seconds > _SLOW:
             return {}
         if self.test:

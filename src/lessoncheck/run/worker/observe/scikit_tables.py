@@ -68,7 +68,7 @@ def share(ids: Any, among: Any) -> float:
     if ids is among:
         return 1
     sample = ids[:: len(ids) // 200 + 1]
-    if len(among) > SMALL_ROWS:  # sorting them all would be slow
+    if len(among) > _SAMPLE:  # sorting them all would be slow
         low = np.zeros(1 << 16, bool)
         low[sample.astype(np.uint16)] = True
         among = among[low[among.astype(np.uint16)]]
