@@ -60,6 +60,7 @@ def _in_blocks(lesson: Lesson) -> Iterator[tuple[int, Place, str]]:
 def _between_blocks(lesson: Lesson) -> Iterator[tuple[int, Place, str]]:
     """A comment of its own is for the paragraph that it ends, or else for the next block."""
     written = [(at, it) for at, it in enumerate(lesson.blocks) if not isinstance(it, Output)]
+    written.sort(key=lambda pair: _start(pair[1]))  # blocks are in the order of running
     for marker in lesson.markers:
         after = bisect_right(written, _start(marker), key=lambda pair: _start(pair[1]))
         index = written[after][0] if after < len(written) else len(lesson.blocks)

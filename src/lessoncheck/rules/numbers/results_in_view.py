@@ -166,6 +166,7 @@ class RunResults:
 
     def _unknown(self, index: int) -> bool:
         if index in self.run.cells or self.failed(index):
-            return self.failed(index)
+            code = self.codes[index]  # one that only raises, on purpose, hides no result
+            return self.failed(index) and not (code.may_raise and "print" not in code.source)
         following = self.lesson.blocks[index + 1 : index + 2]
         return "print" in self.codes[index].source or any(isinstance(b, Output) for b in following)
