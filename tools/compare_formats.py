@@ -82,7 +82,9 @@ TOOLS: dict[str, Callable[[Path, str], Fault]] = {
     "book": book,
     "mkdocs": mkdocs,
     "quarto": lambda folder, page: run(folder, "quarto", "render", page, "--to", "gfm"),
-    "jupytext": lambda folder, page: module(folder, "jupytext", "--to=ipynb", "--execute", page),
+    "jupytext": lambda folder, page: module(
+        folder, "jupytext", "--to=ipynb", "--set-kernel=python3", "--execute", page
+    ),
     "nbval": lambda folder, page: module(folder, "pytest", "--nbval", "--nbval-current-env", page),
     "nbmake": lambda folder, page: module(
         folder, "pytest", "--nbmake", "--nbmake-kernel=python3", page

@@ -194,7 +194,8 @@ quarto(
 )
 quarto("option-too-late", cell("# note", "#| eval: false", "1 / 0"), faults=[(8, "error")])
 quarto("magic-under-options", cell("#| echo: false", "", "%%capture", "k = 1"), cell("k"))
-quarto("cell-in-a-listing", "````markdown\n", cell("1 / 0"), "````\n")
+quarto("cell-in-a-listing", "````markdown\n", cell("1 / 0"), "````\n", faults=[(7, "error")])
+quarto("cell-shown", "````markdown\n", fence("{{python}}", "1 / 0"), "````\n")
 quarto("cell-in-a-list", "- One\n\n  ```{python}\n  k = 1\n  ```\n\n", cell("k"))
 quarto("commented-cell", "<!-- old\n", cell("k = 1"), "-->\n\n", cell("k"))
 quarto(

@@ -191,6 +191,8 @@ def _add_fenced(draft: Draft, lines: Lines, fenced: Fenced) -> int:
         add_listing(draft, body[:swallowed], label)
         if body[swallowed:]:
             read_markdown(body[swallowed:], draft)
+        elif draft.path.suffix.lower() == ".qmd" and not label.cell:
+            _add_inner_cells(draft, body, includes=False)
     return end
 
 
@@ -261,16 +263,17 @@ def _add_html(draft: Draft, lines: Lines, index: int, tag: str) -> int:
         if not obey(draft, [inner, *block[1:]], end="-->"):
             draft.add_prose(block)
             if draft.is_quarto or draft.path.suffix.lower() == ".rmd":
-                _add_commented_cells(draft, block[1:-1])
+                _add_inner_cells(draft, block[1:-1], includes=True)
     return end
 
 
-def _add_commented_cells(draft: Draft, lines: Lines) -> None:
-    """Quarto and knitr run cells before anything looks for comments."""
+def _add_inner_cells(draft: Draft, lines: Lines, *, includes: bool) -> None:
+    """Quarto and knitr run cells before anything looks for comments, or for longer fences."""
     outer, draft.region = draft.region, draft.region | Marks(hidden=True)
     fenced, index = find_fenced(lines), 0
     while index < len(lines):
         opening = _OPENING.match(lines[index].text.lstrip(" \t"))
-        runs = _CELL.match(lines[index].text) or (opening and opening["file"])
+        is_cell = index in fenced and re.match(r"\s*+```++\s*+\{python[ ,}]", lines[index].text)
+        runs = is_cell or (includes and opening and opening["file"])
         index = _add_block(draft, lines, index, opening, fenced.get(index)) if runs else index + 1
-    draft.region, draft.awaiting_output = outer, None
+    draft.region = outer
