@@ -19,7 +19,7 @@ _MENTIONS = {
     "statistics": re.compile(r"(mean|max|zscore)\b"),
     "search scores": re.compile(r"best_score_|mean_test_score"),
 }
-_TEST = re.compile(r"(?i)test|hold|held|(?<![a-z])val(id\w*)?(?![a-z])")
+_TEST = re.compile(r"(?i)test|hold_?out|held|(?<![a-z])val(id\w*)?(?![a-z])")
 _VALIDATION = re.compile(r"(?i)(?<![a-z])(val|valid|validation|dev|cv)(?![a-z])")
 _PREDICTION = re.compile(r"(?i)pred|hat(?![a-z])")
 _TRUTH = re.compile(r"(?i)test|train|true|actual|target|label|^y$")
@@ -109,7 +109,11 @@ class _Words:
                 firsts.setdefault((spot[0], action), (spot, how, marks[scaled]))
             elif action == "fills" and is_feature and ("filled" in marks or not seen["by_hand"]):
                 how = "This fills gaps with a statistic of all rows"
-                size = marks.get("filled", {}) if "median" not in self.text([spot]) else {}
+                size = (
+                    marks.get("filled", {})
+                    if not re.search("median|mode", self.text([spot]))
+                    else {}
+                )
                 firsts.setdefault((spot[0], action), (spot, how, size))
         for spot, how, size in firsts.values():
             parted = self.where(seen["at"])
