@@ -24,11 +24,11 @@ from tempfile import TemporaryDirectory
 import click
 
 CASES = Path(__file__).parent.parent / "tests" / "read" / "format_cases.py"
-# MkDocs runs no code. It is asked for plain listings, and Python then runs those.
+# MkDocs runs no code. It is asked to name each listing's language, and Python then runs its own.
 MKDOCS_HOOK = """
 def on_config(config):
     config.markdown_extensions.append("pymdownx.highlight")
-    config.mdx_configs["pymdownx.highlight"] = {"use_pygments": False}
+    config.mdx_configs["pymdownx.highlight"] = {"pygments_lang_class": True}
 """
 
 Fault = str | None  # the first thing that a side objects to
@@ -73,8 +73,9 @@ def mkdocs(folder: Path, page: str) -> Fault:
     if fault := module(folder, "mkdocs", "build", "-q", "-f", "plain.yml"):
         return fault
     built = (folder / "site" / Path(page).relative_to("docs").with_suffix(".html")).read_text()
-    listings = re.findall(r'<code class="language-py(?:thon)?\b[^>]*>(.*?)</code>', built, re.S)
-    return run((folder / page).parent, sys.executable, "-c", html.unescape("\n".join(listings)))
+    listings = re.findall(r'<div class="language-py(?:thon)?\b.*?<code>(.*?)</code>', built, re.S)
+    source = html.unescape(re.sub(r"<[^<>]*>", "", "\n".join(listings)))
+    return run((folder / page).parent, sys.executable, "-c", source)
 
 
 TOOLS: dict[str, Callable[[Path, str], Fault]] = {

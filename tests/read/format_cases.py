@@ -247,7 +247,7 @@ jupytext(
     "# %%\nif True:\n    # %time k = 1\n# said = !echo hi\n# # %nothing\n"
     "text = '''\n# %left\n'''\nassert (k, said, text[1]) == (1, ['hi'], '#')\n",
 )
-case("jupytext", "no-header", "page.py", "# %%\nif True:\n    # k = %time 1\n    pass\nk\n")
+case("jupytext", "no-header", "page.py", "# %%\nif True:\n    # %time j = 1\n# k = %time j\nk\n")
 jupytext("magics-as-written", "page.py", "hydrogen", "# %%\n# %nothing\n%time k = 1\n")
 jupytext(
     "active",

@@ -26,7 +26,7 @@ _QUOTE = re.compile(r"""[rRuU]?('''|\"\"\")""")
 _HEADER = re.compile(r"^# ---\s++(?:#.*+\s++)*?# jupyter:\s", re.MULTILINE)
 # Outside Jupytext, a magic behind a `#` may be one that the author has turned off.
 _USUAL_MAGIC = re.compile(
-    r"^(\s*+)# ?(?=(?:\w+ = )?%%?(?:time|timeit|matplotlib|config|capture)\b)"
+    r"^(\s*+)# ?(?=(?:(?<!\s# )\w+ = )?%%?(?:time|timeit|matplotlib|config|capture)\b)"
 )
 
 
