@@ -247,7 +247,13 @@ jupytext(
     "# %%\nif True:\n    # %time k = 1\n# said = !echo hi\n# # %nothing\n"
     "text = '''\n# %left\n'''\nassert (k, said, text[1]) == (1, ['hi'], '#')\n",
 )
-case("jupytext", "no-header", "page.py", "# %%\nif True:\n    # %time j = 1\n# k = %time j\nk\n")
+case(
+    "jupytext",
+    "no-header",
+    "page.py",
+    "# %%\nif True:\n    # %time j = 1\n# k = %time j\nk\n",
+    differs="jupytext takes an indented magic with no header for one not commented out",
+)
 jupytext("magics-as-written", "page.py", "hydrogen", "# %%\n# %nothing\n%time k = 1\n")
 jupytext(
     "active",
