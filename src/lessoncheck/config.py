@@ -12,7 +12,7 @@ from lessoncheck.model.errors import UsageError
 from lessoncheck.model.finding import Finding, Review
 from lessoncheck.model.settings import Settings
 from lessoncheck.options import FILE, OPTIONS, Options, spelled
-from lessoncheck.read.discover import find_lessons
+from lessoncheck.read.discover import find_lessons, including_pages
 from lessoncheck.read.records import look_afresh, root_for
 from lessoncheck.rules.project import dead_glob
 
@@ -80,27 +80,17 @@ def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False
     `recording` is for a command that may write a new lock or known file.
     """
     given = validated_given(given)
-    for path in paths:
-        if not os.path.lexists(path):
-            raise UsageError(f"{path} does not exist. Name a lesson, or a folder of lessons.")
+    _require_all(paths)
     look_afresh()
-    unconfigured = _Config(Path.cwd())
-
-    @cache
-    def nearest(folder: Path) -> _Config | None:
-        return _load(folder) or (nearest(folder.parent) if folder.parent != folder else None)
-
     named = set(paths)
     lessons, configs = {}, {}
-    for path in find_lessons(list(paths)):
-        config = nearest(path.parent.resolve()) or nearest(Path.cwd()) or unconfigured
-        if path in named or not config.matches(config.options.get("exclude", ()), path):
-            usual = config.root
-            if recording and not config.file and not path.parent.resolve().is_relative_to(usual):
-                # Here they would be found from no other working directory.
-                usual = next((it for it in path.parents if it in named), path.parent).resolve()
-            root = root_for(path, config.root, usual, configured=bool(config.file))
-            lessons[path], configs[config.root] = _settings(path, config, given, root), config
+    for path, config in _configured_lessons(paths).items():
+        usual = config.root
+        if recording and not config.file and not path.parent.resolve().is_relative_to(usual):
+            # Here they would be found from no other working directory.
+            usual = next((it for it in path.parents if it in named), path.parent).resolve()
+        root = root_for(path, config.root, usual, configured=bool(config.file))
+        lessons[path], configs[config.root] = _settings(path, config, given, root), config
     if not lessons:
         raise UsageError(
             f"No lesson was found in {', '.join(map(str, paths))}. Hidden, ignored and excluded "
@@ -121,6 +111,35 @@ def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False
             if config.file
         ),
     )
+
+
+def changed_lessons(files: Sequence[Path]) -> list[Path]:
+    """Those lessons of the working folder that are among these files, or include one of them."""
+    _require_all(files)
+    changed = {os.path.realpath(it) for it in find_lessons(files)}
+    lessons = _configured_lessons([Path()])
+    including = {page.path for page in including_pages(lessons) if page.includes & changed}
+    return [it for it in lessons if it in including or os.path.realpath(it) in changed]
+
+
+def _require_all(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if not os.path.lexists(path):
+            raise UsageError(f"{path} does not exist. Name a lesson, or a folder of lessons.")
+
+
+def _configured_lessons(paths: Sequence[Path]) -> dict[Path, _Config]:
+    unconfigured, named, found = _Config(Path.cwd()), set(paths), {}
+
+    @cache
+    def nearest(folder: Path) -> _Config | None:
+        return _load(folder) or (nearest(folder.parent) if folder.parent != folder else None)
+
+    for path in find_lessons(paths):
+        config = nearest(path.parent.resolve()) or nearest(Path.cwd()) or unconfigured
+        if path in named or not config.matches(config.options.get("exclude", ()), path):
+            found[path] = config
+    return found
 
 
 def validated_given(given: Options) -> Options:

@@ -1,6 +1,5 @@
 """Lessons as pytest items: one a lesson, so that xdist cannot split a lesson or run it twice."""
 
-import os
 from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from lessoncheck.model.lesson import Lesson
 from lessoncheck.options import Options
 from lessoncheck.report.console import one_line, printable
 from lessoncheck.report.terminal import compared_nothing, describe, heading, summary
+from lessoncheck.text.system_forms import relative_name
 
 
 def conclude(
@@ -59,7 +59,7 @@ class Lessons:
         report = yield
         if isinstance(collector, pytest.Session):
             for path in (*self.plan.lessons, *self.project):
-                name = one_line(Path(os.path.relpath(path, collector.config.rootpath)).as_posix())
+                name = one_line(relative_name(path, collector.config.rootpath))
                 file = LessonFile.from_parent(collector, path=path.absolute(), nodeid=name)
                 file.lessons, file.named = self, path
                 report.result.append(file)

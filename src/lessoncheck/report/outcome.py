@@ -1,6 +1,5 @@
 """What a command prints once it has its findings."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from lessoncheck.report.console import in_actions, one_line, say
 from lessoncheck.report.github import annotation
 from lessoncheck.report.terminal import compared_nothing, count, describe_all, summary
 from lessoncheck.stores.known import stale_entries
+from lessoncheck.text.system_forms import command_line
 
 
 def show_findings(
@@ -43,7 +43,7 @@ def show_next_steps(
         for name, option in ON_COMMAND_LINE.items()
         if option.use == "running" and given[name]
     ]
-    arguments = one_line(shlex.join([*map(str, paths), *options]))
+    arguments = one_line(command_line([*map(str, paths), *options]))
     stale = [
         entry
         for root, group in plan.by_root(reviews).items()

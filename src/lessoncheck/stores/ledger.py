@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from lessoncheck.model.errors import UsageError
 from lessoncheck.stores.atomic import replace_json
+from lessoncheck.text.system_forms import relative_name
 
 _VERSION = 1
 _Entry = TypeVar("_Entry")
@@ -22,7 +23,7 @@ class Ledger(Generic[_Entry]):
     def name_of(self, lesson: Path) -> str:
         """The lesson's path from this file's folder. A link goes by its target, unless listed."""
         link, target = (
-            Path(os.path.relpath(path, self.path.parent.resolve())).as_posix()
+            relative_name(path, self.path.parent.resolve())
             for path in (lesson.parent.resolve() / lesson.name, os.path.realpath(lesson))
         )
         return link if link in self.lessons else target
