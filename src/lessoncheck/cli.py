@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from lessoncheck import course
-from lessoncheck.config import Plan, plan_check
+from lessoncheck.config import Plan, changed_lessons, plan_check
 from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.finding import Review, file_error
 from lessoncheck.options import FILE, FLAG, FOLDER, ON_COMMAND_LINE, spelled
@@ -69,9 +69,13 @@ def main() -> None:
 @main.command()
 @_paths
 @_options("running", "reporting")
+@click.option("--changed", is_flag=True, help="Check only the lessons that these files touch.")
 @_verbose
-def check(paths: Sequence[Path], verbose: bool, **given: Any) -> None:
+def check(paths: Sequence[Path], changed: bool, verbose: bool, **given: Any) -> None:
     """Run lessons and check their outputs, numbers and tables."""
+    if changed and not (paths := changed_lessons(paths)):
+        say("No lesson has changed.")
+        return
     plan = plan_check(paths, given)
     reviews, project = _check(plan), course.project_reviews(plan)
     try:

@@ -174,5 +174,5 @@ def test_an_unknown_model_or_a_missing_extra_is_explained(project, server, monke
     assert (result.exit_code, "`llm models`" in result.output) == (2, True)
     monkeypatch.setitem(sys.modules, "llm", None)
     result = project.run("review", ".", "--model", "stub")
-    assert (result.exit_code, "lessoncheck[llm]" in result.output) == (2, True)
+    assert (result.exit_code, "pip install llm" in result.output) == (2, True)
     assert project.run("review", ".", "--prompts", "out", "--no-run").exit_code == 0

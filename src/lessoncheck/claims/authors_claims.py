@@ -1,7 +1,6 @@
 """An author's own claims: `DIR/NAME.py` is decided inside the process of the lesson NAME."""
 
 import hashlib
-import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -29,6 +28,7 @@ from lessoncheck.model.picture import Picture, Series
 from lessoncheck.model.run import Failure, Probe, Run
 from lessoncheck.model.settings import Settings
 from lessoncheck.source.names import names_in
+from lessoncheck.text.system_forms import command_line
 
 _REVIEW = "If the claim still says what the sentence does, run `lessoncheck lock`."
 
@@ -80,7 +80,7 @@ def _may_be_luck(binding: Binding) -> bool:
 
 
 def claim_findings(lesson: Lesson, run: Run, folder: Path, seed: int) -> Iterator[Finding]:
-    rerun = shlex.join(["lessoncheck", "check", lesson.name, "--claims", str(folder)])
+    rerun = command_line(["lessoncheck", "check", lesson.name, "--claims", str(folder)])
     for file in claims_files(lesson, folder):
         bindings = _written_by_hand(file, lesson)
         decided = {

@@ -13,6 +13,7 @@ from lessoncheck.claims.passages import flatten, passages_of, squeeze
 from lessoncheck.model.errors import UsageError
 from lessoncheck.model.lesson import Lesson
 from lessoncheck.stores.atomic import replace_json
+from lessoncheck.text.system_forms import relative_name
 
 VERSION = 1
 VALUE = "□"  # stands for a number, or for what a hole holds
@@ -75,7 +76,7 @@ def readable_records(claims: Path) -> dict[Path, Record]:
 
 def save_records(claims: Path, records: Mapping[Path, Record]) -> None:
     lessons = {
-        Path(os.path.relpath(lesson, claims.parent)).as_posix(): {
+        relative_name(lesson, claims.parent): {
             key: wording._asdict() for key, wording in sorted(record.items())
         }
         for lesson, record in sorted(records.items())

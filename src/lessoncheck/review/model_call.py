@@ -41,7 +41,7 @@ def find_model(name: str) -> "llm.Model":
         import llm
     except ImportError as error:
         raise UsageError(
-            "--model needs the llm library: pip install 'lessoncheck[llm]'. "
+            "--model needs the llm library: pip install llm. "
             "--prompts and --replies work without it."
         ) from error
     try:
