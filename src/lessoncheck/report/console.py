@@ -1,5 +1,6 @@
 """The one way out to a terminal or a CI log. What passes through it is only ever text."""
 
+import errno
 import io
 import os
 import re
@@ -45,7 +46,9 @@ def say(text: str | bytes, *, end: bool = True) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         click.echo(text, nl=end, color=False if os.environ.get("NO_COLOR") else None)
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows' word for it
+            raise
         # `| head` has seen enough. The exit status must still come from the findings.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

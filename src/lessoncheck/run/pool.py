@@ -39,7 +39,7 @@ class _Supervisor:
             journal.create(self.scratch / str(first + index), job)
         self.taken += len(left)
         journal.write_batch(self.scratch, self.taken, slots)
-        with suppress(BrokenPipeError):
+        with suppress(OSError):  # a broken pipe, which Windows calls an invalid argument
             os.write(self.process.stdin.fileno(), b".")
         while left and (line := self.process.stdout.readline()):
             folder = self.scratch / str(int(line))
@@ -120,6 +120,7 @@ def _start(*, plain: bool, hash_seed: int) -> _Supervisor:
             stdout=subprocess.PIPE,
             env=environment,
             start_new_session=True,  # Ctrl-C is for the caller, which then ends the supervisor
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # so on Windows
         )
         ending.callback(process.communicate, b"x")
         ending.enter_context(_exiting_on_sigterm())

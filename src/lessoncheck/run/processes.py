@@ -6,8 +6,9 @@ import signal
 import sys
 from contextlib import suppress
 
+IS_UNIX = hasattr(os, "fork")
 # macOS has fork, but its system libraries crash in the child.
-FORK_IS_SAFE = sys.platform == "linux"
+FORK_IS_SAFE = IS_UNIX and sys.platform == "linux"
 
 _PR_SET_CHILD_SUBREAPER = 36
 # Idle threads spin by default. Beside another busy process, that can make a fit 30 times slower.

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from lessoncheck.run import journal, limits
+from lessoncheck.run.processes import IS_UNIX
 
 # So many lines are written one by one, in step with what compiled code and subprocesses print.
 # Later ones go in blocks, which lets an endless loop reach the limit in seconds.
@@ -32,6 +33,7 @@ class _Appender(io.RawIOBase):
 
     def write(self, data: Any) -> int:
         journal.append(self.path, bytes(data))
+        _keep_at_end(self.descriptor)
         return len(data)
 
 
@@ -54,6 +56,13 @@ class _Stream(io.TextIOWrapper):
 
     def close(self) -> None:
         self.flush()
+
+
+def _keep_at_end(*descriptors: int) -> None:
+    """On Windows a child process does not append: it writes where the descriptor stands."""
+    for descriptor in () if IS_UNIX else descriptors:
+        with suppress(OSError):  # the lesson has closed it
+            os.lseek(descriptor, 0, os.SEEK_END)
 
 
 def _redirect_descriptors(folder: Path) -> None:
@@ -89,6 +98,7 @@ class Reporter:
         with self.lock:
             self.flush()
             self.printed += journal.record_printed(self.folder, most=limits.PRINTED_BYTES)
+            _keep_at_end(*journal.STREAMS.values())
             self.printed += len(fields.get("text", ""))
             self.displays += event == "emission"
             if self.printed > limits.PRINTED_BYTES:

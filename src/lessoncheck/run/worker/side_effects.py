@@ -17,6 +17,7 @@ from lessoncheck.run.worker.observe.listeners import listen_before
 from lessoncheck.run.worker.observe.untraceable import (
     calling_file,
     is_hardware_query,
+    is_socket_pair,
     untraceable_module,
 )
 from lessoncheck.run.worker.shell_commands import only_fetches, only_shows
@@ -33,7 +34,7 @@ _PATHS: dict[str, list[tuple[int, int | None]]] = {
     "shutil.rmtree": [(0, 1)],
 }
 _NEEDS_NO_CONTENT = ("os.remove", "os.rmdir", "os.mkdir", "os.symlink", "shutil.rmtree")
-_NOT_A_FILE = re.compile(r"/dev/(?:null|tty|pts/|shm/pym-)|:memory:|$")
+_NOT_A_FILE = re.compile(rf"{os.devnull}$|/dev/(?:tty|pts/|shm/pym-)|:memory:|$")
 _LEADS_OUTSIDE = re.compile(r"""["'](?:/|~|\.\.|[A-Z]:\\)|\.parent|\.home\(""")
 _STARTS_A_PROCESS = "it starts a process"
 _HEARD = (
@@ -68,7 +69,10 @@ class Confinement:
 
     def begin(self) -> None:
         if self.repeat["created"] or self.repeat["changed"]:
-            self.files.enter()
+            try:
+                self.files.enter()
+            except OSError as error:
+                self.refuse(_no_copy(error))
         os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # its workers could not be watched
         if joblib := sys.modules.get("joblib"):  # it has read the variable already
             joblib.parallel_config("sequential")
@@ -83,7 +87,11 @@ class Confinement:
         if event.startswith(_HEARD) and not getattr(self.busy, "now", False):
             self.busy.now = True
             try:
-                if reason := self._objection(event, arguments):
+                reason = self._objection(event, arguments)
+            except OSError as error:  # the lesson must not take it for its own
+                self.refuse(_no_copy(error))
+            else:
+                if reason:
                     self.refuse(reason)
             finally:
                 self.busy.now = False
@@ -116,7 +124,7 @@ class Confinement:
             case "os.mkdir", (path, *_) if os.path.isdir(path):  # noqa: PTH112
                 return None
         if event.removeprefix("socket.") in NETWORK:
-            return None if self._may_download() else "it uses the network"
+            return None if is_socket_pair() or self._may_download() else "it uses the network"
         for position, folder in _PATHS.get(event, ()):
             path = _within(arguments[position], arguments[folder] if folder else None)
             if reason := self._to_change(path, content=event not in _NEEDS_NO_CONTENT):
@@ -146,7 +154,7 @@ class Confinement:
         return None if self.has_whole_copy else reason.replace("read files", "write files")
 
     def _to_program(self, program: Any, words: Any, *, may_skip: bool) -> str | None:
-        if is_hardware_query(program):
+        if is_hardware_query(program, words):
             return None
         words = [words] if isinstance(words, str | bytes | os.PathLike) else words
         match list(map(os.fsdecode, words)):
@@ -170,6 +178,11 @@ class Confinement:
             return False
         modules = (frame.f_globals.get("__name__") for frame, _ in walk_stack(sys._getframe()))
         return any(name in ("http.client", "urllib3.connection") for name in modules)
+
+
+def _no_copy(error: OSError) -> str:
+    """Windows lets few users make the links that the copy consists of."""
+    return f"it changes files that no copy can stand in for ({error.strerror})"
 
 
 def _within(path: Any, descriptor: int | None) -> Any:

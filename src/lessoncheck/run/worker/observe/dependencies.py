@@ -32,6 +32,7 @@ from lessoncheck.run.worker.observe.untraceable import (
     calling_file,
     ignores_the_file,
     is_hardware_query,
+    is_socket_pair,
     is_standard,
     lesson_gets_metadata,
     untraceable_code,
@@ -149,7 +150,8 @@ class Watcher:
         """The absolute path, unless it is our own or a view of the hardware."""
         if getattr(self.busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
             return None
-        name = os.fsdecode(path)
+        if (name := os.fsdecode(path)) == os.devnull:  # which on Windows is no absolute path
+            return None
         if dir_fd is not None and dir_fd >= 0:
             name = str(Path(self._path_of(dir_fd), name))
         if not name.startswith(self.well_known):
@@ -299,8 +301,8 @@ class Watcher:
         if is_named and (filename.startswith(_CELL_FILES) or filename in self.files):
             self.sources.append(source.decode(errors="replace"))
 
-    def _launched(self, program: Any, *arguments: Any) -> None:
-        if not is_hardware_query(program):
+    def _launched(self, program: Any, words: Any, *arguments: Any) -> None:
+        if not is_hardware_query(program, words):
             self.untraceable = "it starts a process"
 
     def _forked(self, *arguments: Any) -> None:
@@ -314,7 +316,8 @@ class Watcher:
             self.untraceable = f"{library} is compiled, and may read files unseen"
 
     def _networked(self, *arguments: Any) -> None:
-        self.untraceable = "it uses the network"
+        if not is_socket_pair():
+            self.untraceable = "it uses the network"
 
     def _install(self) -> None:
         handlers: dict[str, Callable[..., None]] = {

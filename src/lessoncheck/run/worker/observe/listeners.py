@@ -55,6 +55,8 @@ def listen_for_file_checks(note: Callable[[Any, int | None], None]) -> None:
     if sys.platform == "win32":  # there they do not go through `os.stat`
         for name in ("exists", "isfile", "isdir"):
             listen_before(os.path, name, checked)
+        # With this, `shutil.copy2` would read and write files without opening them.
+        vars(importlib.import_module("_winapi")).pop("CopyFile2", None)
 
 
 def listen_for_variables(note: Callable[[str], None]) -> None:

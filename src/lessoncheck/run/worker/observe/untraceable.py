@@ -32,9 +32,11 @@ _OPENS_FILES_ITSELF = re.compile(r"_g?dbm|_tkinter|.*\._fmm_core|PIL\._imagingcm
 _NAMES_A_READER = re.compile(r"\bpyarrow\b|\bpsutil\b|\btruetype\b|(?i:\battach +(?:database|'))")
 _NATIVE = tuple(importlib.machinery.EXTENSION_SUFFIXES)
 _STARTS_WORKERS = re.compile(r"\.popen_(?:fork|spawn|loky)")
-_HARDWARE_QUERIES = {"lscpu", "fc-list", "ldconfig", "sysctl", "system_profiler", "uname", "wmic"}
+_HARDWARE_QUERIES = {"lscpu", "fc-list", "ldconfig", "sysctl", "system_profiler", "uname"}
+# Windows names no program, only a command line: joblib's for the cores, Python's for the version.
+_WINDOWS_QUERY = re.compile(r'wmic CPU Get |powershell.*\bWin32_Processor\b|.* /c "ver"$')
 # Pillow asks whether a picture exists only to remove a new one if saving it fails.
-_IGNORE_THE_FILE = {("posixpath", "realpath"), ("pathlib", "resolve"), ("PIL.Image", "save")}
+_IGNORE_THE_FILE = {(os.path.__name__, "realpath"), ("pathlib", "resolve"), ("PIL.Image", "save")}
 _NEAR_FRAMES = 8  # enough to reach past the watcher and the helpers of those functions
 _GIVE_METADATA = re.compile(r"l?stat|get[mac]time|owner|group")
 
@@ -94,10 +96,19 @@ def _only_times_itself(nodes: list[ast.AST]) -> bool:
     return not readings
 
 
-def is_hardware_query(program: Any) -> bool:
+def is_hardware_query(program: Any, words: Any) -> bool:
     """Whether a library, and not the lesson, is asking the system about its cores or fonts."""
     is_query = program is not None and Path(os.fsdecode(program)).stem in _HARDWARE_QUERIES
+    is_query = is_query or (isinstance(words, str) and bool(_WINDOWS_QUERY.match(words)))
     return is_query and called_by_library()
+
+
+def is_socket_pair() -> bool:
+    """Windows makes one by connecting to itself, and every event loop needs one."""
+    return any(
+        frame.f_globals.get("__name__") == "socket" and frame.f_code.co_name.endswith("socketpair")
+        for frame in islice(_frames(), _NEAR_FRAMES)
+    )
 
 
 def called_by_library(*, but: str = "") -> bool:
