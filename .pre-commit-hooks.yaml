@@ -2,7 +2,7 @@
 - id: lessoncheck
   name: lessoncheck
   description: Run the changed lessons and check their outputs, numbers and tables.
-  entry: lessoncheck check
+  entry: lessoncheck check --changed
   language: system
-  files: \.(ipynb|md|qmd|rst)$
+  files: (?i)\.(ipynb|md|markdown|mdx|myst|qmd|rmd|py|rst|rest|txt)$
   require_serial: true # lessoncheck uses every core itself

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lessoncheck.config import Plan
-from lessoncheck.model.finding import Review
+from lessoncheck.model.finding import Finding, Review
 from lessoncheck.options import ON_COMMAND_LINE, Options, spelled
 from lessoncheck.read.records import current_known
 from lessoncheck.report.console import in_actions, one_line, say
-from lessoncheck.report.github import annotation
+from lessoncheck.report.github import annotate
 from lessoncheck.report.terminal import compared_nothing, count, describe_all, summary
 from lessoncheck.stores.known import stale_entries
 from lessoncheck.text.system_forms import command_line
@@ -23,14 +23,17 @@ def show_findings(
 ) -> bool:
     """Print the findings on lessons and on their project, and return whether the check fails."""
     judged = [*zip(reviews, strictness, strict=True), *((it, any(strictness)) for it in project)]
-    failed = any(strictness) and compared_nothing(reviews)
+    failing: list[Finding] = []
+    doubtful: list[Finding] = []
     for review, strict in judged:
         for text in describe_all(review, strict=strict, verbose=verbose):
             say(text)
         for finding in review.findings:
-            failed |= finding.fails(strict=strict)
-            if in_actions() and finding.fails(strict=True):
-                say(annotation(finding, fails=finding.fails(strict=strict)))
+            if finding.fails(strict=True):
+                (failing if finding.fails(strict=strict) else doubtful).append(finding)
+    if in_actions():
+        annotate(failing, doubtful)
+    failed = bool(failing) or (any(strictness) and compared_nothing(reviews))
     say(summary(reviews, project, failing=failed))
     return failed
 
