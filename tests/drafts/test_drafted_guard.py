@@ -98,6 +98,17 @@ def test_an_endless_test_fails_alone_beside_a_thread(project):
     assert not (project.folder / "made").exists()
 
 
+def test_endless_tests_take_no_time_from_the_lesson(project):
+    project.page(
+        ("rows = [1, 2, 3]",), "There are 3 rows.", ("import time\ntime.sleep(2)",), "Done."
+    )
+    endless = "are {n} rows", "n == len(rows)"
+    checks = {str(n): (*endless, {"setup": f"while {n}: pass"}) for n in (1, 2, 3)}
+    found, said = review(project, {**checks, "last": ("Done", "len(rows) > 2")}, "--timeout", 6)
+    assert verdicts(found) == {"last": "holds"}
+    assert said.count("timed out") == 3
+
+
 def test_a_saved_check_is_text_and_stays_guarded(project):
     project.page(("rows = [1, 2, 3]",), "There are 3 rows.")
     words = '""" \'\'\' \\ ")\nopen("made", "w") # \x1b[2J \u202e \ud800'

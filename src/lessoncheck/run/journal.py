@@ -21,6 +21,7 @@ EVENTS = "events"
 FINISHED = "finished"  # exists once the last cell has run
 COLD = "cold"  # in the scratch folder, once the import tree takes no more jobs
 IN_CELL = "in-cell"  # made as each cell begins, if cells have a limit of their own
+OFF_CLOCK = "off-clock"  # exists while a drafted test runs, which has a limit of its own
 STREAMS = {"stdout": 1, "stderr": 2}
 APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 

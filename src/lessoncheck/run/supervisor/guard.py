@@ -20,7 +20,7 @@ class Guard:
         self.folder, self.pid = folder, pid
         self.timeout, self.cell_timeout = job["timeout"], job["cell_timeout"]
         self.memory = job["memory"] or int(share / limits.MIB)
-        self.started = self.last_census = time.monotonic()
+        self.started = self.last_census = self.last_check = time.monotonic()
         self.finished: float | None = None
         self.stop: limits.Stop | None = None
         self.family: list[psutil.Process] = []  # the lesson's process comes first
@@ -29,6 +29,9 @@ class Guard:
 
     def check(self) -> None:
         now = time.monotonic()
+        if (self.folder / journal.OFF_CLOCK).exists():
+            self.started += now - self.last_check
+        self.last_check = now
         if now - self.last_census > _CENSUS_INTERVAL:
             self._take_census()
         if self.finished is None and (self.folder / journal.FINISHED).exists():

@@ -184,7 +184,7 @@ class Worker:
             # A probe that hangs leaves the lesson half of its remaining time.
             seconds = max(self.deadline - time.monotonic(), 0.01) / 2
             self.probe = call
-            probe_calls.answer(
+            self.deadline += probe_calls.answer(
                 call, self.shell, self.watcher, self.reporter.folder, seconds=seconds
             )
             self.randomness.end_statement()

@@ -11,6 +11,7 @@ import re
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
@@ -34,8 +35,8 @@ _INTERRUPT_INTERVAL = 0.1  # seconds
 
 def answer(
     call: Call, shell: ZMQInteractiveShell, watcher: Watcher, folder: Path, *, seconds: float
-) -> None:
-    """Record the probe's answer, or why it has none.
+) -> float:
+    """Record the probe's answer, or why it has none. Returns the time that was not the lesson's.
 
     A function whose name ends in `_in_sandbox` is also given one, for the code that it tries.
     """
@@ -65,8 +66,14 @@ def answer(
                 respond(evaluate(Sandbox(shell, watcher, folder)))
 
             # A fork that hangs on a lost lock costs a test, and one on copies could cost more.
+            began = time.monotonic()
+            with watcher.quietly():
+                (folder / journal.OFF_CLOCK).touch()
             respond(_in_fork(in_sandbox, watcher, seconds))
-        elif call["expression"] and only_reads(call["expression"], shell.user_ns):
+            with watcher.quietly():
+                (folder / journal.OFF_CLOCK).unlink()
+            return time.monotonic() - began
+        if call["expression"] and only_reads(call["expression"], shell.user_ns):
             respond(evaluate())
         elif not _ready_to_fork(watcher):
             with _on_copies(shell.user_ns):
@@ -81,6 +88,7 @@ def answer(
 
             # If the fork has answered, its answer comes first in the journal and stands.
             respond(_in_fork(in_child, watcher, seconds))
+    return 0
 
 
 def _load(module: str) -> None:
