@@ -13,6 +13,7 @@ from lessoncheck.model.settings import Settings
 from lessoncheck.read import read_lesson
 from lessoncheck.read.records import current_known, current_lock
 from lessoncheck.rules.apply import apply_rules, crash_finding, probes_for
+from lessoncheck.rules.claims import settled_probes
 from lessoncheck.rules.luck import reseeded_requests, with_luck
 from lessoncheck.rules.remembered import recalled, remember
 from lessoncheck.rules.repeating import ROUNDS, uses_hashes
@@ -85,7 +86,8 @@ def _judged(course: Course, progress: Callable[[int, int], None]) -> dict[Path, 
                 crash = crash_finding(review.name, "looking for chance", error)
                 reviews[path] = replace(review, findings=(crash, *review.findings))
         rehashed = {path for path in blocks if uses_hashes(cases[path], blocks[path])}
-        for path in course.repeat(blocks, seeds, rehashed):
+        settled = {at: settled_probes(cases[at], reviews[at].findings, seeds) for at in blocks}
+        for path in course.repeat(blocks, seeds, rehashed, settled):
             judge(path)
     for path in ran:
         remember(course.requests[path], course.made[path], reviews[path].findings)

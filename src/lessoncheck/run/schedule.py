@@ -107,16 +107,23 @@ class Course:
             prune(root)
 
     def repeat(
-        self, blocks: Mapping[Path, int], seeds: Sequence[int], rehashed: Container[Path]
+        self,
+        blocks: Mapping[Path, int],
+        seeds: Sequence[int],
+        rehashed: Container[Path],
+        settled: Mapping[Path, Container[str]],
     ) -> list[Path]:
         """Repeat so many code blocks of each lesson under each seed. Gives those that ran.
 
-        Those that are `rehashed` also get another order of sets.
+        Those that are `rehashed` also get another order of sets. `settled` probes are not asked.
         """
         jobs = {}
         for path, count in blocks.items():
-            first = self.made[path]
-            part = up_to(self.jobs[path], cells_among(self.requests[path].lesson, count))
+            first, request = self.made[path], self.requests[path]
+            probes = tuple(it for it in request.probes if it.key not in settled[path])
+            part = up_to(
+                job_for(replace(request, probes=probes)), cells_among(request.lesson, count)
+            )
             for seed in seeds:
                 job = repeat_job(part, first, self.cache.file_state, seed=seed)
                 if job and not first.has_repeat(seed, job) and self._has_same_input(first):
