@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import lessoncheck_claims
+from foils import foils_of
 from lessoncheck.audit.bundle import lesson_names, load_bundle, read_named
 from lessoncheck.audit.bundled_claims import prepare
-from lessoncheck.audit.foils import foils_of
 from lessoncheck.audit.seals import seals_of
 from lessoncheck.claims.decide import decide, flips
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from foils import altered
 from lessoncheck.audit.bundle import lesson_names, load_bundle, read_named
 from lessoncheck.audit.bundled_claims import prepare, with_findings
-from lessoncheck.audit.foils import altered
 from lessoncheck.audit.seals import bind_sealed
 from lessoncheck.claims.decide import decide
 from lessoncheck.model.lesson import Prose

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from foils import altered
 from lessoncheck import (
     Picture,
     Stated,
@@ -15,7 +16,6 @@ from lessoncheck import (
     on_average,
     unchecked,
 )
-from lessoncheck.audit.foils import altered
 from lessoncheck.claims.decide import decide
 
 TRUE, FALSE = expect(True, "fine"), expect(False, "broken")

@@ -60,10 +60,8 @@ def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]
     new = [Binding(it, problem=unsealed) for it in bundle.claims if not bundle.has_sealed(it)]
     claims = list(filter(bundle.has_sealed, bundle.claims))
     if lessons is None:
-        return Review(bundle.name, ()), [
-            *new,
-            *(bind_to_seal(c, bundle.seals[c.id]) for c in claims),
-        ]
+        recorded = [bind_to_seal(it, bundle.seals[it.id]) for it in claims]
+        return Review(bundle.name, ()), [*new, *recorded]
     try:
         lesson = read_named(lessons, bundle.name)
     except UnreadableLessonError as error:
@@ -75,9 +73,7 @@ def prepare(bundle: Bundle, lessons: Path | None) -> tuple[Review, list[Binding]
 
 
 def with_findings(
-    review: Review,
-    bindings: Sequence[Binding],
-    decided: Mapping[str, Evidence],
+    review: Review, bindings: Sequence[Binding], decided: Mapping[str, Evidence]
 ) -> Review:
     needs_text = {it.claim.id for it in bindings if it.claim.takes("cells")}
 
@@ -97,7 +93,7 @@ def with_figures(reviews: list[Review]) -> list[Review]:
 
 
 def _draws(lesson: Lesson) -> bool:
-    return any(isinstance(it, Code) and "matplotlib" in it.source for it in lesson.blocks)
+    return any("matplotlib" in it.source for it in lesson.codes.values())
 
 
 def _task(binding: Binding) -> _Task:

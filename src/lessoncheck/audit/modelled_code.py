@@ -28,9 +28,8 @@ def _parts(codes: tuple[tuple[int, Code], ...]) -> list[tuple[int, str, set[int]
     steps = [(at, it) for at, cell in codes for it in statements(cell)]
     groups = defaultdict(list)
     for at, step in steps:  # a cell that lends only an import has no other say in the results
-        groups[at, step if isinstance(step.node, ast.Import | ast.ImportFrom) else None].append(
-            step
-        )
+        is_import = isinstance(step.node, ast.Import | ast.ImportFrom)
+        groups[at, step if is_import else None].append(step)
     return [
         (at, "\n".join(step.source for step in group), set(_reach(group, steps)))
         for (at, _), group in groups.items()

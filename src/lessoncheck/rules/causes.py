@@ -35,12 +35,12 @@ def _after_failures(finding: Finding, known: Diagnosis) -> Finding:
     if finding.verdict == "unchecked":
         return finding
     if finding.verdict != "error" and known.behind(finding, known.mocked):
-        return _withdrawn(finding, "unchecked", MOCKED)
+        return withdrawn(finding, "unchecked", MOCKED)
     causes = known.behind(finding, known.after_failures)
     # What a cell did print bears a sentence out, whatever went wrong around it.
     if not causes or (finding.verdict == "holds" and not finding.reads):
         return finding
-    return _withdrawn(finding, "unchecked", f"Not decided: it may be {follows(causes[0])}")
+    return withdrawn(finding, "unchecked", f"Not decided: it may be {follows(causes[0])}")
 
 
 def _may_be_chance(finding: Finding, known: Diagnosis) -> bool:
@@ -91,13 +91,13 @@ def doubting_ties(findings: list[Finding], case: Case) -> list[Finding]:
 
 def _as_chance(finding: Finding, known: Diagnosis) -> Finding:
     calls = known.behind(finding, known.variation.draws)
-    is_own = not calls and known.is_drawn(finding)
-    cause = "an unseeded call of its own" if is_own else known.variation.naming(calls)
+    draws_itself = not calls and known.is_drawn(finding)
+    cause = "an unseeded call of its own" if draws_itself else known.variation.naming(calls)
     message = f"It is not reproducible: it depends on {cause}."
-    return replace(_withdrawn(finding, "suspect", message), unsteady=True)
+    return replace(withdrawn(finding, "suspect", message), unsteady=True)
 
 
-def _withdrawn(finding: Finding, verdict: Verdict, message: str) -> Finding:
+def withdrawn(finding: Finding, verdict: Verdict, message: str) -> Finding:
     return replace(finding, verdict=verdict, message=message, suggestion=None, edits=())
 
 

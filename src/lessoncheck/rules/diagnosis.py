@@ -12,8 +12,9 @@ from lessoncheck.model.run import CellRun, Failure, Run
 from lessoncheck.rules.knock_on import knock_ons
 from lessoncheck.rules.outputs.compare_cell import allowances_of, compare_cell, shows_failure
 from lessoncheck.rules.outputs.compare_text import Allowances
-from lessoncheck.rules.variation import Variation, spoken
+from lessoncheck.rules.variation import Variation
 from lessoncheck.source.flow import Causes, Spread, spread_of
+from lessoncheck.text.phrases import spoken
 
 MOCKED = "Not compared: it depends on a mock, and a reader has the real value."
 _ASKS_THE_MACHINE = re.compile(
@@ -29,18 +30,11 @@ class Diagnosis:
     lesson: Lesson
     run: Run
     shown: Mapping[int, Output]  # by the index of its code
-    allowances: Mapping[
-        int, Allowances
-    ]  # of the cells that ran; like the rest, by the block's index
+    allowances: Mapping[int, Allowances]  # of the cells that ran, by the block's index
     failures: Mapping[int, Failure]  # those that the lesson does not expect
     after_failures: Spread
     variation: Variation
     cut_short: int | None
-
-    @cached_property
-    def positions(self) -> Mapping[int, int]:
-        """For each code block, how many there are up to and including it."""
-        return {index: count for count, index in enumerate(self.lesson.codes, start=1)}
 
     @cached_property
     def mocked(self) -> Spread:
@@ -61,7 +55,7 @@ class Diagnosis:
         if finding.reads and self.run.executed:
             return finding.reads.after
         index = self.origin_of(finding)
-        return None if index is None else self.positions[index]
+        return None if index is None else self.variation.positions[index]
 
     def behind(self, finding: Finding, spread: Spread) -> Causes:
         if finding.reads:
@@ -71,8 +65,8 @@ class Diagnosis:
 
     def is_drawn(self, finding: Finding) -> bool:
         """Whether an unseeded draw reaches it, be that one of a cell or of its own pin."""
-        own = finding.reads is not None and finding.reads.after in self.run.probes_drew_after
-        return own or bool(self.behind(finding, self.variation.draws))
+        by_pin = finding.reads is not None and finding.reads.after in self.run.probes_drew_after
+        return by_pin or bool(self.behind(finding, self.variation.draws))
 
 
 def diagnose(case: Case) -> Diagnosis:

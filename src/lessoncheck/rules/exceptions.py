@@ -27,19 +27,19 @@ def _check(case: Case) -> Iterator[Finding]:
             yield _on_code(known, index, code)
 
 
-def _on_code(case: Diagnosis, index: int, code: Code) -> Finding:
-    if index not in case.allowances:
-        return _about_code(case.lesson, code, why_not_run(code, case.run))
-    if failure := case.failures.get(index):
-        if causes := case.after_failures.cells.get(index):
-            return _about_code(case.lesson, code, f"{failure.name}: {follows(causes[0])}")
-        if case.variation.random.get(index):
-            cause = case.variation.naming(case.variation.calls_behind(index))
-            return _about_code(case.lesson, code, f"{failure.name}, in some runs: see {cause}.")
-        return _raised(case.lesson, code, failure)
-    failure = case.run.cells[index].failure
+def _on_code(known: Diagnosis, index: int, code: Code) -> Finding:
+    if index not in known.allowances:
+        return _about_code(known.lesson, code, why_not_run(code, known.run))
+    if failure := known.failures.get(index):
+        if causes := known.after_failures.cells.get(index):
+            return _about_code(known.lesson, code, f"{failure.name}: {follows(causes[0])}")
+        if known.variation.random.get(index):
+            cause = known.variation.naming(known.variation.calls_behind(index))
+            return _about_code(known.lesson, code, f"{failure.name}, in some runs: see {cause}.")
+        return _raised(known.lesson, code, failure)
+    failure = known.run.cells[index].failure
     ended = f"It raised {failure.name}, as it may" if failure else "It ran without error"
-    return _about_code(case.lesson, code, f"{ended}, and shows no output to compare.")
+    return _about_code(known.lesson, code, f"{ended}, and shows no output to compare.")
 
 
 def _raised(lesson: Lesson, code: Code, failure: Failure) -> Finding:

@@ -7,11 +7,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from lessoncheck.model.finding import Finding
 from lessoncheck.model.lesson import Block, Code, Lesson, Located, Output, Place, Prose, Table
 from lessoncheck.model.rule import Case
+from lessoncheck.rules.causes import withdrawn
 from lessoncheck.rules.registry import RULES, no_such_rule
 from lessoncheck.text.markup import comments
 
@@ -36,11 +36,12 @@ def with_ignored(findings: list[Finding], case: Case) -> list[Finding]:
                 for line in _lines(block):
                     ignored[line] |= names
 
-    def is_ignored(it: Finding) -> bool:
+    def heeding(it: Finding) -> Finding:
         here = ignored.get((it.cell, it.in_notebook_output, it.line), ())
-        return it.rule in case.settings.ignore or it.rule in here
+        is_ignored = it.rule in case.settings.ignore or it.rule in here
+        return withdrawn(it, "unchecked", f"Ignored: {it.message}") if is_ignored else it
 
-    return [*misspelt, *(_silenced(it) if is_ignored(it) else it for it in findings)]
+    return [*misspelt, *map(heeding, findings)]
 
 
 def _in_blocks(lesson: Lesson) -> Iterator[tuple[int, Place, str]]:
@@ -79,11 +80,6 @@ def _lines(block: Block) -> Iterator[_Line]:
     # An output that lacks its last line is reported just past its end.
     end = block.last_line + 1 + isinstance(block, Output)
     return ((block.cell, in_output, line) for line in range(block.line, end))
-
-
-def _silenced(finding: Finding) -> Finding:
-    message = f"Ignored: {finding.message}"
-    return replace(finding, verdict="unchecked", message=message, suggestion=None, edits=())
 
 
 def _unknown(lesson: Lesson, place: Place, name: str) -> Finding:

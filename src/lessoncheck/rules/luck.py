@@ -12,7 +12,8 @@ from lessoncheck.model.run import Request, Run
 from lessoncheck.rules.causes import subject_of
 from lessoncheck.rules.diagnosis import diagnose
 from lessoncheck.rules.registry import RULES
-from lessoncheck.rules.variation import Variation, spoken
+from lessoncheck.rules.variation import Variation
+from lessoncheck.text.phrases import spoken
 
 _DECIDED = ("holds", "wrong")
 _USES_CHANCE = re.compile(r"random|seed|rng", re.IGNORECASE)
@@ -38,16 +39,16 @@ def with_luck(
     findings: Sequence[Finding], lesson: Lesson, reruns: Sequence[tuple[Request, Run]]
 ) -> tuple[Finding, ...]:
     checks = dict.fromkeys(it.check for it in RULES.values() if it.reseeded and it.check)
-    trials: dict[object, list[Finding | str]] = defaultdict(list)
+    outcomes: dict[object, list[Finding | str]] = defaultdict(list)
     for request, run in reruns:
         case = Case(lesson, run, request.settings)
         for other in (it for check in checks for it in check(case)):
             if other.reads:
-                trials[subject_of(other)].append(_obstacle(other, case) or other)
+                outcomes[subject_of(other)].append(_obstacle(other, case) or other)
     first, *rest = (run for _, run in reruns)
     variation = Variation(lesson.codes, replace(first, repeats=tuple(rest)), {})
     return tuple(
-        _weighed(it, trials[subject_of(it)], variation) if _is_at_stake(it) else it
+        _weighed(it, outcomes[subject_of(it)], variation) if _is_at_stake(it) else it
         for it in findings
     )
 
@@ -68,15 +69,15 @@ def _obstacle(other: Finding, case: Case) -> str | None:
     return other.message if other.verdict == "error" else None
 
 
-def _weighed(finding: Finding, trials: Sequence[Finding | str], variation: Variation) -> Finding:
+def _weighed(finding: Finding, outcomes: Sequence[Finding | str], variation: Variation) -> Finding:
     assert finding.reads
-    tried = [it for it in trials if isinstance(it, Finding) and it.verdict in _DECIDED]
+    tried = [it for it in outcomes if isinstance(it, Finding) and it.verdict in _DECIDED]
     against = [it for it in tried if it.verdict == "wrong"]
-    obstacles = [it for it in trials if isinstance(it, str)]
+    obstacles = [it for it in outcomes if isinstance(it, str)]
     remarks = [_tally(finding, tried, _varied(finding.reads, variation))] if tried else []
     if obstacles:
         remarks.append(
-            f"Under {len(obstacles)} of {len(trials)} seeds there is no verdict: {obstacles[0]}"
+            f"Under {len(obstacles)} of {len(outcomes)} seeds there is no verdict: {obstacles[0]}"
         )
     codes = list(variation.codes.values())[: finding.reads.after]
     is_untried = obstacles and any(_USES_CHANCE.search(code.source) for code in codes)
@@ -95,16 +96,12 @@ def _weighed(finding: Finding, trials: Sequence[Finding | str], variation: Varia
 
 def _tally(finding: Finding, tried: Sequence[Finding], varied: str) -> str:
     """No flips mean little if nothing moved, as in a cross-validation that does not shuffle."""
-    if not varied and {(it.verdict, it.observed) for it in tried} == {
-        (finding.verdict, finding.observed)
-    }:
+    results = {(it.verdict, it.observed) for it in tried}
+    if not varied and results == {(finding.verdict, finding.observed)}:
         return "No seed reaches it."
     true = sum(it.verdict == "holds" for it in tried)
-    subject = (
-        "Leaving aside the results that it quotes, it"
-        if re.search(r"\d", finding.statement or "")
-        else "It"
-    )
+    has_figures = re.search(r"\d", finding.statement or "")
+    subject = "Leaving aside the results that it quotes, it" if has_figures else "It"
     cause = varied or "the seeds before it"
     return (
         f"{subject} is true for {true} of {len(tried)} seeds besides its own. What varied: {cause}."
@@ -114,7 +111,6 @@ def _tally(finding: Finding, tried: Sequence[Finding], varied: str) -> str:
 def _varied(reads: Reads, variation: Variation) -> str:
     calls = variation.draws.behind(reads.names, after=reads.after)
     named = [f"{variation.names[at] or 'the generator'} at {spoken(at)}" for at in calls]
-    return "; ".join(
-        named
-        + ["a draw of its own"] * (not named and reads.after in variation.run.probes_drew_after)
-    )
+    if not named and reads.after in variation.run.probes_drew_after:
+        return "a draw of its own"
+    return "; ".join(named)

@@ -19,8 +19,8 @@ def for_first_repeat(case: Case, findings: Sequence[Finding]) -> int | None:
     if not (decided or known.variation.exposed):
         return None
     first_slow = known.variation.first_slow
-    first_draw = next((known.positions[at] for at in known.variation.draws.cells), inf)
-    positions = _exposed(known, first_slow)
+    first_draw = next((known.variation.positions[at] for at in known.variation.draws.cells), inf)
+    positions = _exposed(known)
     for finding, position in decided:
         may_vary = finding.verdict in ("wrong", "suspect") and (
             first_draw <= position < first_slow  # data can flow in ways that the code does not show
@@ -39,15 +39,15 @@ def for_further_repeats(case: Case, findings: Sequence[Finding]) -> int | None:
     drawn = [(it, position) for it, position in _decided(findings, known) if known.is_drawn(it)]
     tied = [at for it, at in drawn if it.verdict == "wrong" or (it.reads and not it.unsteady)]
     if not (variation.varying or any(it.unsteady for it, _ in drawn)):
-        tied += [*(known.positions[at] for at in variation.exposed), *(at for _, at in drawn)]
+        tied += [*(variation.positions[at] for at in variation.exposed), *(at for _, at in drawn)]
     tied = [at for at in tied if at < variation.first_slow and variation.is_repeated_to(at)]
     return max(tied, default=None)
 
 
 def uses_hashes(case: Case, blocks: int) -> bool:
     """Whether the order of a set could show in so many code blocks."""
-    known = case.shared(diagnose)
-    return any(known.positions[at] <= blocks for at in known.variation.unsteady.cells)
+    variation = case.shared(diagnose).variation
+    return any(variation.positions[at] <= blocks for at in variation.unsteady.cells)
 
 
 # The hidden seeds of each round of repeats. A fair coin ties under all 16 once in 32,768 times.
@@ -63,13 +63,14 @@ def _decided(findings: Sequence[Finding], known: Diagnosis) -> list[tuple[Findin
     return [(it, position) for it, position in placed if position is not None]
 
 
-def _exposed(known: Diagnosis, first_slow: float) -> list[int]:
+def _exposed(known: Diagnosis) -> list[int]:
     """A slow search that draws, and whose scores differ from those shown, needs no more proof."""
-    exposed = known.variation.exposed
-    late = {at: _fractions(known, at) for at in exposed if known.positions[at] >= first_slow}
+    variation = known.variation
+    exposed, positions = variation.exposed, variation.positions
+    late = {at: _fractions(known, at) for at in exposed if positions[at] >= variation.first_slow}
     if any(fractions and all(fractions) for fractions in late.values()):
         exposed = [at for at in exposed if at not in late or not all(late[at])]
-    return [known.positions[at] for at in exposed]
+    return [positions[at] for at in exposed]
 
 
 def _fractions(known: Diagnosis, at: int) -> list[bool]:

@@ -6,8 +6,8 @@ from lessoncheck.model.finding import Finding
 from lessoncheck.model.lesson import Place
 from lessoncheck.model.rule import Case, Rule
 from lessoncheck.rules.diagnosis import diagnose
-from lessoncheck.rules.variation import spoken
 from lessoncheck.source.flow import joined
+from lessoncheck.text.phrases import spoken
 
 
 def _check(case: Case) -> Iterator[Finding]:

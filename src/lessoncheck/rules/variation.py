@@ -18,6 +18,7 @@ from lessoncheck.source.clock import READS_CLOCK
 from lessoncheck.source.cost import rough_seconds
 from lessoncheck.source.flow import Causes, Spread, Statement, spread_of, stands_at
 from lessoncheck.text.noise import has_substance, without_noise
+from lessoncheck.text.phrases import spoken
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,12 @@ class Variation:
 
         def call_in(index: int, statement: Statement) -> Place | None:
             code = self.codes[index]
-            own = (
+            here = (
                 it
                 for it in heard[index]
                 if not it.statement or stands_at(statement, code, it.statement)
             )
-            draw = next(own, None)
+            draw = next(here, None)
             if draw is None and (call := unheard.search(statement.source)):
                 row = min(statement.source.count("\n", 0, call.end()), len(statement.lines) - 1)
                 place = Place(code.cell, statement.lines[row])
@@ -100,7 +101,7 @@ class Variation:
             if not self.run.cells[index].failure
             if not any(index in it.cells for it in self.repeats)
             # A tie under a few seeds must not be all that lets a lesson pass.
-            or (not self.varying and self._positions[index] >= self.first_slow)
+            or (not self.varying and self.positions[index] >= self.first_slow)
         }
         return dict(sorted((untried | self.varying).items()))
 
@@ -113,10 +114,11 @@ class Variation:
     def first_slow(self) -> float:
         """How many code blocks there are up to the first that is too slow for many repeats."""
         slow = (at for at in self.run.cells if rough_seconds(self.codes[at].source) >= 1)
-        return next((self._positions[at] for at in slow), inf)
+        return next((self.positions[at] for at in slow), inf)
 
     @cached_property
-    def _positions(self) -> Mapping[int, int]:
+    def positions(self) -> Mapping[int, int]:
+        """For each code block, how many there are up to and including it."""
         return {index: count for count, index in enumerate(self.codes, start=1)}
 
     def is_repeated_to(self, position: int) -> bool:
@@ -172,10 +174,6 @@ class Variation:
             return Place(self.codes[index].cell, statement.lines.start)
 
         return spread_of(self.codes, self.run.cells, place)
-
-
-def spoken(place: Place) -> str:
-    return f"cell {place.cell}, line {place.line}" if place.cell else f"line {place.line}"
 
 
 def _shows_results(code: Code, cell: CellRun) -> bool:

@@ -6,11 +6,11 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from lessoncheck.model.lesson import Code
-from lessoncheck.source.names import names_in, parse_cell
+from lessoncheck.source.names import names_in, top_level
 from lessoncheck.source.prints import Slot, is_print, parts_of, slots_of
 from lessoncheck.text import noise
 
@@ -55,10 +55,8 @@ def find_timings(codes: Mapping[int, Code]) -> Timings:
     touched = _touched_by_the_clock(codes)
     samples, last_in = [], set()
     for index, code in codes.items():
-        tree = parse_cell(code.source)
-        if not (tree and tree.body):
-            continue
-        for node, names in _texts_in(tree, readings):
+        body = top_level(code.source)
+        for node, names in _texts_in(body, readings):
             timed = [
                 slot
                 for slot in slots_of(node)
@@ -66,7 +64,7 @@ def find_timings(codes: Mapping[int, Code]) -> Timings:
             ]
             patterns |= {_pattern(it): None for it in timed if _WORD.search(it.before + it.after)}
             samples.append(_sample(node, {slot.value for slot in timed}))
-        if isinstance(last := tree.body[-1], ast.Expr):
+        if body and isinstance(last := body[-1], ast.Expr):
             match parts_of(last.value):
                 case [ast.expr() as value] if _is_reading(value, readings):
                     last_in.add(index)
@@ -82,15 +80,14 @@ def module_may_print_times(source: str) -> bool:
     return not (is_worded_here or _PRINT_NO_TIMES.issuperset(_IMPORTED.findall(source)))
 
 
-def _texts_in(tree: ast.AST, readings: set[str]) -> Iterator[tuple[ast.expr, set[str]]]:
+def _texts_in(nodes: Iterable[ast.AST], readings: set[str]) -> Iterator[tuple[ast.expr, set[str]]]:
     """Each print call and string in turn, with the names that hold a reading at that point."""
-    pending = list(ast.iter_child_nodes(tree))[::-1]
+    pending = list(nodes)[::-1]
     while pending:
         match node := pending.pop():
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
-                yield from _texts_in(
-                    node, set()
-                )  # an outer name may hold anything when it is called
+                # An outer name may hold anything when it is called.
+                yield from _texts_in(ast.iter_child_nodes(node), set())
                 continue
             case ast.Assign(targets=[target], value=value) if _is_reading(value, readings):
                 readings |= {ast.unparse(target)}
@@ -130,8 +127,7 @@ def _touched_by_the_clock(codes: Mapping[int, Code]) -> set[str]:
     """The names that a reading may have reached, through a function or a list."""
     touched: set[str] = set()
     parameters: dict[str, set[str]] = {}
-    trees = filter(None, (parse_cell(code.source) for code in codes.values()))
-    for statement in (statement for tree in trees for statement in tree.body):
+    for statement in (it for code in codes.values() for it in top_level(code.source)):
         if isinstance(statement, ast.FunctionDef):
             parameters[statement.name] = {it.arg for it in statement.args.args}
         names = names_in(source := ast.unparse(statement))

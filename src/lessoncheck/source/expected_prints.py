@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lessoncheck.source.names import parse_cell
+from lessoncheck.source.names import called_name, parse_cell
 from lessoncheck.source.prints import Part, is_print, parts_of
 
 _PRINTERS = {"print", "pprint", "display", "help", "info", "print_summary"}
@@ -43,13 +43,13 @@ class Template(NamedTuple):
 
     def _fits_reworded(self, text: str) -> bool:
         """A long line is still that line when a word or two in it has been changed."""
-        own, shown = _WORD.findall(" ".join(self.parts)), _WORD.findall(text)
-        if not own or not -1 <= len(shown) - len(own) <= 2 * (len(self.parts) - 1) + 1:
+        ours, shown = _WORD.findall(" ".join(self.parts)), _WORD.findall(text)
+        if not ours or not -1 <= len(shown) - len(ours) <= 2 * (len(self.parts) - 1) + 1:
             return False
-        if len(own) < 5:  # too short to lose a word, but its punctuation may differ
+        if len(ours) < 5:  # too short to lose a word, but its punctuation may differ
             closing = self.parts[-1][-1:]
-            return closing in ("!", "?") and text.endswith(closing) and shown[: len(own)] == own
-        return len(set(own) - set(shown)) <= 1 + len(own) // 8 and len(set(own) & set(shown)) > 3
+            return closing in ("!", "?") and text.endswith(closing) and shown[: len(ours)] == ours
+        return len(set(ours) - set(shown)) <= 1 + len(ours) // 8 and len(set(ours) & set(shown)) > 3
 
 
 @dataclass
@@ -101,17 +101,10 @@ def printing_of(source: str, functions: dict[str, Printing]) -> Printing:
                     isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node)
                 )
     if tree.body and isinstance(last := tree.body[-1], ast.Expr) and not source.endswith(";"):
-        name = _called(last.value)
+        name = called_name(last.value)
         silent = name in _PRINTERS or _SILENT.fullmatch(name)
         result.echoes = functions[name].echoes if name in functions else not silent
     return result
-
-
-def _called(node: ast.AST) -> str:
-    match node:
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
-            return name
-    return ""
 
 
 def _printed_by(statement: ast.AST, functions: dict[str, Printing]) -> Printing:
@@ -119,11 +112,11 @@ def _printed_by(statement: ast.AST, functions: dict[str, Printing]) -> Printing:
     for node in ast.walk(statement):
         if not isinstance(node, ast.Call):
             continue
-        if _called(node) in functions:
-            result.include(functions[_called(node)])
+        if called_name(node) in functions:
+            result.include(functions[called_name(node)])
         elif is_print(node):
             result.include(_printed_lines(parts_of(node)))
-        elif _called(node) in _PRINTERS or any(key.arg == "verbose" for key in node.keywords):
+        elif called_name(node) in _PRINTERS or any(key.arg == "verbose" for key in node.keywords):
             result.include(Printing(prints=True, unworded=True, spaced=True))
     return result
 

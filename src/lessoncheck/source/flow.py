@@ -43,6 +43,11 @@ def statements(code: Code) -> Iterator[Statement]:
         yield Statement(whole[first:end] or whole[-1:], "\n".join(lines[first:end]), node)
 
 
+def place_in(code: Code, line: int) -> Place:
+    """Of a line of its source, from 1. Included code has more than the one that stands for it."""
+    return Place(code.cell, min(code.line + line - 1, code.last_line))
+
+
 def stands_at(statement: Statement, code: Code, place: Place | None) -> bool:
     return place is not None and place.cell == code.cell and place.line in statement.lines
 
@@ -91,9 +96,9 @@ class Spread:
             changed -= self.modules | self.definitions.keys()
             self.causes.update(dict.fromkeys(names.bound | changed, causes))
 
-    def follow(self, index: int, statement: Statement, own: Place | None = None) -> None:
-        """Take in a statement, which is a cause itself if `own` is given."""
-        causes = joined([self.causes_of(statement), (own,) if own else ()])
+    def follow(self, index: int, statement: Statement, start: Place | None = None) -> None:
+        """Take in a statement, which is a cause itself if `start` is given."""
+        causes = joined([self.causes_of(statement), (start,) if start else ()])
         self.record(statement, causes)
         if causes:
             self.cells[index] = joined([self.cells.get(index, ()), causes])

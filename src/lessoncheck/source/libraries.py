@@ -75,14 +75,14 @@ def parameters(path: str, hops: int = 4) -> frozenset[str] | None:
     """Those of a function or class. None if it takes any keyword, or is not found."""
     module, _, name = path.rpartition(".")
     text = _text(module)
-    if own := re.search(rf"\nclass {name}\b.*+((?:\n(?!class |def ).*+)*+)", text):
-        signatures = re.findall(r"\n    def __init__\((.*?)\)(?::| ->)", own[1], re.DOTALL)
+    if body := re.search(rf"\nclass {name}\b.*+((?:\n(?!class |def ).*+)*+)", text):
+        signatures = re.findall(r"\n    def __init__\((.*?)\)(?::| ->)", body[1], re.DOTALL)
     else:
         signatures = re.findall(rf"\ndef {name}\((.*?)\)(?::| ->)", text, re.DOTALL)
     if signatures:
         joined = re.sub("#.*", "", "\n,".join(signatures))
         return None if "**" in joined else frozenset(re.findall(r"(?:^|,)\s*(\w+)", joined))
-    for origin, imported in _imports(module) if hops and not own else ():
+    for origin, imported in _imports(module) if hops and not body else ():
         if name in imported and origin:
             return parameters(f"{origin}.{name}", hops - 1)
     return None

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -35,8 +36,28 @@ def parse_cell(source: str) -> ast.Module | None:
     return None
 
 
+def top_level(source: str) -> list[ast.stmt]:
+    """The statements of a cell, or none if it does not parse."""
+    tree = parse_cell(source)
+    return tree.body if tree else []
+
+
 def without_magics(source: str) -> str:
     return _MAGIC_LINE.sub(r"\1pass", _TIMED.sub(r"\1", source))
+
+
+def last_name(node: ast.AST) -> str:
+    """`c` for `c` and for `a.b.c`."""
+    return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def called_name(node: ast.AST) -> str:
+    """`c` for `c()` and for `a.b.c()`, and nothing for what is not a call."""
+    return last_name(node.func) if isinstance(node, ast.Call) else ""
+
+
+def assigned_in(nodes: Iterable[ast.AST]) -> list[str]:
+    return [it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)]
 
 
 def names_in(source: str) -> Names:
@@ -84,9 +105,9 @@ def changes_of_call(definition: ast.stmt, *, given: frozenset[str]) -> set[str]:
     nodes = list(ast.walk(definition))
     changed = {name for node in nodes for it in _changed_by(node) if (name := _variable(it))}
     parameters = {node.arg for node in nodes if isinstance(node, ast.arg)} - {"self"}
-    own = {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
+    local = parameters.union(assigned_in(nodes))
     declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    return (changed - own - parameters) | declared | (given if changed & parameters else set())
+    return (changed - local) | declared | (given if changed & parameters else set())
 
 
 def _changed_by(node: ast.AST) -> list[ast.expr]:

@@ -1,6 +1,7 @@
 """Cut prose into sentences, keeping their offsets."""
 
 import re
+from collections.abc import Iterable
 
 from lessoncheck.text.markup import without_comments
 
@@ -27,3 +28,9 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
         start = indent + following
     spans.append((start, len(text)))
     return [(start, end) for start, end in spans if text[start:end].strip()]
+
+
+def gaps_around(text: str, spans: Iterable[tuple[int, int]], start: int, end: int) -> list[str]:
+    """What stands before, between and after the spans, from `start` to `end`."""
+    edges = [start, *(edge for span in spans for edge in span), end]
+    return [text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]

@@ -13,7 +13,7 @@ from lessoncheck.read.table_syntax import is_pipe_rule
 from lessoncheck.report.html.clean import Clean, clean_html
 from lessoncheck.report.html.highlight import highlighted
 from lessoncheck.report.html.images import image_at
-from lessoncheck.report.html.marks import Tags, weave, words_of
+from lessoncheck.report.html.marks import Tags, bare_text, weave
 from lessoncheck.report.html.nesting import Nesting, cleaned_between_folds
 from lessoncheck.report.html.notes import Note
 from lessoncheck.report.html.original import Original
@@ -129,6 +129,6 @@ def _first_faithful(render: Callable[[str], str], text: str, tagged: Iterable[st
     """The first tagged form that reads as the text does without tags, or else the text itself."""
     bare = render(text)
     for attempt in tagged:
-        if attempt != text and words_of(html := render(attempt)) == words_of(bare):
+        if attempt != text and bare_text(html := render(attempt)) == bare_text(bare):
             return html
     return bare

@@ -8,7 +8,7 @@ a class or an id through, and a lesson has no way to forge a verdict.
 import re
 import secrets
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from markupsafe import Markup
@@ -56,7 +56,7 @@ def untagged(text: str) -> str:
     return _TAG.sub("", text)
 
 
-def words_of(html: str) -> str:
+def bare_text(html: str) -> str:
     """The text alone, to tell whether tags have changed the way it was read."""
     return "".join(_ELEMENT.sub("", untagged(html)).split())
 
@@ -133,10 +133,6 @@ def _written(piece: _Piece) -> str:
         " ".join(name for name, applies in classes.items() if applies),
         notes[0].id,
         " ".join(note.id for note in notes),
-        _distinct(note.label for note in notes),
+        "; ".join(dict.fromkeys(note.label for note in notes)),
         Markup(piece.html),
     )
-
-
-def _distinct(labels: Iterable[str]) -> str:
-    return "; ".join(dict.fromkeys(labels))

@@ -5,7 +5,7 @@ from html import escape
 
 from math_core import LatexError, LatexToMathML
 
-from lessoncheck.report.html.marks import CLOSING, OPENING, untagged, words_of
+from lessoncheck.report.html.marks import CLOSING, OPENING, bare_text, untagged
 
 MAX_LENGTH = 5000  # characters; a page of derivation is about 2,000
 _GROUP = r"\{(?P<body>(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
@@ -61,7 +61,7 @@ class Maths:
         safe = not _DEFINITION.search(bare) and self._mathml(grouped, display) == formula
         for attempt in attempts if safe else ():
             marked = self._mathml(attempt, display)
-            if marked and words_of(marked) == words_of(formula):
+            if marked and bare_text(marked) == bare_text(formula):
                 return marked
         return "".join([*re.findall(OPENING, tex), formula, *re.findall(CLOSING, tex)])
 

@@ -10,7 +10,7 @@ from lessoncheck.model.finding import Reads
 from lessoncheck.model.lesson import Lesson, Place
 from lessoncheck.report.html.highlight import python_html
 from lessoncheck.report.html.places import Places
-from lessoncheck.source.names import names_of, parse_cell
+from lessoncheck.source.names import names_of, top_level
 
 EXCERPT_LINES, EXCERPT_WIDTH = 8, 200  # a reminder of the cell; the link leads to all of it
 
@@ -45,8 +45,8 @@ def _excerpt(source: str, row: int, names: frozenset[str] | None) -> Markup:
 
 def _producing(source: str, names: frozenset[str] | None) -> list[int]:
     """The rows that set these variables. Without any, those that print."""
-    tree, rows = parse_cell(source), set[int]()
-    for statement in tree.body if tree else ():
+    rows: set[int] = set()
+    for statement in top_level(source):
         used = names_of(statement)
         if names & (used.bound | used.changed) if names else "print" in used.read:
             rows.update(range(statement.lineno - 1, statement.end_lineno or 0))

@@ -81,11 +81,8 @@ def _overview(chapters: Sequence[Chapter], render: Callable[..., str]) -> str:
     problems = [(note, chapter) for chapter in chapters for note in chapter.problems]
     names = [PurePosixPath(chapter.review.name) for chapter in chapters]
     files = Counter(name.name for name in names)
-    shared = (
-        [it for it in names[0].parents if all(it in name.parents for name in names)]
-        if names
-        else []
-    )
+    folders = names[0].parents if names else ()
+    shared = [it for it in folders if all(it in name.parents for name in names)]
     return render(
         "overview.html",
         folder=f"{shared[0]}/" if shared and shared[0].name else "",

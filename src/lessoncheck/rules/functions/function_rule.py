@@ -43,11 +43,10 @@ def _check(case: Case) -> Iterator[Finding]:
             message = f"`{function.title}` is not checked: {reason}."
         else:
             message = f"`{function.title}` {outcome['clause']}."
-        code = function.code
         yield Finding(
             lesson=case.lesson.name,
-            cell=code.cell,
-            line=min(code.line + function.line - 1, code.last_line),
+            cell=function.place.cell,
+            line=function.place.line,
             rule="function",
             kind="function",
             verdict=outcome["verdict"],

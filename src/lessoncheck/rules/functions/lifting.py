@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from lessoncheck.model.lesson import Code, Lesson
+from lessoncheck.model.lesson import Code, Lesson, Place
 from lessoncheck.rules.functions.quantities import is_slope_of, quantity_named
-from lessoncheck.source.names import names_of, parse_cell
+from lessoncheck.source.flow import place_in
+from lessoncheck.source.names import names_of, top_level
 
 _EXERCISE = re.compile(r"(?i)\b(?:todo|your (?:code|answer|solution)|fill in|implement)\b")
 _CALLS = ("__call__", "forward", "loss", "transform")  # the class's name says what these compute
 
 
-class Statement(NamedTuple):
+class _TopLevel(NamedTuple):
     after: int  # how many code blocks there are, up to and including its own
     code: Code
     node: ast.stmt
@@ -25,7 +26,7 @@ class Statement(NamedTuple):
 class OwnFunction(NamedTuple):
     title: str
     code: Code
-    line: int  # within the code, from 1
+    place: Place
     after: int  # the block by which it has all that it needs, and has been called
     is_stub: bool
     asked: dict[str, Any]  # the probe's argument
@@ -35,8 +36,7 @@ def own_functions(lesson: Lesson) -> Iterator[OwnFunction]:
     codes = [(at, it) for at, it in enumerate(lesson.codes.values(), 1) if it.language == "python"]
     if not any("def " in code.source or "lambda" in code.source for _, code in codes):
         return
-    trees = ((after, code, parse_cell(code.source)) for after, code in codes)
-    statements = [Statement(at, code, it) for at, code, tree in trees if tree for it in tree.body]
+    statements = [_TopLevel(at, code, it) for at, code in codes for it in top_level(code.source)]
     earlier: list[ast.FunctionDef] = []
     for at, (_, _, node) in enumerate(statements):
         owner = node if isinstance(node, ast.ClassDef) else None
@@ -69,7 +69,6 @@ def _quantity(name: str, owner: ast.ClassDef | None) -> str | None:
 
 
 def _differentiates(function: ast.FunctionDef, other: ast.FunctionDef) -> bool:
-
     ours, theirs = ([it.arg for it in each.args.args] for each in (function, other))
     is_named = other.name.lower() in function.name.lower() and len(ours) == len(theirs) == 1
     fits = function.name != "backward" and (is_named or set(ours) == set(theirs))
@@ -77,7 +76,7 @@ def _differentiates(function: ast.FunctionDef, other: ast.FunctionDef) -> bool:
 
 
 def _lifted(
-    statements: list[Statement],
+    statements: list[_TopLevel],
     at: int,
     function: ast.FunctionDef,
     quantity: str,
@@ -89,11 +88,8 @@ def _lifted(
     taken = {
         at: _trimmed(node, {function.name, primal or "", "fit" * (function.name == "transform")})
     }
-    pending, known, free = (
-        [*_globals(taken[at]), *([primal] if primal and not owner else [])],
-        {owner or function.name},
-        [],
-    )
+    pending = [*_globals(taken[at]), *([primal] if primal and not owner else [])]
+    known, free = {owner or function.name}, []
     # As a call would find them: those since its own cell began, then earlier, then later ones.
     nearest = [*range(called_at, -1, -1), *range(called_at + 1, len(statements))]
     nearest.sort(key=lambda n: not after <= statements[n].after <= statements[called_at].after)
@@ -107,6 +103,7 @@ def _lifted(
             else:
                 free.append(name)
     text = "\n".join(code.source.split("\n")[function.lineno - 1 : function.end_lineno])
+    arguments, keywords = (call.args, call.keywords) if call else ([], [])
     asked = {
         "quantity": quantity,
         "name": function.name,
@@ -114,19 +111,18 @@ def _lifted(
         "primal": primal,
         "source": "\n".join(ast.unparse(taken[n]) for n in sorted(taken)),
         "free": sorted(free),
-        "arguments": [ast.unparse(it) for it in call.args] if call else [],
-        "keywords": {it.arg: ast.unparse(it.value) for it in call.keywords if it.arg}
-        if call
-        else {},
+        "arguments": [ast.unparse(it) for it in arguments],
+        "keywords": {it.arg: ast.unparse(it.value) for it in keywords if it.arg},
         "exercise": bool(_EXERCISE.search(text)),
     }
     title = f"{owner}.{function.name}" if owner else function.name
     after = max(statements[n].after for n in (*taken, called_at))
-    return OwnFunction(title, code, function.lineno, after, _is_stub(function), asked)
+    place = place_in(code, function.lineno)
+    return OwnFunction(title, code, place, after, _is_stub(function), asked)
 
 
 def _first_call(
-    statements: list[Statement], at: int, name: str, *, is_method: bool
+    statements: list[_TopLevel], at: int, name: str, *, is_method: bool
 ) -> tuple[int, ast.Call | None]:
     """Outside any function, since only there can the arguments' values be looked up."""
     for n, (_, code, node) in enumerate(statements[at + 1 :], at + 1):
@@ -141,7 +137,7 @@ def _first_call(
     return at, None
 
 
-def _can_be_lifted(statement: Statement) -> bool:
+def _can_be_lifted(statement: _TopLevel) -> bool:
     match statement.node:
         case ast.Assign(value=ast.Constant(value=float(value))):
             return value < 1e-3  # an epsilon; any other number may describe the lesson's data

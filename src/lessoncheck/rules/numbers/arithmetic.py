@@ -113,17 +113,10 @@ def values_of(text: str) -> tuple[float, float] | None:
     tokens = list(_tokens(text)) if len(text) <= 10 * _LONGEST else []
     numbers = [token.number for token in tokens if token.number]
     ranges = [number.bounds if number.measured else (number.meant,) for number in numbers]
-    if (
-        not all(it.symbol for it in tokens)
-        or sum(map(len, ranges)) - len(ranges) > _ROUNDED_OPERANDS
-    ):
-        return None
     try:
-        tree = ast.parse(_python(tokens), mode="eval").body
-        reach = [_evaluate(tree, corner) for corner in product(*ranges)]
+        return _extremes(_parsed(tokens), ranges) if all(it.symbol for it in tokens) else None
     except (SyntaxError, ValueError, ArithmeticError, RecursionError):
         return None
-    return min(reach), max(reach)
 
 
 def is_asserted(around: str) -> bool:
@@ -174,7 +167,7 @@ def _equation(
     if len(left) < 2 or left[0].symbol not in ("n", "(", "frac", "sqrt"):
         return None
     try:
-        tree = ast.parse(_python(left), mode="eval").body
+        tree = _parsed(left)
         values = [number.meant for number in operands]
         value = float(f"{_evaluate(tree, values):.13g}")  # 10 - 9.8 is not quite 0.2 in binary
         if stated.percent and 100 in values and abs(value) > abs(stated.meant) * 10:
@@ -210,11 +203,8 @@ def _equation(
 def _may_be_loose(tree: ast.expr, operands: Sequence[Number], stated: Number) -> bool:
     """Whether the equation is true of unrounded operands, or with "1,234" read the other way."""
     ranges = [n.bounds if _may_be_rounded(n) else (n.meant,) for n in operands]
-    if sum(len(ends) > 1 for ends in ranges) > _ROUNDED_OPERANDS:
-        return True
-    reach = [_evaluate(tree, corner) for corner in product(*ranges)]
-    low, high = stated.bounds
-    if min(reach) <= high and low <= max(reach):
+    reach, (low, high) = _extremes(tree, ranges), stated.bounds
+    if reach is None or (reach[0] <= high and low <= reach[1]):
         return True
     for mark in ",.":
         *others, result = (
@@ -223,6 +213,14 @@ def _may_be_loose(tree: ast.expr, operands: Sequence[Number], stated: Number) ->
         if result.agrees(_evaluate(tree, [number.meant for number in others])):
             return True
     return False
+
+
+def _extremes(tree: ast.expr, ranges: Sequence[Sequence[float]]) -> tuple[float, float] | None:
+    """Its least and greatest value at the ends of its operands' ranges, if those are few enough."""
+    if sum(len(ends) > 1 for ends in ranges) > _ROUNDED_OPERANDS:
+        return None
+    values = [_evaluate(tree, corner) for corner in product(*ranges)]
+    return min(values), max(values)
 
 
 def _is_label(expression: str) -> bool:
@@ -239,7 +237,7 @@ def _may_be_rounded(number: Number) -> bool:
     return number.last_place < -1 or (number.last_place < 0 and number.digits > 2) or number.percent
 
 
-def _python(tokens: Sequence[Token]) -> str:
+def _parsed(tokens: Sequence[Token]) -> ast.expr:
     """The expression in Python's syntax, with n0, n1 and so on for its numbers."""
     parts, count, previous = [], 0, ""
     divides = any(token.symbol in ("/", "frac") for token in tokens)
@@ -255,7 +253,7 @@ def _python(tokens: Sequence[Token]) -> str:
             symbol = "*("  # 2(3 + 1); beside a division its precedence is disputed
         parts.append(symbol)
         previous = token.symbol
-    return " ".join(parts).strip()
+    return ast.parse(" ".join(parts).strip(), mode="eval").body
 
 
 def _evaluate(node: ast.expr, values: Sequence[float]) -> float:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from lessoncheck.rules.numbers.roles import REACH
 from lessoncheck.text.numbers import Number
+from lessoncheck.text.sentences import gaps_around
 from lessoncheck.text.words import Words, stems, words_of
 
 _BOUNDARY = re.compile(
@@ -37,8 +38,7 @@ def shared_clauses(
     text: str, start: int, end: int, figures: Sequence[Number]
 ) -> dict[int, tuple[str, bool]]:
     """Share out the words of a sentence among its figures. Keyed by where a figure starts."""
-    edges = [start, *(edge for n in figures for edge in (n.start, n.end)), end]
-    gaps = [text[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
+    gaps = gaps_around(text, ((it.start, it.end) for it in figures), start, end)
     joined = [bool(_JOINED.fullmatch(gap) and _AND.search(gap)) for gap in gaps]
     breaks = [0, *(at for at in range(1, len(figures)) if not joined[at]), len(figures)]
     clauses = {}

@@ -39,14 +39,14 @@ class Mention:
     block: int  # index in `Lesson.blocks`
     number: Number  # with offsets in the block's text
     other: Number | None = None  # the less likely reading of "1,234"
-    settled: bool = True  # whether the lesson shows which of the two readings it uses
+    is_ambiguous: bool = False  # the lesson does not show which of the two readings it uses
     role: Role = "result"
     scale: float = 1  # 1e6 for "1.2 million"
     sentence: str = ""
     sentence_start: int = 0
     clause: str = ""  # the part of the sentence that is about this number
     lead: str = ""  # the sentence up to the end of that part
-    own_words: Words = frozenset()  # those of the clause, and back to the figure before it
+    nearest_words: Words = frozenset()  # those of the clause, and back to the figure before it
     counts: Words = frozenset()  # what a whole number counts: the word straight after it
     beside: Words = frozenset()  # the telling words that touch it
     compares: bool = False  # "2.6 times", "4 points": it relates two results
@@ -138,7 +138,7 @@ def _in_prose(index: int, block: Prose) -> Iterator[Mention]:
                 sentence_start=left,
                 clause=clause,
                 lead=f"{before} {clause}",
-                own_words=words_of(f"{since} {clause}"),
+                nearest_words=words_of(f"{since} {clause}"),
                 counts=words_of(noun[0] if noun else ""),
                 beside=words_beside(before, after),
                 compares=bool(_COMPARES.match(after) or _FACTOR.search(before[-30:])),
@@ -169,7 +169,7 @@ def _in_table(index: int, table: Table) -> Iterator[Mention]:
                     sentence_start=entry.offset,
                     clause=label,
                     lead=label,
-                    own_words=words_of(label),
+                    nearest_words=words_of(label),
                     beside=words_of(title),
                     entry=(r, c),
                 )
@@ -208,10 +208,10 @@ def _with_readings(mentions: list[Mention], prose: str) -> list[Mention]:
         if other is None:
             return mention
         if commas > dots:
-            return replace(mention, number=other, other=number, settled=False)
+            return replace(mention, number=other, other=number, is_ambiguous=True)
         if english or dots:
             return replace(mention, other=other if "," in number.text else None)
         decimal, whole = (number, other) if "." in number.text else (other, number)
-        return replace(mention, number=decimal, other=whole, settled=False)
+        return replace(mention, number=decimal, other=whole, is_ambiguous=True)
 
     return list(map(read, mentions))

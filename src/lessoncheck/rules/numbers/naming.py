@@ -75,7 +75,7 @@ def is_about_another(mention: Mention, result: Result) -> bool:
 
 def names(mention: Mention, result: Result) -> bool:
     """Whether the words of a number have the result's measure, or most of its printed name."""
-    said = mention.own_words
+    said = mention.nearest_words
     name = {word for word in words_of(result.label or result.source) if word[0].isalpha()}
     named = said & (result.words & MEASURES | result.implied) or 2 * len(name & said) > len(name)
     return bool(named) and not is_about_another(mention, result)

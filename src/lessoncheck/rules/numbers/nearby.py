@@ -85,27 +85,27 @@ def _better_named(mention: Mention, match: Match, results: RunResults) -> list[M
 
 def _better_described(mention: Mention, match: Match, view: View) -> Iterator[Result]:
     """Results that the sentence describes in every way that it describes `match`, and more."""
-    own, clause, lead = match.result, mention.clause_words, mention.lead_words
-    for other in (other for pool in view.near for other in pool.described(lead - own.words)):
-        said = lead if other.words & clause == own.words & clause else clause
+    ours, clause, lead = match.result, mention.clause_words, mention.lead_words
+    for other in (other for pool in view.near for other in pool.described(lead - ours.words)):
+        said = lead if other.words & clause == ours.words & clause else clause
         # The mean of some scores is not one of them, although it has all their words.
-        differs = own.words - other.words - said or said & QUALIFIERS & other.words - own.words
-        alike = other.code == own.code or (other.words & own.words and names(mention, other))
-        if other.words & said > own.words & said and differs and alike:
+        differs = ours.words - other.words - said or said & QUALIFIERS & other.words - ours.words
+        alike = other.code == ours.code or (other.words & ours.words and names(mention, other))
+        if other.words & said > ours.words & said and differs and alike:
             yield other
 
 
 def _newer(mention: Mention, match: Match, view: View) -> list[Result]:
     """What the cell above prints under the label that `match` has in a cell further off."""
-    own, above = match.result, view.adjacent[0] if view.adjacent else None
-    if not above or above.code > mention.block or view.is_adjacent(own):
+    ours, above = match.result, view.adjacent[0] if view.adjacent else None
+    if not above or above.code > mention.block or view.is_adjacent(ours):
         return []
-    if not names(mention, own) or _REFERS_ELSEWHERE.search(mention.sentence):
+    if not names(mention, ours) or _REFERS_ELSEWHERE.search(mention.sentence):
         return []
     return [
         other
-        for other in above.described(mention.own_words)
-        if other.label == own.label != "" and fit(mention, other) >= fit(mention, own)
+        for other in above.described(mention.nearest_words)
+        if other.label == ours.label != "" and fit(mention, other) >= fit(mention, ours)
     ]
 
 
@@ -118,14 +118,14 @@ def _misnamed(
     mention: Mention, match: Match, rivals: list[Match], *, swapped: bool
 ) -> NumberEvidence:
     """`swapped` says that another number has made the opposite mistake."""
-    own, rival = match.result, rivals[0].result
-    message = f"this is {own.quoted}, but the words describe {rival.quoted}"
+    ours, rival = match.result, rivals[0].result
+    message = f"this is {ours.quoted}, but the words describe {rival.quoted}"
     singled_out = len(rivals) == 1 or fit(mention, rivals[1].result) < fit(mention, rival)
     told_apart = _named_apart(mention, rivals[0], match)
     plainly = (
-        (rival.code == own.code or rival.label == own.label != "")
+        (rival.code == ours.code or rival.label == ours.label != "")
         and (names(mention, rival) or (told_apart and gap(mention, rivals[0]) < 0.25))
-        and (told_apart or rival.label == own.label)
+        and (told_apart or rival.label == ours.label)
         and not _REFERS_ELSEWHERE.search(mention.sentence)
     )
     if singled_out and mention.number.measured and mention.precision > 1 and (swapped or plainly):

@@ -17,25 +17,19 @@ _NUMERATOR = re.compile(r"(?<![0-9.,])([0-9]{1,9})\s?/\s?\Z")
 
 def judge_pin(pin: Pin, mention: Mention | None, results: RunResults) -> NumberEvidence:
     """`mention` says how the lesson reads the number, if it has two readings."""
-    run, name = results.run, f"`{pin.expression}`"
+    run = results.run
     answer = run.answers.get(pin.key)
     if pin.number is None:
-        return NumberEvidence(
-            "error", method=f"the pin {name} binds no number: {pin.problem}", basis="pin"
-        )
+        return _undecided(pin, "error", f"binds no number: {pin.problem}")
     if answer is None:
         why = "the run ended before it" if run.executed else "the code was not run"
-        return NumberEvidence(
-            "unchecked", method=f"the pin {name} was not evaluated: {why}", basis="pin"
-        )
+        return _undecided(pin, "unchecked", f"was not evaluated: {why}")
     if isinstance(answer, Failure):
-        return NumberEvidence(
-            "error", method=f"the pin {name} failed: {answer.name}: {answer.message}", basis="pin"
-        )
+        return _undecided(pin, "error", f"failed: {answer.name}: {answer.message}")
 
     text = results.lesson.blocks[pin.block].text
     number, other = (mention.number, mention.other) if mention else (pin.number, None)
-    unsure = mention is not None and not mention.settled
+    unsure = mention is not None and mention.is_ambiguous
     expected, *possible = factors(pin, number, mention, answer, results)
     factor = min([expected, *possible], key=lambda factor: distance(number, answer * factor))
     value = answer * factor
@@ -51,7 +45,7 @@ def judge_pin(pin: Pin, mention: Mention | None, results: RunResults) -> NumberE
 
     def judged(verdict: Verdict, remark: str = "", *, fixable: bool = False) -> NumberEvidence:
         right = number.rewrite(value) if fixable and not above else None
-        message = f"{name} is {observed}{remark}"
+        message = f"`{pin.expression}` is {observed}{remark}"
         return NumberEvidence(verdict, observed, message, basis="pin", right=right, fixable=fixable)
 
     if agrees and factor != expected:
@@ -69,3 +63,7 @@ def judge_pin(pin: Pin, mention: Mention | None, results: RunResults) -> NumberE
         return judged("wrong", ". A pin compares a value, and cannot check a bound")
     one_reading = not unsure or distance(number, value) < 1  # within a factor of e, not of 1000
     return judged("wrong", fixable=one_reading)
+
+
+def _undecided(pin: Pin, verdict: Verdict, why: str) -> NumberEvidence:
+    return NumberEvidence(verdict, method=f"the pin `{pin.expression}` {why}", basis="pin")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lessoncheck.rules.numbers.results import Result
-from lessoncheck.source.names import parse_cell
+from lessoncheck.source.names import top_level
 from lessoncheck.source.prints import is_print, slots_of
 from lessoncheck.text.words import words_of
 
@@ -27,8 +27,7 @@ def model_in(code: str) -> str:
 
 def with_sources(code: str, lines: Sequence[tuple[str, str]]) -> list[tuple[str, list[str]]]:
     """Each line of output with the expressions that printed it, where the code makes that plain."""
-    tree = parse_cell(code)
-    body = tree.body if tree else []
+    body = top_level(code)
     rows = code.encode(errors="replace").split(b"\n")
 
     def written(nodes: Sequence[ast.expr]) -> list[str]:
@@ -71,8 +70,7 @@ def _written(rows: list[bytes], node: ast.expr) -> str:
 
 def data_in(index: int, code: str) -> list[Result]:
     """The lists of numbers written in a cell, one a row, named as the code names them."""
-    tree = parse_cell(code)
-    rows = [row for statement in (tree.body if tree else []) for row in _rows(statement, "")]
+    rows = [row for statement in top_level(code) for row in _rows(statement, "")]
     captions = {len(items): items for _, items in rows if all(isinstance(i, str) for _, i in items)}
     results = []
     for row, (name, items) in enumerate(rows):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from lessoncheck.model.lesson import Emission
 from lessoncheck.text.noise import NOISE, Pattern, as_displayed, without_noise
+from lessoncheck.text.sentences import gaps_around
 from lessoncheck.text.words import Words, stems, words_of
 
 _NUMBER = re.compile(
@@ -141,21 +142,20 @@ def _in_line(
     sources: list[str],
     model: str,
 ) -> Iterator[Result]:
-    edges = [0, *(edge for match in found for edge in match.span()), len(line)]
-    gaps = [line[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True)]
+    gaps = gaps_around(line, (match.span() for match in found), 0, len(line))
     titles = _titles(header, line, found)
     # "60 train, 20 test" puts its labels after the numbers; "train 60, test 20" before them.
     trailing = not stems(gaps[0]) and bool(stems(gaps[-1])) and not titles
-    head, own = _head(gaps[0][-_LABEL:], gaps[1] if len(found) > 1 else "")
+    head, beside = _head(gaps[0][-_LABEL:], gaps[1] if len(found) > 1 else "")
     keys: Words = frozenset()
     for column, match in enumerate(found):
         if trailing:
-            own = gaps[column + 1][:_LABEL]
+            beside = gaps[column + 1][:_LABEL]
         elif column and stems(gaps[column]):
-            own = gaps[column][-_LABEL:]
+            beside = gaps[column][-_LABEL:]
         tail = gaps[-1][:_LABEL] if column == len(found) - 1 and not trailing else ""
         above = titles[column] if titles else header[:_LABEL]
-        label = " ".join(re.findall(r"[^\W_]+", f"{above} {head} {own} {tail}"))
+        label = " ".join(re.findall(r"[^\W_]+", f"{above} {head} {beside} {tail}"))
         source = sources[column] if len(sources) == len(found) else " ".join(sources)
         implied = words_of(_implied(source, column, len(found)))
         fraction, power = match["fraction"] or "", int(match["power"] or 0)
@@ -194,10 +194,10 @@ def _implied(source: str, column: int, columns: int) -> str:
 
 def _head(first: str, second: str) -> tuple[str, str]:
     """Part the text before a line's first number into the line's label and that number's own."""
-    own = re.search(r"(?<![^\s,(:{])\S+[\s:='\"(\[$]*\Z", first)
-    if not own or not stems(second) or re.match(r"\s*[:,]?\s*\Z", second) or second[0] == ":":
+    beside = re.search(r"(?<![^\s,(:{])\S+[\s:='\"(\[$]*\Z", first)
+    if not beside or not stems(second) or re.match(r"\s*[:,]?\s*\Z", second) or second[0] == ":":
         return first, ""
-    return first[: own.start()], own[0]
+    return first[: beside.start()], beside[0]
 
 
 def _titles(header: str, line: str, found: list[re.Match[str]]) -> list[str]:

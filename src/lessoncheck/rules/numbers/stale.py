@@ -66,9 +66,9 @@ def _restated(mention: Mention, evidence: NumberEvidence) -> Match | None:
 
 def _has_rivals(evidence: NumberEvidence) -> bool:
     """Whether another result fits as well. The same line from another cell does not count."""
-    own = evidence.match
-    return own is not None and any(
-        rival.result.code == own.result.code or rival.result.line != own.result.line
+    match = evidence.match
+    return match is not None and any(
+        rival.result.code == match.result.code or rival.result.line != match.result.line
         for rival in evidence.rivals
     )
 

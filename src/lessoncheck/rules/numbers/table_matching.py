@@ -127,10 +127,10 @@ def _by_labels(
     moves: Mapped = {}
     for key, figures in groups.items():
         ours, foreign = _shared(figures, axis, mapped.get(key), across, source)
-        own = figures[0].words[axis]
+        label = figures[0].words[axis]
         placed = [figure for figure in figures if figure.keys[1 - axis] in across]
         # With one value to a line, that line's label names the column as well as the row.
-        wanted = own | placed[0].words[1 - axis] if len(placed) == 1 and key in mapped else own
+        wanted = label | placed[0].words[1 - axis] if len(placed) == 1 and key in mapped else label
         rivals = {
             hit: _shared(figures, axis, hit, across, source)
             for hit in dict.fromkeys(

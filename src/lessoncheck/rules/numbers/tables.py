@@ -90,7 +90,7 @@ def _figures(table: Table, mentions: Sequence[Mention]) -> list[Figure]:
 def _distinctive(labels: Mapping[int, str]) -> dict[int, Words]:
     words = {key: words_of(visible(label)) for key, label in labels.items()}
     common = frozenset.intersection(*words.values()) if len(words) > 1 else frozenset()
-    return {key: own - common for key, own in words.items()}
+    return {key: each - common for key, each in words.items()}
 
 
 def _sources(figures: Sequence[Figure], results: RunResults) -> Iterator[Pool]:

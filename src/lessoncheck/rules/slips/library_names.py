@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from lessoncheck.model.rule import Case
@@ -71,12 +71,8 @@ def _lacks(span: str, imported: dict[str, str], in_code: set[str]) -> Iterator[_
         for keyword in _KEYWORD.finditer(call[2]) if taken else ():
             if taken and keyword[1] not in taken:
                 message = f"`{call[1]}` has no parameter `{keyword[1]}` in {_release(function)}."
-                yield (
-                    call.start(2) + keyword.start(1),
-                    keyword[1],
-                    message,
-                    _near(keyword[1], taken),
-                )
+                offset = call.start(2) + keyword.start(1)
+                yield offset, keyword[1], message, _near(keyword[1], taken)
     if (alone := _ALONE.fullmatch(span)) and (name := alone[1] or alone[2]) not in in_code:
         yield from _misspelt(name, imported, is_parameter=bool(alone[2]))
 
@@ -114,10 +110,10 @@ def _misspelt(name: str, imported: dict[str, str], *, is_parameter: bool) -> Ite
         yield 0, name, message, near
 
 
-def _near(name: str, names: Iterable[str], cutoff: float = 0.7) -> str | None:
-    by_spelling = {it.lower(): it for it in sorted(names)} | {
-        it.lower(): it for it in names if it == name
-    }
+def _near(name: str, names: Collection[str], cutoff: float = 0.7) -> str | None:
+    if name in names:
+        return name
+    by_spelling = {it.lower(): it for it in sorted(names)}
     found = get_close_matches(name.lower(), by_spelling, n=1, cutoff=cutoff)
     return by_spelling[found[0]] if found else None
 

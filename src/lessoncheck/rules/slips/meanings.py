@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from lessoncheck.rules.slips.slip import last_name, model_built
+from lessoncheck.rules.slips.slip import model_built
+from lessoncheck.source.names import called_name, last_name
 
 PREDICTION, PROBABILITY = "a prediction", "a probability"
 SUM_OF_SQUARES = "a sum of squares"
@@ -63,7 +64,7 @@ def meaning_of(node: ast.expr, known: Mapping[str, Meaning], depth: int = 0) -> 
 
 
 def _result(call: ast.Call, receiver: Meaning, given: list[Meaning]) -> Meaning:
-    name, first = last_name(call.func), given[0] if given else Meaning()
+    name, first = called_name(call), given[0] if given else Meaning()
     options = {it.arg: getattr(it.value, "value", it.value) for it in call.keywords}
     if model := model_built(call):
         return Meaning(model=model)
@@ -88,7 +89,7 @@ def _result(call: ast.Call, receiver: Meaning, given: list[Meaning]) -> Meaning:
         is_clear = predicted[0] != predicted[1]
         return Meaning((TRUE_ROWS if predicted[1] else TRUE_COLUMNS) if is_clear else None)
     match call.args:
-        case [ast.Call(func=inner)] if name.endswith("sum") and last_name(inner) == "square":
+        case [inner] if name.endswith("sum") and called_name(inner) == "square":
             return Meaning(SUM_OF_SQUARES)
     if name.endswith(("_score", "_error", "_loss")):
         found = Meaning(_metric(name), next((it.model for it in given if it.model), None))

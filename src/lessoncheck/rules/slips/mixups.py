@@ -2,13 +2,13 @@
 
 import ast
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from lessoncheck.model.rule import Case
-from lessoncheck.rules.slips.slip import Cell, Slip, cells_of, last_name, model_built, words_of
-from lessoncheck.source.names import names_of
+from lessoncheck.rules.slips.slip import Cell, Slip, cells_of, model_built, parts_of_name
+from lessoncheck.source.names import assigned_in, called_name, names_of
 
 _SCORES_ITSELF = ("score", "predict", "predict_proba")
 _SCORES_ARGUMENT = ("cross_val_score", "cross_validate", "cross_val_predict")
@@ -65,7 +65,7 @@ def _model_scored(call: ast.Call) -> ast.Name | None:
             it in _SCORES_ITSELF
         ):
             return model
-        case ast.Call(args=[ast.Name() as model, *_]) if last_name(call.func) in _SCORES_ARGUMENT:
+        case ast.Call(args=[ast.Name() as model, *_]) if called_name(call) in _SCORES_ARGUMENT:
             return model
     return None
 
@@ -80,25 +80,20 @@ def check_arguments(case: Case) -> Iterator[Slip]:
     variables = {name for it in statements for name in names_of(it).bound}
     nodes = [node for cell in cells for node in cell.nodes]
     calls = {it.func: it for it in nodes if isinstance(it, ast.Call)}
-    passed: dict[tuple[str, int | str | None], set[str]] = {}  # by function and parameter
+    passed = defaultdict(set)  # by function, and by the parameter's position or name
     for call in calls.values():
         for key, value in (*enumerate(call.args), *((it.arg, it.value) for it in call.keywords)):
-            passed.setdefault((last_name(call.func), key), set()).add(_spelling(value))
+            passed[called_name(call), key].add(_spelling(value))
     # Whoever is handed a function decides what it takes.
     handed_on = {it.id for it in nodes if isinstance(it, ast.Name) and it not in calls}
     for cell, function, ignored in ignoring:
         inside = [it for part in function.body for it in ast.walk(part)]
         local = {it.arg for it in ast.walk(function) if isinstance(it, ast.arg)}
-        local |= {
-            it.id for it in inside if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)
-        }
-        reads = [it for it in inside if isinstance(it, ast.Name) and it.id in variables]
-        reads = [it for it in reads if it.id not in local]
+        outer = variables - local.union(assigned_in(inside))
+        reads = [it for it in inside if isinstance(it, ast.Name) and it.id in outer]
         ignores_all = len(ignored) == len(function.args.args) and function.name not in handed_on
         for at, name in ignored.items():
-            given = passed.get((function.name, at), set()) | passed.get(
-                (function.name, name), set()
-            )
+            given = passed[function.name, at] | passed[function.name, name]
             twins = [it for it in reads if it.id in given or _is_kind_of(it.id, name)]
             if found := twins or (reads if ignores_all else []):
                 message = (
@@ -150,7 +145,7 @@ def check_assignments(case: Case) -> Iterator[Slip]:
                     yield from _bound_twice(cell, target)
                 case ast.Assign(
                     targets=[ast.Name(id=name)], value=ast.Call(args=[ast.Name(id=source)]) as call
-                ) if "train" in words_of(source) and (part := _HELD_OUT.search(name)):
+                ) if "train" in parts_of_name(source) and (part := _HELD_OUT.search(name)):
                     twin = source.replace("train", part[0])
                     is_about_both = "train" in name or _HELD_OUT.search(ast.unparse(call))
                     if twin in bound and twin not in (name, source) and not is_about_both:
@@ -159,8 +154,7 @@ def check_assignments(case: Case) -> Iterator[Slip]:
 
 
 def _bound_twice(cell: Cell, target: ast.expr) -> Iterator[Slip]:
-    names = (it for it in ast.walk(target) if isinstance(it, ast.Name))
-    for name, count in Counter(it.id for it in names if isinstance(it.ctx, ast.Store)).items():
+    for name, count in Counter(assigned_in(ast.walk(target))).items():
         if count > 1 and not _THROWAWAY.fullmatch(name):
             message = f"`{name}` is bound twice in one unpacking, so its first value is lost."
             yield Slip("unpacking", cell.place(target), name, message)
@@ -169,9 +163,9 @@ def _bound_twice(cell: Cell, target: ast.expr) -> Iterator[Slip]:
 def _out_of_order(
     cell: Cell, target: ast.Tuple | ast.List, call: ast.Call, returned: dict[str, list[str]]
 ) -> Iterator[Slip]:
-    names, function = [_spelling(it) for it in target.elts], last_name(call.func)
+    names, function = [_spelling(it) for it in target.elts], called_name(call)
     order = returned.get(_spelling(call.func), [])
-    trains_first = ["train" in words_of(it) for it in names] == [True, True, False, False]
+    trains_first = ["train" in parts_of_name(it) for it in names] == [True, True, False, False]
     if function == "train_test_split" and function not in returned and trains_first:
         order = [names[0], names[2], names[1], names[3]]
     # Names that go in and come out the other way round are swapped on purpose.

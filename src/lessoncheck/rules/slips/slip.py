@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.rule import Case
-from lessoncheck.source.names import parse_cell
+from lessoncheck.source.flow import place_in
+from lessoncheck.source.names import called_name, parse_cell
 
 _MODEL = re.compile(
     r"[A-Z]\w*(?:Classifier|Regressor|Regression|NB|DiscriminantAnalysis)(?:CV)?"
@@ -30,8 +31,7 @@ class Cell(NamedTuple):
     nodes: list[ast.AST]  # in the order of evaluation, as far as an assignment goes
 
     def place(self, node: ast.expr | ast.stmt) -> Place:
-        # Included code has more lines than the one that stands for it.
-        return Place(self.code.cell, min(self.code.line + node.lineno - 1, self.code.last_line))
+        return place_in(self.code, node.lineno)
 
 
 def cells_of(case: Case) -> list[Cell]:
@@ -50,12 +50,7 @@ def _nodes(tree: ast.AST) -> Iterator[ast.AST]:
             pending += reversed(list(ast.iter_child_nodes(node)))
 
 
-def last_name(node: ast.AST) -> str:
-    """`c` for `c` and for `a.b.c`."""
-    return getattr(node, "attr", None) or getattr(node, "id", "")
-
-
-def words_of(name: str) -> list[str]:
+def parts_of_name(name: str) -> list[str]:
     return [word.lower() for word in _WORDS_OF_A_NAME.findall(name)]
 
 
@@ -64,8 +59,6 @@ def model_built(node: ast.expr) -> str | None:
     match node:
         case ast.Call(func=ast.Attribute(value=inner, attr="fit")):
             return model_built(inner)
-        case ast.Call(func=called, args=[*_, last]) if last_name(called) == "make_pipeline":
+        case ast.Call(args=[*_, last]) if called_name(node) == "make_pipeline":
             return model_built(last)
-        case ast.Call(func=called) if _MODEL.fullmatch(last_name(called)):
-            return last_name(called)
-    return None
+    return name if _MODEL.fullmatch(name := called_name(node)) else None

@@ -10,6 +10,7 @@ from itertools import accumulate
 from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.rule import Case
 from lessoncheck.rules.slips.slip import Slip
+from lessoncheck.source.flow import place_in
 from lessoncheck.source.names import names_in, parse_cell, without_magics
 
 _OF_IPYTHON = {"display", "get_ipython", "In", "Out", "exit", "quit", "cd", "ls", "pwd"}
@@ -46,8 +47,8 @@ def check_defined(case: Case) -> Iterator[Slip]:
         if f"name '{name}' is not defined" in text or f"`{name}`" in text:
             continue
         # A page's listings need not be one program, and often leave out imports and data.
-        is_own = name in renamed or (name in defined and "_" in name)
-        if is_own or case.lesson.format not in _PAGES:
+        is_the_lessons = name in renamed or (name in defined and "_" in name)
+        if is_the_lessons or case.lesson.format not in _PAGES:
             message = f"No cell defines `{name}`{' before this line' * (name in defined)}."
             advice = f"Did you mean `{renamed[name]}`?" if name in renamed else None
             yield Slip("undefined-name", place, name, message, advice)
@@ -86,6 +87,5 @@ def _missing(codes: list[Code], given: set[str]) -> dict[str, Place]:
             code = codes[at]
             is_cleared = f"del {name}" in code.source  # a tidying up, which is usually guarded
             if not (code.may_raise or is_cleared or name.startswith("_")):
-                line = min(code.line + message.lineno - starts[at], code.last_line)
-                missing.setdefault(name, Place(code.cell, line))
+                missing.setdefault(name, place_in(code, message.lineno - starts[at] + 1))
     return missing

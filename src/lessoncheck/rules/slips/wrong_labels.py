@@ -3,13 +3,12 @@
 import ast
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from lessoncheck.model.rule import Case
 from lessoncheck.rules.slips import meanings
 from lessoncheck.rules.slips.meanings import Meaning, meaning_of
-from lessoncheck.rules.slips.slip import Cell, Slip, cells_of, last_name
-from lessoncheck.source.names import names_of
+from lessoncheck.rules.slips.slip import Cell, Slip, cells_of
+from lessoncheck.source.names import called_name, last_name, names_of
 from lessoncheck.source.prints import slots_of
 
 _METRIC_LABELS = {
@@ -81,9 +80,9 @@ def _in_cell(cell: Cell, known: dict[str, Meaning]) -> Iterator[Slip]:
                         f"`{ast.unparse(left)}` is a probability, so it never reaches {limit}."
                     )
                     yield Slip("threshold", cell.place(node), str(limit), message)
-            case ast.Call(func=called, args=[first, *_]) if last_name(called) in _DRAWS_MATRIX:
+            case ast.Call(args=[first, *_]) if called_name(node) in _DRAWS_MATRIX:
                 matrix = meaning_of(first, known).quantity
-            case ast.Call() if last_name(node.func) in ("show", "figure", "subplot", "subplots"):
+            case ast.Call() if called_name(node) in ("show", "figure", "subplot", "subplots"):
                 matrix = None
             case ast.Call() | ast.Dict():
                 yield from _swapped_axes(cell, node, matrix)
@@ -105,7 +104,7 @@ def _labelled(node: ast.Call | ast.Dict) -> Iterator[tuple[str, ast.expr]]:
             if isinstance(key, ast.Constant) and isinstance(key.value, str):
                 yield key.value, value
         return
-    name, legends = last_name(node.func), [it.value for it in node.keywords if it.arg == "label"]
+    name, legends = called_name(node), [it.value for it in node.keywords if it.arg == "label"]
     texts = [node] if name == "print" else node.args[:1] if name in _SHOWS_TEXT else legends
     for text in texts:
         for at, slot in enumerate(slots_of(text)):
@@ -120,12 +119,12 @@ def _labelled(node: ast.Call | ast.Dict) -> Iterator[tuple[str, ast.expr]]:
 
 def _contradiction(label: str, value: ast.expr, meaning: Meaning) -> str | None:
     if meaning.quantity in _METRIC_LABELS:
-        metrics, models = _named(label, models=False), _named(label, models=True)
+        metrics, models = _named(label, _METRIC_LABELS), _named(label, _MODEL_LABELS)
         if metrics and meaning.quantity not in metrics:
             source = f", from {meaning.model}" if meaning.model else ""
             return f"The label says {metrics[0]}, but the value is {meaning.quantity}{source}."
-        own = [it for it in _MODEL_LABELS if it in (meaning.model or "")]
-        if own and models and not {own[0], *_KINDS.get(own[0], ())} & set(models):
+        actual = [it for it in _MODEL_LABELS if it in (meaning.model or "")]
+        if actual and models and not {actual[0], *_KINDS.get(actual[0], ())} & set(models):
             return f"The label names another model: this is the score of {meaning.model}."
     series = last_name(value.value if isinstance(value, ast.Subscript) else value)
     if _TRUE.fullmatch(label.strip(" :")) and re.search(r"(?i)^y_?(?:pred|hat)", series):
@@ -157,7 +156,7 @@ def _is_misnamed(name: str, meaning: Meaning, cell: Cell) -> bool:
     """An author may take the root, or divide, in a later step and keep the name."""
     if meaning.quantity == meanings.SUM_OF_SQUARES:
         return name.lower() == "mse" and not re.search(rf"\b{name} *[/*]", cell.code.source)
-    named = _named(name, models=False) if meaning.quantity in _METRIC_LABELS else []
+    named = _named(name, _METRIC_LABELS) if meaning.quantity in _METRIC_LABELS else []
     is_half_done = {*named, meaning.quantity} == {"MSE", "RMSE"}
     return bool(named) and meaning.quantity not in named and not is_half_done
 
@@ -166,7 +165,7 @@ def _swapped_axes(cell: Cell, node: ast.Call | ast.Dict, matrix: str | None) -> 
     if matrix not in (meanings.TRUE_ROWS, meanings.TRUE_COLUMNS) or isinstance(node, ast.Dict):
         return
     texts = {it.arg: it.value for it in node.keywords}
-    texts |= {last_name(node.func).removeprefix("set_"): it for it in node.args[:1]}
+    texts |= {called_name(node).removeprefix("set_"): it for it in node.args[:1]}
     match texts.get("xlabel"):
         case ast.Constant(value=str(label)) as text:
             says_true = bool(_TRUE.search(label))
@@ -180,13 +179,7 @@ def _swapped_axes(cell: Cell, node: ast.Call | ast.Dict, matrix: str | None) -> 
                 yield Slip("label", cell.place(text), label, message, "Swap the axes' labels.")
 
 
-def _named(label: str, *, models: bool) -> list[str]:
-    keys = list(_MODEL_LABELS if models else _METRIC_LABELS)
-    found = _pattern(models=models).finditer(label.replace("_", " "))
-    return [keys[(it.lastindex or 0) - 1] for it in found]
-
-
-@cache
-def _pattern(*, models: bool) -> re.Pattern[str]:
-    groups = "|".join(f"({it})" for it in (_MODEL_LABELS if models else _METRIC_LABELS).values())
-    return re.compile(rf"\b(?:{groups})\b", re.IGNORECASE)
+def _named(label: str, patterns: dict[str, str]) -> list[str]:
+    groups = "|".join(f"({it})" for it in patterns.values())
+    found = re.finditer(rf"\b(?:{groups})\b", label.replace("_", " "), re.IGNORECASE)
+    return [list(patterns)[(it.lastindex or 0) - 1] for it in found]
