@@ -15,6 +15,7 @@ from lessoncheck.source.names import names_in
 from lessoncheck.text.annotations import Annotation, annotations_in
 from lessoncheck.text.markup import without_comments
 from lessoncheck.text.numbers import find_numbers
+from lessoncheck.text.phrases import why_unanswered
 from lessoncheck.text.sentences import sentence_spans
 
 
@@ -81,8 +82,7 @@ def _decided(test: Annotation, run: Run) -> tuple[Verdict, str, str]:
             return "holds", "The sentence's test is true.", values
         case {"values": values}:
             return "wrong", "The sentence's test is false.", values
-    why = "the run ended before it" if run.executed else "the code was not run"
-    return "unchecked", f"The sentence's test was not evaluated: {why}.", ""
+    return "unchecked", f"The sentence's test was not evaluated: {why_unanswered(run)}.", ""
 
 
 def _sentence_of(test: Annotation, lesson: Lesson) -> _Sentence:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from lessoncheck.source.names import called_name, parse_cell
+from lessoncheck.source.names import called_name, calls_in, parse_cell
 from lessoncheck.source.prints import Part, is_print, parts_of
 
 _PRINTERS = {"print", "pprint", "display", "help", "info", "print_summary"}
@@ -109,14 +109,12 @@ def printing_of(source: str, functions: dict[str, Printing]) -> Printing:
 
 def _printed_by(statement: ast.AST, functions: dict[str, Printing]) -> Printing:
     result = Printing()
-    for node in ast.walk(statement):
-        if not isinstance(node, ast.Call):
-            continue
-        if called_name(node) in functions:
-            result.include(functions[called_name(node)])
-        elif is_print(node):
-            result.include(_printed_lines(parts_of(node)))
-        elif called_name(node) in _PRINTERS or any(key.arg == "verbose" for key in node.keywords):
+    for call in calls_in(statement):
+        if (name := called_name(call)) in functions:
+            result.include(functions[name])
+        elif is_print(call):
+            result.include(_printed_lines(parts_of(call)))
+        elif name in _PRINTERS or any(key.arg == "verbose" for key in call.keywords):
             result.include(Printing(prints=True, unworded=True, spaced=True))
     return result
 

@@ -56,6 +56,10 @@ def called_name(node: ast.AST) -> str:
     return last_name(node.func) if isinstance(node, ast.Call) else ""
 
 
+def calls_in(tree: ast.AST) -> list[ast.Call]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+
+
 def assigned_in(nodes: Iterable[ast.AST]) -> list[str]:
     return [it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)]
 

@@ -43,6 +43,7 @@ def _check(case: Case) -> Iterator[Finding]:
             message = f"`{function.title}` is not checked: {reason}."
         else:
             message = f"`{function.title}` {outcome['clause']}."
+        example = "{call}\ngives    {observed}\nexpected {required}"
         yield Finding(
             lesson=case.lesson.name,
             cell=function.place.cell,
@@ -52,8 +53,7 @@ def _check(case: Case) -> Iterator[Finding]:
             verdict=outcome["verdict"],
             message=message,
             observed=outcome.get("observed"),
-            detail=outcome.get("call")
-            and "{call}\ngives    {observed}\nexpected {required}".format(**outcome),
+            detail=outcome.get("call") and example.format(**outcome),
             snippet=outcome.get("snippet"),
         )
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lessoncheck.model.lesson import Code, Lesson, Place
 from lessoncheck.rules.functions.quantities import is_slope_of, quantity_named
 from lessoncheck.source.flow import place_in
-from lessoncheck.source.names import names_of, top_level
+from lessoncheck.source.names import calls_in, names_of, top_level
 
 _EXERCISE = re.compile(r"(?i)\b(?:todo|your (?:code|answer|solution)|fill in|implement)\b")
 _CALLS = ("__call__", "forward", "loss", "transform")  # the class's name says what these compute
@@ -126,13 +126,13 @@ def _first_call(
 ) -> tuple[int, ast.Call | None]:
     """Outside any function, since only there can the arguments' values be looked up."""
     for n, (_, code, node) in enumerate(statements[at + 1 :], at + 1):
-        if name in code.source and not (
-            code.skip or isinstance(node, ast.FunctionDef | ast.ClassDef)
-        ):
-            for call in (it for it in ast.walk(node) if isinstance(it, ast.Call)):
+        if name not in code.source:
+            continue
+        if not (code.skip or isinstance(node, ast.FunctionDef | ast.ClassDef)):
+            for call in calls_in(node):
                 if getattr(call.func, "attr" if is_method else "id", None) == name:
                     return n, call
-        if name in code.source and name in names_of(node).bound:
+        if name in names_of(node).bound:
             break
     return at, None
 
@@ -180,9 +180,7 @@ def _is_stub(function: ast.FunctionDef) -> bool:
     reads = False
     for node in (it for statement in function.body for it in ast.walk(statement)):
         match node:
-            case ast.Assign(value=ast.Constant(value=value)) | ast.Return(
-                ast.Constant(value=value)
-            ) if value is ...:
+            case ast.Assign() | ast.Return() if getattr(node.value, "value", None) is ...:
                 return True
             case ast.Name(id=name, ctx=ast.Load()):
                 reads |= not name.startswith("NotImplemented")

@@ -71,9 +71,7 @@ def _expressions(mention: Mention, variables: Mapping[str, float]) -> Iterator[t
     """The variables that the sentence names, and with digits enough, others and their pairs."""
     names = sorted(variables, key=lambda name: -len(words_of(name) & mention.lead_words))
     if mention.precision < 2:
-        yield from (
-            (name, variables[name]) for name in names if words_of(name) & mention.clause_words
-        )
+        yield from ((it, variables[it]) for it in names if words_of(it) & mention.clause_words)
         return
     if not mention.compares:
         yield from ((name, variables[name]) for name in names)

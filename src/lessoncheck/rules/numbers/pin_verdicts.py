@@ -11,19 +11,18 @@ from lessoncheck.rules.numbers.pin_syntax import Pin
 from lessoncheck.rules.numbers.results_in_view import RunResults
 from lessoncheck.rules.numbers.roles import BOUNDS
 from lessoncheck.rules.numbers.units import distance, factors, in_another_unit
+from lessoncheck.text.phrases import why_unanswered
 
 _NUMERATOR = re.compile(r"(?<![0-9.,])([0-9]{1,9})\s?/\s?\Z")
 
 
 def judge_pin(pin: Pin, mention: Mention | None, results: RunResults) -> NumberEvidence:
     """`mention` says how the lesson reads the number, if it has two readings."""
-    run = results.run
-    answer = run.answers.get(pin.key)
+    answer = results.run.answers.get(pin.key)
     if pin.number is None:
         return _undecided(pin, "error", f"binds no number: {pin.problem}")
     if answer is None:
-        why = "the run ended before it" if run.executed else "the code was not run"
-        return _undecided(pin, "unchecked", f"was not evaluated: {why}")
+        return _undecided(pin, "unchecked", f"was not evaluated: {why_unanswered(results.run)}")
     if isinstance(answer, Failure):
         return _undecided(pin, "error", f"failed: {answer.name}: {answer.message}")
 

@@ -68,7 +68,7 @@ def _lacks(span: str, imported: dict[str, str], in_code: set[str]) -> Iterator[_
     for call in _CALL.finditer(span):
         function = full(call[1])
         taken = libraries.parameters(function) if function.startswith(_PLAIN) else None
-        for keyword in _KEYWORD.finditer(call[2]) if taken else ():
+        for keyword in _KEYWORD.finditer(call[2]):
             if taken and keyword[1] not in taken:
                 message = f"`{call[1]}` has no parameter `{keyword[1]}` in {_release(function)}."
                 offset = call.start(2) + keyword.start(1)

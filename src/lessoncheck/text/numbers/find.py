@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
 
 from lessoncheck.text.numbers.number import FROM_SUPERSCRIPT, POWER, Number, Style
 from lessoncheck.text.numbers.spelled_out import IN_WORDS, value_of
@@ -169,13 +168,8 @@ def _read(text: str, digits: re.Match[str]) -> Number:
     return replace(number, continental=replace(number, value=value, style=style))
 
 
-@cache
-def _words() -> re.Pattern[str]:
-    return re.compile(IN_WORDS, re.IGNORECASE | re.ASCII)
-
-
 def _in_words(text: str) -> Iterator[Number]:
-    for match in _words().finditer(text):
+    for match in re.finditer(IN_WORDS, text, re.IGNORECASE | re.ASCII):
         yield Number(
             match[0],
             *match.span(),
