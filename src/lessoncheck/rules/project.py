@@ -1,11 +1,11 @@
 """The rules for a project's own files, where they speak of lessons that it does not have."""
 
-import os
 from pathlib import Path
 
 from lessoncheck.model.finding import Finding, Verdict
 from lessoncheck.model.rule import Rule
 from lessoncheck.read.records import current_lock
+from lessoncheck.text.system_forms import relative_name
 
 
 def orphaned_ties(root: Path) -> list[Finding]:
@@ -24,7 +24,7 @@ def dead_glob(file: Path, glob: str, *, forbids_running: bool) -> Finding:
 
 
 def _fault(file: Path, rule: str, verdict: Verdict, cause: str, remedy: str) -> Finding:
-    name = Path(os.path.relpath(file)).as_posix()
+    name = relative_name(file)
     return Finding(
         lesson=name, rule=rule, kind="file", verdict=verdict, message=cause, suggestion=remedy
     )
