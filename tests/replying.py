@@ -21,7 +21,8 @@ def _entry(statement, quote, test, more=None):
 
 
 def drafted(findings):
-    return {it["statement"]: it for it in findings if it["drafted"]}
+    decided = (it for it in findings if not it["message"].startswith("No verdict"))
+    return {it["statement"]: it for it in decided if it["drafted"]}
 
 
 def verdicts(findings):

@@ -1,5 +1,6 @@
 """What a reply's checks come to."""
 
+import json
 import os
 
 from replying import review, verdicts
@@ -51,6 +52,54 @@ def test_the_table_of_verdicts(project):
     assert "11 with no verdict" in said
     for reason in ("quoted words", "constant", "other values of {n}", "NameError", "not Python"):
         assert reason in said
+
+
+def test_a_tautology_gives_no_verdict(project):
+    project.page(DATA, "The model is good. It reaches 0.5 here.")
+    idle = [
+        "score > 1 or score <= 1",
+        "score == base or base != score",
+        "not (score > base and base >= score)",
+        "len(X) == len(X) and True",
+        "len(X) >= 0 or score > base",
+        "abs(score - score) < 1e-9",
+        "score * 0 == 0",
+        "np.allclose(X, X)",
+        "isinstance(score, object)",
+    ]
+    sound = ["score > 1 or score < 1", "len(X) > 0", "np.allclose(X.copy(), X.copy())"]
+    typed_in = ["np.isclose(a, 0.9)", "a + 0 * score == 0.9"]
+    checks = {test: ("is good", test) for test in idle + sound}
+    checks |= {test: ("reaches {a}", test, "reaches 0.9") for test in typed_in}
+    spy = "seen = []\nnote = lambda it: seen.append(it)\nnote(score)"
+    checks["spy"] = ("is good", "seen[0] > 0.9", {"setup": spy})
+    found, said = review(project, checks)
+    holding = dict.fromkeys([*sound, "spy"], "holds")
+    assert verdicts(found) == holding | dict.fromkeys(typed_in, "suspect")
+    assert said.count("The test is constant") == len(idle)
+
+
+def test_what_has_no_verdict_is_counted_and_nothing_passes_or_fails(project):
+    project.page(("k = 2",), "There are 3 groups.")
+    checks = {
+        "wrong": ("are {n} groups", "n == k", "are 2 groups"),
+        "breaks": ("are {n} groups", "n == missing"),
+        "absent": ("are {n} roses", "n == k"),
+        "malformed": ("are {n} groups", 7),
+    }
+    _, said = review(project, checks, "--html", "report")
+    findings = [it for it in json.loads(project.read("out.json"))["findings"] if it["drafted"]]
+    left = {it["statement"]: it for it in findings if it["verdict"] == "unchecked"}
+    assert left.keys() == {"breaks", "absent", "malformed"}
+    assert "NameError" in left["breaks"]["message"]
+    pages = "".join(it.read_text() for it in (project.folder / "report").rglob("*.html"))
+    assert "No verdict: Its test is not text." in pages
+    assert "Reviewed 1 of 1 lesson: 1 wrong, " in said
+
+    project.write("other.md", "Words.\n")
+    unasked = project.run("review", "other.md", "--replies", "replies").output
+    assert unasked.splitlines()[-1] == "Reviewed 0 of 1 lesson: 1 unchecked."
+    assert not any(word in said + unasked for word in ("Passed", "Failed"))
 
 
 def test_a_hole_is_the_number_that_it_reads(project):

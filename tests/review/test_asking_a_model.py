@@ -78,7 +78,7 @@ def test_a_failed_repair_keeps_the_rest_and_counts_the_check(project, server, se
     lesson(project)
     server.answers(reply(WRONG, BROKEN), second)
     output, verdicts = review(project)
-    assert verdicts == [("lesson.md", "wrong")]
+    assert verdicts == [("lesson.md", "wrong"), ("lesson.md", "unchecked")]
     assert "sises" in output
     assert len(server.requests) == 2
 
@@ -86,7 +86,8 @@ def test_a_failed_repair_keeps_the_rest_and_counts_the_check(project, server, se
 def test_a_malformed_reply_uses_up_the_one_repair(project, server):
     lesson(project)
     server.answers("Let me think.", reply(WRONG, BROKEN))
-    assert review(project)[1] == review(project)[1] == [("lesson.md", "wrong")]
+    expected = [("lesson.md", "wrong"), ("lesson.md", "unchecked")]
+    assert review(project)[1] == review(project)[1] == expected
     assert len(server.requests) == 2
 
 

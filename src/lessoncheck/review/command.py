@@ -9,9 +9,11 @@ from lessoncheck.config import Plan
 from lessoncheck.model.errors import UsageError
 from lessoncheck.model.finding import Finding, Review
 from lessoncheck.pipeline import check_lessons
-from lessoncheck.report.console import one_line, progress_bar, say
+from lessoncheck.report.console import in_actions, one_line, progress_bar, say
 from lessoncheck.report.destinations import write_reports
-from lessoncheck.report.outcome import show_findings, show_report
+from lessoncheck.report.github import annotation
+from lessoncheck.report.outcome import show_report
+from lessoncheck.report.terminal import count, describe_all, verdict_counts
 from lessoncheck.review.deciding import Decided, decide_replies
 from lessoncheck.review.drafter import Drafter
 from lessoncheck.review.exchange import REPLY, file_for, read_replies, read_reply, write_prompts
@@ -106,7 +108,7 @@ def conclude(
     plan: Plan, outcome: Outcome, project: list[Review], save: Path | None, *, verbose: bool
 ) -> None:
     """Report and save. A report that cannot be written loses nothing else."""
-    reviews, lines = [], []
+    reviews, lines, reviewed = [], [], 0
     unreviewed: dict[str, list[str]] = {}  # by cause
     for path, decided in outcome.decided.items():
         review, parts = decided.review, outcome.replies[path]
@@ -116,8 +118,11 @@ def conclude(
             name = review.name + f", part {part}" * (len(parts) > 1)
             unreviewed.setdefault(cause, []).append(name)
             notes.append(_unreviewed(review, f"Not reviewed: {name}: {cause}."))
-        reviews.append(replace(review, findings=(*notes, *review.findings)))
+        reviews.append(
+            replace(review, findings=(*notes, *review.findings, *decided.without_verdict))
+        )
         lines += decided.summary() if len(gaps) < len(parts) else []
+        reviewed += bool(review.lesson and parts and not gaps)
     lines += [f"Not reviewed: {'; '.join(names)}: {cause}." for cause, names in unreviewed.items()]
     try:
         if save:
@@ -126,11 +131,23 @@ def conclude(
         try:
             write_reports([*reviews, *project], json=plan.json, html=plan.html)
         finally:
-            shown = [it.review for it in outcome.decided.values()]
-            show_findings(shown, plan.strictness, project, verbose=verbose)
+            for review in (*(it.review for it in outcome.decided.values()), *project):
+                _show(review, strict=any(plan.strictness), verbose=verbose)
             for line in (*lines, *outcome.remarks):
                 say(one_line(line))
+            findings = [it for review in (*reviews, *project) for it in review.findings]
+            lessons = count(len(reviews), "lesson")
+            say(f"Reviewed {reviewed} of {lessons}: {verdict_counts(findings)}.")
     show_report(plan.html)
+
+
+def _show(review: Review, *, strict: bool, verbose: bool) -> None:
+    """As `check` shows it, but that nothing fails."""
+    for text in describe_all(review, strict=strict, verbose=verbose):
+        say(text)
+    for finding in review.findings:
+        if in_actions() and finding.fails(strict=True):
+            say(annotation(finding, fails=False))
 
 
 def _unreviewed(review: Review, message: str) -> Finding:

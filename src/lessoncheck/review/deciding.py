@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from lessoncheck.claims.drafts.placing import Placed
-from lessoncheck.model.check import Check
 from lessoncheck.model.finding import Finding, Review
 from lessoncheck.model.lesson import Output
 from lessoncheck.model.rule import Case
@@ -29,8 +28,9 @@ class Decided:
     repeated: int = 0  # dropped, since a rule or a saved claim reports them
 
     @property
-    def kept(self) -> tuple[Check, ...]:
-        return tuple(placed.check for placed, _ in self.verdicts)
+    def without_verdict(self) -> tuple[Finding, ...]:
+        """For the reports, which count them. They say nothing about the lesson."""
+        return tuple(_as_unchecked(it, self.review.name) for it in self.undecided)
 
     def summary(self) -> list[str]:
         total = len(self.verdicts) + len(self.undecided) + self.repeated
@@ -70,7 +70,7 @@ def _sorted_out(review: Review, settings: Settings, reply: Reply) -> Decided:
         if draft.saved:
             continue
         if placed is None or own.verdict in ("error", "unchecked"):
-            undecided.append(Undecided(check, own.message, repairable=own.verdict == "error"))
+            undecided.append(Undecided(check, own.message, own.verdict == "error", own))
             dropped.add(check.id)
         elif own.verdict != "holds" and any(_reports(fault, placed) for fault in faults):
             dropped.add(check.id)
@@ -79,6 +79,22 @@ def _sorted_out(review: Review, settings: Settings, reply: Reply) -> Decided:
     findings = tuple(it for it in review.findings if not (it.drafted and it.claim in dropped))
     repeated = len(reply.checks) + len(reply.malformed) - len(verdicts) - len(undecided)
     return Decided(replace(review, findings=findings), tuple(verdicts), tuple(undecided), repeated)
+
+
+def _as_unchecked(it: Undecided, lesson: str) -> Finding:
+    finding = it.finding or Finding(
+        lesson=lesson,
+        rule="claim",
+        kind="claim",
+        claim=it.check.id,
+        verdict="unchecked",
+        stated=it.check.quote,
+        message=it.reason,
+        statement=it.check.statement or None,
+        test=it.check.test,
+        drafted=True,
+    )
+    return replace(finding, verdict="unchecked", basis=None, message=f"No verdict: {it.reason}")
 
 
 def _reports(fault: Finding, placed: Placed) -> bool:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from lessoncheck.model.check import Check
+from lessoncheck.model.finding import Finding
 from lessoncheck.report.console import printable
 
 MOST_BYTES = 1_000_000
@@ -29,6 +30,7 @@ class Undecided:
     check: Check
     reason: str
     repairable: bool = True  # the fault is the check's own
+    finding: Finding | None = None  # as its rule gave it, if it came so far
 
 
 @dataclass(frozen=True)

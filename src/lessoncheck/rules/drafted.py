@@ -82,7 +82,7 @@ def _objection(placed: Placed) -> str | None:
     if placed.check.test is None:
         return None
     try:
-        form, is_constant = placed.form, placed.form.is_constant
+        form, is_constant = placed.form, placed.form.essence.is_constant
     except (SyntaxError, RecursionError) as error:
         return f"The test or its set-up is not Python: {error.args[0]}."
     if name := next(out_of_bounds(form.setup, form.test), None):
@@ -199,7 +199,7 @@ def _opinion(placed: Placed, why: str) -> _Ruling:
 def _by_its_test(placed: Placed, case: Case, *, proven: bool) -> _Ruling:
     if placed.check.test is None:
         return _opinion(placed, "No test can settle it.")
-    form, answer = placed.form, case.run.answers.get(placed.check.id)
+    form, answer = placed.form.essence, case.run.answers.get(placed.check.id)
     reads = placed.reads
     if causes := case.shared(diagnose).after_failures.behind(reads.names, after=reads.after):
         return _opinion(placed, f"Its test was not decided: it may be {follows(causes[0])}")

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from lessoncheck.claims.drafts.tautologies import essence, is_settled
 from lessoncheck.claims.expressions import is_constant
 from lessoncheck.source.names import names_of
 
@@ -22,6 +23,7 @@ _OUT_OF_BOUNDS_ATTRIBUTES = frozenset(
 )
 _HARMLESS = frozenset({"__name__", "__class__", "__version__", "__doc__", "__len__", "__init__"})
 _BUILT_IN = vars(builtins).keys() - {"open"}  # which reads the lesson's data
+_FUNCTIONS = (ast.Lambda, ast.FunctionDef)
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
@@ -49,9 +51,12 @@ class Form:
     def names(self) -> frozenset[str]:
         """Those that reach the test from outside, directly or through its set-up."""
         names = _free(self.test)
+        # A function that fills one of them may be called by any statement.
+        functions = (it for it in ast.walk(self.setup) if isinstance(it, _FUNCTIONS))
+        is_indirect = any(names & _filled_by(it) for it in functions)
         for statement in reversed(self.setup.body):
             touched = names_of(statement)
-            if names & (touched.bound | touched.changed):
+            if is_indirect or names & (touched.bound | touched.changed):
                 if isinstance(statement, ast.Assign | ast.FunctionDef | ast.For):
                     names -= touched.bound
                 names |= _free(statement)
@@ -62,9 +67,14 @@ class Form:
         """The names of the lesson, or of libraries."""
         return frozenset(it for it in self.names if not (it in self.holes or it in _BUILT_IN))
 
+    @cached_property
+    def essence(self) -> "Form":
+        """The form to ask whether the test is constant, or has evidence."""
+        return Form(essence(self.test, self.holes), self.setup, self.holes)
+
     @property
     def is_constant(self) -> bool:
-        if not self.reads and self.names.isdisjoint(self.holes):
+        if is_settled(self.test) or (not self.reads and self.names.isdisjoint(self.holes)):
             return True
         match self.test:
             case ast.Compare(left=left, comparators=[right]) if ast.dump(left) == ast.dump(right):
@@ -123,6 +133,12 @@ def out_of_bounds(*trees: ast.AST) -> Iterator[str]:
                 continue
         if barred or (name.startswith("__") and name not in _HARMLESS):
             yield name
+
+
+def _filled_by(function: ast.AST) -> set[str]:
+    """The names whose items it sets, or whose methods it calls, as in `seen.append(x)`."""
+    parts = (it for it in ast.walk(function) if isinstance(it, ast.Attribute | ast.Subscript))
+    return {it.value.id for it in parts if isinstance(it.value, ast.Name)}
 
 
 def _free(node: ast.AST) -> set[str]:
