@@ -11,7 +11,7 @@ from lessoncheck.model.finding import Finding, Review
 from lessoncheck.pipeline import check_lessons
 from lessoncheck.report.console import in_actions, one_line, progress_bar, say
 from lessoncheck.report.destinations import write_reports
-from lessoncheck.report.github import annotation
+from lessoncheck.report.github import annotate
 from lessoncheck.report.outcome import show_report
 from lessoncheck.report.terminal import count, describe_all, verdict_counts
 from lessoncheck.review.deciding import Decided, decide_replies
@@ -132,22 +132,16 @@ def conclude(
             write_reports([*reviews, *project], json=plan.json, html=plan.html)
         finally:
             for review in (*(it.review for it in outcome.decided.values()), *project):
-                _show(review, strict=any(plan.strictness), verbose=verbose)
+                for text in describe_all(review, strict=any(plan.strictness), verbose=verbose):
+                    say(text)
             for line in (*lines, *outcome.remarks):
                 say(one_line(line))
             findings = [it for review in (*reviews, *project) for it in review.findings]
+            if in_actions():
+                annotate((), [it for it in findings if it.fails(strict=True)])
             lessons = count(len(reviews), "lesson")
             say(f"Reviewed {reviewed} of {lessons}: {verdict_counts(findings)}.")
     show_report(plan.html)
-
-
-def _show(review: Review, *, strict: bool, verbose: bool) -> None:
-    """As `check` shows it, but that nothing fails."""
-    for text in describe_all(review, strict=strict, verbose=verbose):
-        say(text)
-    for finding in review.findings:
-        if in_actions() and finding.fails(strict=True):
-            say(annotation(finding, fails=False))
 
 
 def _unreviewed(review: Review, message: str) -> Finding:
