@@ -86,7 +86,11 @@ UNSIZED = {
     + "cross_val_score(KNN(**search.best_params_), X, y)",
     "refit": f"{PLAIN}X_train = scaler.fit_transform(X_train)\n"
     + f"X_test = StandardScaler().fit_transform(X_test)  #! refit-on-test\n{FIT}{SCORE}",
-    "refit, no model": f"{PLAIN}scaler.fit(X_train)\nscaler.fit(X_test)  #! refit-on-test",
+    "refit, own model": f"{scored('X')}scaler.fit(X_train)\n"
+    + "Z = scaler.fit_transform(X_test)  #! refit-on-test\nnp.mean((Z[:, 0] > 0) == y_test)",
+    "refit, used later": f"{PLAIN}Z = scaler.fit_transform(X_train)\n"
+    + f"scaler.fit(X_test)  #! refit-on-test\n{FIT}{SCORE}"
+    + "model.fit(Z, y_train).score(scaler.transform(X_test), y_test)",
     "test unscaled": f"{PLAIN}X_train = scaler.fit_transform(X_train)\n{FIT}"
     + f"model.predict(X_test)  #! skipped-transform\n{SCORE}",
     "training unscaled": f"{PLAIN}X_test = scaler.fit(X_train).transform(X_test)\n"
@@ -104,6 +108,13 @@ UNSIZED = {
     + "recall_score(p, y_test)  #! swapped-metric\naccuracy_score(p, y_test), f1_score(p, y_test)\n"
     + "classification_report(y_pred=y_test, y_true=p)  #! swapped-metric",
     "swapped, own model": "y_hat = X[:, 0] / 6\nr2_score(y_hat, y)  #! swapped-metric",
+    "swapped averages": f"{PLAIN}{FIT}p = model.predict(X_test)\n"
+    + "precision_score(p, y_test, average='weighted')  #! swapped-metric\n"
+    + "recall_score(p, y_test, average='macro')  #! swapped-metric\n"
+    + "recall_score(p, y_test, average='weighted', labels=[1])  #! swapped-metric\n"
+    + "fbeta_score(p, y_test, beta=2)  #! swapped-metric",
+    "swapped, many labels": "y_true, y_hat = X > 9, X > 6\n"
+    + "recall_score(y_hat, y_true, average='micro')  #! swapped-metric",
     "nan": "cross_val_score(LinearRegression(), X, X[:, 0], scoring='accuracy')  #! nan-scores",
 }
 SOUND = {
@@ -147,6 +158,12 @@ SOUND = {
     + "cross_val_score(search, X, y, cv=2)",
     "right order": f"{PLAIN}p = KNN(1).fit(X_train, y_train).predict(X_train)\n"
     + "recall_score(y_train, p), recall_score(y_train, X_train[:, 0] > 3)",
+    "symmetric averages": f"{PLAIN}{FIT}p = model.predict(X_test)\n"
+    + "recall_score(p, y_test, average='weighted'), precision_score(p, y_test, average='micro')\n"
+    + "fbeta_score(p, y_test, beta=1)",
+    "refit, never applied": f"{PLAIN}scaler.fit_transform(X_train)\nscaler.fit(X_test)",
+    "refit, raw rows scored": f"{PLAIN}scaler.fit_transform(X_train)\n"
+    + f"scaler.fit_transform(X_test)\n{FIT}{SCORE}",
     "transposed on purpose": f"{PLAIN}{FIT}confusion_matrix(model.predict(X_test), y_test).T",
 }
 

@@ -30,6 +30,7 @@ CASES = [
     ("rmse = lambda a, b: np.sqrt(np.mean((a - b) ** 2))", "", "np.sqrt", ""),
     ("def mae(a, b): return sum(abs(p - q) for p, q in zip(a, b)) / len(a)", "", "abs", ""),
     ("def r2(y, y_hat): return 1 - np.mean((y - y_hat) ** 2) / np.var(y)", "", "r(y)", "r(y_hat)"),
+    ("def r2(y, p): return 100 - 100 * np.mean((y - p) ** 2) / np.var(y)", "percent", "0 -", "0 +"),
     ("def accuracy(y, p): return round(100 * np.mean(y == p), 1)", "percent", "==", "!="),
     ("def accuracy(out, y): return np.mean(out.argmax(1) == y)", "scores", "argmax", "argmin"),
     ("def precision(y, pred): return (y * pred).sum() / pred.sum()", "", "/ pred", "/ y"),
@@ -145,6 +146,20 @@ def split_data(data): return data[:, :1], data[:, 1:]
 def split(X, p): random.shuffle(X); k = int(p * len(X)); return X[:k], X[k:]"""
     project.page((f"{NUMPY}import random\n{others}",))
     assert [it["verdict"] != "suspect" for it in functions(project)] == [True] * 11
+
+
+def test_a_method_that_applies_its_weights_is_a_model_and_no_faulty_activation(project):
+    template = "class Model:\n    {}\n    def sigmoid(self, x): return 1 / (1 + np.exp({}))"
+    start = "def __init__(self): self.weights = self.bias = self.m = 0; self.gain = 1"
+    cases = [
+        (start, "-np.dot(x, self.weights) - self.bias", "unchecked"),
+        (start, "-x * self.m", "unchecked"),
+        ("w_ = b_ = 1", "-x * self.w_ - self.b_", "unchecked"),
+        (start, "x", "suspect"),
+        (start, "x * self.gain", "suspect"),
+    ]
+    project.page((NUMPY,), *((template.format(*case),) for case in cases))
+    assert [it["verdict"] for it in functions(project)] == [case[2] for case in cases]
 
 
 def test_what_cannot_be_judged_is_unchecked_with_the_reason(project):

@@ -19,7 +19,7 @@ from .containers import (
     written_call,
 )
 from .outcome import Outcome, first_line, snippet
-from .subject import Arguments, Form, Subject, Trial, UncheckedError
+from .subject import BIAS, WEIGHTS, Arguments, Form, Subject, Trial, UncheckedError
 from .tables import TABLES, shrunk
 
 # Room for single precision and for an epsilon in a denominator. A wrong formula is off by far more.
@@ -154,13 +154,26 @@ def _is_plain(subject: Subject, reading: Reading, fixed: Arguments) -> bool:
         for name, it in subject.parameters.items()
         if name not in given and not re.fullmatch(_HARMLESS, name)
     ]
-    state = getattr(getattr(subject.function, "__self__", None), "__dict__", {})
-    options += [it for name, it in state.items() if subject.source.count(f"self.{name}") > 1]
-    is_neutral = all(
+    state = _state_read_by(subject)
+    # Weights, or a zero that stands in until the fit, make the method a model.
+    is_model = any(
+        re.fullmatch(f"{WEIGHTS}|{BIAS}", name.strip("_")) or (type(it) in (int, float) and it == 0)
+        for name, it in state.items()
+    )
+    options += state.values()
+    is_neutral = not is_model and all(
         it is None or callable(it) or (isinstance(it, int | float) and (abs(it) < 1e-4 or it == 1))
         for it in options
     )
     return (is_neutral or bool(subject.primal)) and not subject.mentions(r"[=!]= '")
+
+
+def _state_read_by(subject: Subject) -> dict[str, Any]:
+    """A method's attributes, of the instance or its class, that are not merely assigned."""
+    owner = getattr(subject.function, "__self__", None)
+    held = {**vars(type(owner)), **getattr(owner, "__dict__", {})}
+    read = re.findall(r"\bself\.(\w+)\b(?! = )", subject.source)
+    return {name: held[name] for name in read if name in held}
 
 
 def _has_a_right_shape(reading: Reading) -> bool:

@@ -56,8 +56,7 @@ def _errors(quantity: str, predicted: Floats, actual: Floats) -> dict[str, Any]:
     flat, gaps = (predicted.ravel(), actual.ravel()), predicted - actual
     if quantity == "R²":
         correlation = np.corrcoef(*flat)[0, 1]
-        return {
-            "": r2(*flat),
+        return _or_percent({"": r2(*flat)}) | {
             "as the squared correlation": correlation**2,
             "as explained over total, for least squares only": np.mean(
                 (predicted - actual.mean()) ** 2

@@ -90,7 +90,15 @@ def equivalent_of(function: str, options: dict[str, Any]) -> Any:
     return scaler(**{key: it for key, it in options.items() if key != "axis"})
 
 
-def is_asymmetric(metric: str, options: dict[str, Any]) -> bool:
-    if metric in ("f1_score", "jaccard_score"):
-        return options.get("average") == "weighted"
-    return options.get("average") != "micro" and not _SYMMETRIC.fullmatch(metric)
+def is_asymmetric(metric: str, options: dict[str, Any], shape: tuple[int, ...]) -> bool:
+    """Whether the order of the truth and the predictions can matter, whatever their values."""
+    average = options.get("average")
+    if metric in ("f1_score", "jaccard_score") or (metric, options.get("beta")) == (
+        "fbeta_score",
+        1,
+    ):
+        return average == "weighted"
+    if average == "micro" or (metric, average) == ("recall_score", "weighted"):
+        # These equal accuracy, so long as each row has one label and every label counts.
+        return options.get("labels") is not None or shape[1:] not in ((), (1,))
+    return not _SYMMETRIC.fullmatch(metric)

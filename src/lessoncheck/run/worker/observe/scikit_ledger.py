@@ -70,7 +70,7 @@ class Ledger:
         self.fits: dict[int, tuple[weakref.ref[Any], Fit]] = {}  # by the estimator's id
         self.searches: list[Fit] = []
         self.splits: list[Split] = []
-        self.refits: list[Fit] = []  # certain even if no model of scikit-learn's follows
+        self.refits: list[tuple[Fit, int]] = []  # each with the number of trials before it
         self.made_by: dict[int, Fit] = {}  # the sums of columns that a fit saw and then changed
         self.truths: dict[int, Table | None] = {}  # with the test rows that they belong to
         self.predictions: dict[int, tuple[Any, Callable[[Any], None]]] = {}
@@ -91,8 +91,9 @@ class Ledger:
         )
 
     def faults(self, sources: Sources) -> list[Event]:
-        for fit in self.refits:
-            self._note("refit", fit.lines, name=fit.name)
+        for fit, before in self.refits:
+            if _may_be_scored(fit, self.trials[before:]):
+                self._note("refit", fit.lines, name=fit.name)
         for (lines, name), results in self.are_nan.items():
             if all(results):
                 self._note("nan", lines, name=name)
@@ -143,7 +144,7 @@ class Ledger:
                     self.tables.selections[frozenset(chosen)] = fit
             is_scaler = earlier and table.test_of and name.endswith("Scaler")
             if is_scaler and earlier.table.ids is table.test_of.train.ids:  # type: ignore[union-attr]
-                self.refits.append(fit)
+                self.refits.append((fit, len(self.trials)))
 
         return then
 
@@ -340,7 +341,9 @@ class Ledger:
         def then(result: Any) -> None:
             if isinstance(result, float):
                 self.are_nan[call.lines, call.name].append(bool(np.isnan(result)))
-            if (swapped or may_be_swapped) and is_asymmetric(call.name, call.options):
+            if (swapped or may_be_swapped) and is_asymmetric(
+                call.name, call.options, np.shape(first)
+            ):
                 right = partial(call.function, np.array(second), np.array(first), **call.options)
                 more = partial(reruns.the_right_way, result, right)
                 self._note("swapped", call.lines, more, name=call.name, is_certain=swapped)
@@ -350,6 +353,12 @@ class Ledger:
                 self._held_out(test.test_of.train, test, call.lines, None)
 
         return then
+
+
+def _may_be_scored(refit: Fit, later: list[Trial]) -> bool:
+    """Its output may go to a model that is not watched, unless those rows are seen to go raw."""
+    tables = [it.table for it in later if it.table.test_of is refit.table.test_of]
+    return bool(refit.altered) and (not tables or any(refit in it.steps for it in tables))
 
 
 def _repeats_rows_of(train: Table, test: Table) -> bool:
