@@ -54,7 +54,7 @@ class _Hooks:
 
     def answer(self) -> list[Event]:
         self.busy = True
-        return self.ledger.faults(self.sources) if self.ledger else []
+        return self.ledger.judge.faults(self.sources) if self.ledger else []
 
     def watch_estimators(self, base: Any) -> None:
         from lessoncheck.run.worker.observe.scikit_ledger import Ledger  # it needs NumPy
