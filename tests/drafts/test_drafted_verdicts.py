@@ -79,6 +79,15 @@ def test_a_tautology_gives_no_verdict(project):
     assert said.count("The test is constant") == len(idle)
 
 
+def test_all_of_nothing_bears_nothing_out(project):
+    project.page(DATA, "The table is blank.")
+    forms = ["all(it == 0 for it in {}.flat)", "({} == 0).all()", "len(X) > 0 and np.all({} == 0)"]
+    tests = [form.format(rows) for form in forms for rows in ("X", "X[:0]")]
+    found, said = review(project, {test: ("is blank", test) for test in tests})
+    assert verdicts(found) == dict.fromkeys(tests[::2], "holds")
+    assert said.count("nothing to test") == len(forms)
+
+
 def test_what_has_no_verdict_is_counted_and_nothing_passes_or_fails(project):
     project.page(("k = 2",), "There are 3 groups.")
     checks = {

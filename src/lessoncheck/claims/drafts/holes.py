@@ -4,6 +4,7 @@ import ast
 import math
 import operator
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -87,7 +88,33 @@ def shifts(written: Written, *, is_bound: bool) -> Iterator[list[float]]:
 def tolerant(test: ast.expr) -> ast.expr:
     """The same test, with the calls of `HELPERS` in place of its sums and comparisons."""
     rewritten: ast.expr = _Rewriter().visit(test)
+    _forbid_empty(rewritten)
     return rewritten
+
+
+def _forbid_empty(test: ast.expr) -> None:
+    """`all` is true of nothing, which bears no statement out."""
+    match test:
+        case ast.BoolOp(op=ast.And(), values=parts):
+            for part in parts:
+                _forbid_empty(part)
+        case ast.Call(func=ast.Name("all") | ast.Attribute(attr="all"), args=[items]) if (
+            not isinstance(items, ast.Constant)  # an axis
+        ):
+            test.args = [_call(_some, items)]
+        case ast.Call(func=ast.Attribute(attr="all") as method, args=[]):
+            method.value = _call(_some, method.value)
+
+
+def _some(items: Any) -> Any:
+    if isinstance(items, Iterator):
+        first = list(islice(items, 1))
+        size, items = len(first), chain(first, items)
+    else:
+        size = len(items) if isinstance(items, list) else getattr(items, "size", 1)
+    if size == 0:
+        raise ValueError("`all` was given nothing to test")
+    return items
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -197,4 +224,6 @@ def _equal(left: Any, right: Any) -> Any:
     return left == right
 
 
-HELPERS = {f"_lessoncheck{it.__name__}": it for it in (_computed, _chain, _or_equal, _as_float)}
+HELPERS = {
+    f"_lessoncheck{it.__name__}": it for it in (_computed, _chain, _or_equal, _as_float, _some)
+}
