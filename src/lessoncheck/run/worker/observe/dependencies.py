@@ -56,6 +56,7 @@ CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
 }
 NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
 _PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "startfile")
+_OUR_PACKAGES = ("lessoncheck_properties", "lessoncheck_reference")
 
 
 class Watcher:
@@ -126,9 +127,8 @@ class Watcher:
                 self.untraceable = self.untraceable or untraceable_module(name, origin)
                 if not is_standard(origin) and origin not in self.files:
                     self.installed.add(origin)
-                if origin.endswith(".py") and not origin.startswith(
-                    (ENGINE_FOLDER, *self.well_known)
-                ):
+                is_known = origin.startswith((ENGINE_FOLDER, *self.well_known))
+                if origin.endswith(".py") and not (is_known or name.startswith(_OUR_PACKAGES)):
                     with self.quietly(), suppress(OSError):
                         self.sources.append(Path(origin).read_text("utf-8", "replace"))
 
