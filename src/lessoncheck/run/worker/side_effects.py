@@ -12,6 +12,7 @@ from traceback import walk_stack
 from typing import Any, NoReturn
 
 from lessoncheck.run.job import Job, Repeat
+from lessoncheck.run.processes import cores
 from lessoncheck.run.worker.observe.dependencies import CHANGES, NETWORK
 from lessoncheck.run.worker.observe.listeners import listen_before
 from lessoncheck.run.worker.observe.untraceable import (
@@ -76,6 +77,7 @@ class Confinement:
         os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # its workers could not be watched
         if joblib := sys.modules.get("joblib"):  # it has read the variable already
             joblib.parallel_config("sequential")
+            joblib.Parallel.__call__ = _with_a_workers_threads(joblib.Parallel.__call__)
         tempfile.tempdir = str(self.scratch)
         listen_before(os, "open", self._opening)
         sys.addaudithook(self._audit)
@@ -178,6 +180,19 @@ class Confinement:
             return False
         modules = (frame.f_globals.get("__name__") for frame, _ in walk_stack(sys._getframe()))
         return any(name in ("http.client", "urllib3.connection") for name in modules)
+
+
+def _with_a_workers_threads(call: Callable[..., Any]) -> Callable[..., Any]:
+    """joblib shares the cores among its workers. With all of them, small fits are far slower."""
+
+    def limited(parallel: Any, tasks: Any) -> Any:
+        pools = sys.modules.get("threadpoolctl")
+        if not pools or parallel.n_jobs in (None, 0, 1):
+            return call(parallel, tasks)
+        with pools.threadpool_limits(max(cores() // parallel.n_jobs, 1)):
+            return call(parallel, tasks)
+
+    return limited
 
 
 def _no_copy(error: OSError) -> str:
