@@ -168,7 +168,7 @@ class _WithStatements(_FirstCheck):
 
 class MethodSlipAndFunctionRules(_WithStatements):
     command = "lessoncheck check lessons"
-    requires = "lessoncheck explain leakage"
+    requires = "lessoncheck explain leak"
 
 
 class Reseed(_WithStatements):

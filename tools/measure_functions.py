@@ -30,8 +30,8 @@ from lessoncheck.read.discover import find_lessons
 from lessoncheck.rules.functions.function_rule import obstacle
 from lessoncheck.rules.functions.guarded_call import judge
 from lessoncheck.rules.functions.lifting import own_functions
-from lessoncheck_properties.own import comparison, partitions
-from lessoncheck_properties.own.containers import readings_of, result_of
+from lessoncheck_properties.handwritten import comparison, partitions
+from lessoncheck_properties.handwritten.containers import readings_of, result_of
 
 OPERATORS: dict[type, type] = {
     ast.Add: ast.Sub,

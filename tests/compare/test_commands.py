@@ -9,7 +9,7 @@ import pytest
 
 from lessoncheck import pipeline
 from lessoncheck.model.finding import Finding, Review
-from lessoncheck.rules.numbers import number_rules
+from lessoncheck.rules.numbers import number_findings
 from projects import full_disk
 
 RIGHT, WRONG = "So (7 - 4)² = 9 here.", "So (7 - 4)² = 8 here."
@@ -158,7 +158,7 @@ def test_an_unreadable_file_fails_alone(project):
 
 
 @pytest.mark.parametrize(
-    ("module", "step"), [(pipeline, "read_lesson"), (number_rules, "prose_findings")]
+    ("module", "step"), [(pipeline, "read_lesson"), (number_findings, "prose_findings")]
 )
 def test_a_crash_of_ours_is_an_error_of_that_lesson_alone(project, monkeypatch, module, step):
     real = getattr(module, step)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from lessoncheck.claims.drafts import trial
+from lessoncheck.claims.drafts import evaluating
 from replying import drafted, review, verdicts
 
 SECRET = "made-up-0123456789-abcdefghij"
@@ -92,7 +92,7 @@ def test_an_endless_test_fails_alone_beside_a_thread(project):
         "writes": ("are {n} rows", "n == len(rows) and bool(open('made', 'w'))"),
         "sound": ("are {n} rows", "n == len(rows)"),
     }
-    found, said = review(project, checks, "--timeout", trial.SECONDS)
+    found, said = review(project, checks, "--timeout", evaluating.SECONDS)
     assert verdicts(found) == {"sound": "holds"}
     assert "timed out" in said
     assert not (project.folder / "made").exists()

@@ -8,7 +8,8 @@ import io
 from lessoncheck.model.lesson import Code, Emission
 from lessoncheck.model.run import CellRun, Failure, Run
 from lessoncheck.read import read_lesson
-from lessoncheck.rules.numbers.number_findings import pin_probes, prose_findings
+from lessoncheck.rules.numbers.number_findings import prose_findings
+from lessoncheck.rules.numbers.pin_suggestions import pin_probes
 
 
 def cell(code, shown=None):

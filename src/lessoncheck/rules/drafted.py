@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lessoncheck.claims.authors_claims import bindings_in
 from lessoncheck.claims.binding import Problem
-from lessoncheck.claims.drafts import trial
+from lessoncheck.claims.drafts import evaluating
 from lessoncheck.claims.drafts.placing import Placed, UnplacedError, place
 from lessoncheck.claims.drafts.quotes import Text, filled
 from lessoncheck.claims.drafts.saved import DraftedClaim
@@ -93,13 +93,13 @@ def _objection(placed: Placed) -> str | None:
 
 
 def drafted_probes(lesson: Lesson, settings: Settings) -> Iterator[Probe]:
-    function = f"{trial.__name__}:answer_in_sandbox"
-    mib = min(trial.MIB, settings.memory // 4) if settings.memory else trial.MIB
+    function = f"{evaluating.__name__}:answer_in_sandbox"
+    mib = min(evaluating.MIB, settings.memory // 4) if settings.memory else evaluating.MIB
     for draft in drafts_for(lesson, settings) if hasattr(os, "fork") else ():
         check, placed = draft.check, draft.placed
         if placed is None or draft.problem or check.test is None:
             continue
-        question = trial.Question(
+        question = evaluating.Question(
             test=draft.rest or check.test,
             setup=check.setup,
             values=placed.values,

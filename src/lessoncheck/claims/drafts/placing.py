@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lessoncheck.claims.cells import cells_with
+from lessoncheck.claims.drafts.evaluating import GIVEN
 from lessoncheck.claims.drafts.quotes import Found, Text, filled, holes_by_position
-from lessoncheck.claims.drafts.trial import GIVEN
 from lessoncheck.claims.drafts.vetting import Form
 from lessoncheck.claims.passages import Passage
 from lessoncheck.claims.stated import Written

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-_judge = pkgutil.resolve_name("lessoncheck_properties.own.verdicts:judge")
+_judge = pkgutil.resolve_name("lessoncheck_properties.handwritten.verdicts:judge")
 _SECONDS = 3  # of processor time, so that a busy machine changes no verdict
 _EFFECTS = re.compile(
     r"(?:socket|subprocess|shutil|sqlite3|urllib|webbrowser)\."

@@ -1,4 +1,4 @@
-"""What a function's name says that it computes. `lessoncheck_properties.own` knows the rest."""
+"""What a function's name says that it computes. The properties package knows the rest."""
 
 import re
 from functools import cache

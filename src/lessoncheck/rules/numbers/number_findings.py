@@ -8,11 +8,11 @@ from typing import cast
 
 from lessoncheck.model.finding import Finding, Kind, Reads, Replacement
 from lessoncheck.model.lesson import Code, Lesson, Place, Prose, Table
-from lessoncheck.model.run import Probe, Run
+from lessoncheck.model.run import Run
 from lessoncheck.rules.numbers.arithmetic import Equation, equations_in
 from lessoncheck.rules.numbers.mentions import Mention, mentions_in
 from lessoncheck.rules.numbers.number_evidence import NumberEvidence
-from lessoncheck.rules.numbers.pin_suggestions import suggested_pin, variable_probes, variables_at
+from lessoncheck.rules.numbers.pin_suggestions import suggested_pin, variables_at
 from lessoncheck.rules.numbers.pin_syntax import Pin, pins_in
 from lessoncheck.rules.numbers.pin_verdicts import judge_pin
 from lessoncheck.rules.numbers.results_in_view import RunResults
@@ -27,11 +27,6 @@ from lessoncheck.text.sentences import sentence_spans
 
 Key = tuple[int, int]  # a block, and an offset in its text
 _RULES = {"arithmetic": "arithmetic", "history": "stale-number", "pin": "pin"}  # by basis
-
-
-def pin_probes(lesson: Lesson) -> tuple[Probe, ...]:
-    """What to ask the running lesson: each pin's value, and variables to suggest new pins from."""
-    return (*(pin.probe for pin in pins_in(lesson) if pin.number), *variable_probes(lesson))
 
 
 def prose_findings(lesson: Lesson, run: Run, lock: Lock | None) -> list[Finding]:

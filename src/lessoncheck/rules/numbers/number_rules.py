@@ -5,10 +5,13 @@ from functools import partial
 from lessoncheck.model.finding import Finding
 from lessoncheck.model.rule import Case, Rule
 from lessoncheck.read.records import current_lock
-from lessoncheck.rules.numbers.number_findings import pin_probes, prose_findings
+from lessoncheck.rules.numbers.pin_suggestions import pin_probes
 
 
 def _check(case: Case) -> list[Finding]:
+    # Loaded late, since a check whose findings are all cached does not need it.
+    from lessoncheck.rules.numbers.number_findings import prose_findings
+
     return prose_findings(case.lesson, case.run, current_lock(case.settings.root))
 
 

@@ -5,13 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import permutations
+from typing import TYPE_CHECKING
 
 from lessoncheck.model.lesson import Code, Lesson, Prose, Table
 from lessoncheck.model.run import Probe, Run
-from lessoncheck.rules.numbers.mentions import Mention
-from lessoncheck.rules.numbers.pin_syntax import binds
+from lessoncheck.rules.numbers.pin_syntax import binds, pins_in
 from lessoncheck.text.numbers import find_numbers
 from lessoncheck.text.words import words_of
+
+if TYPE_CHECKING:
+    from lessoncheck.rules.numbers.mentions import Mention
 
 _MEASURED = re.compile(r"[0-9](?:[.,][0-9]|\s?\\?%)")
 _ENCLOSED = re.compile(
@@ -41,7 +44,7 @@ def variables_at(run: Run, after: int) -> Mapping[str, float]:
     return answer if isinstance(answer, dict) else {}
 
 
-def suggested_pin(lesson: Lesson, mention: Mention, variables: Mapping[str, float]) -> str | None:
+def suggested_pin(lesson: Lesson, mention: "Mention", variables: Mapping[str, float]) -> str | None:
     """The number with its pin. Where no variable gives the number, the expression is left open."""
     number = mention.number
     agreeing = (text for text, value in _expressions(mention, variables) if number.agrees(value))
@@ -67,7 +70,7 @@ def _enclosures(text: str) -> tuple[list[int], list[int]]:
     return [it.start() for it in found], [it.end() for it in found]
 
 
-def _expressions(mention: Mention, variables: Mapping[str, float]) -> Iterator[tuple[str, float]]:
+def _expressions(mention: "Mention", variables: Mapping[str, float]) -> Iterator[tuple[str, float]]:
     """The variables that the sentence names, and with digits enough, others and their pairs."""
     names = sorted(variables, key=lambda name: -len(words_of(name) & mention.lead_words))
     if mention.precision < 2:
@@ -84,3 +87,8 @@ def _expressions(mention: Mention, variables: Mapping[str, float]) -> Iterator[t
         if b and mention.number.percent:
             yield f"{first} / {second} - 1", a / b - 1
             yield f"1 - {first} / {second}", 1 - a / b
+
+
+def pin_probes(lesson: Lesson) -> tuple[Probe, ...]:
+    """What to ask the running lesson: each pin's value, and variables to suggest new pins from."""
+    return (*(pin.probe for pin in pins_in(lesson) if pin.number), *variable_probes(lesson))

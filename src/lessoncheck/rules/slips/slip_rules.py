@@ -5,7 +5,6 @@ from functools import cache
 
 from lessoncheck.model.finding import Finding
 from lessoncheck.model.rule import Case, Rule
-from lessoncheck.rules.slips.chains import check_chains
 from lessoncheck.rules.slips.library_names import check_library_names
 from lessoncheck.rules.slips.mixups import check_arguments, check_assignments, check_models
 from lessoncheck.rules.slips.slip import Slip
@@ -30,6 +29,12 @@ def _reporting(search: Callable[[Case], Iterable[Slip]]) -> Callable[[Case], lis
         )
         for slip in dict.fromkeys(search(case))
     ]
+
+
+def _check_chains(case: Case) -> Iterable[Slip]:
+    from lessoncheck.rules.slips.chains import check_chains  # it loads the rules for numbers
+
+    return check_chains(case)
 
 
 RULES = (
@@ -94,6 +99,6 @@ RULES = (
         finds="A false link in a chain of equations or inequalities of plain numbers, in LaTeX.",
         matters="A learner who follows the calculation cannot get from one step to the next.",
         example=r"$\frac{2}{6} = \frac{1}{4} < 0.3$",
-        check=_reporting(check_chains),
+        check=_reporting(_check_chains),
     ),
 )
