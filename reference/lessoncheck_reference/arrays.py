@@ -11,6 +11,7 @@ Labels = NDArray[Any]
 
 # Every algorithm here sums squares. This leaves room to add some more before they overflow.
 LARGEST_SUM_OF_SQUARES = 1e300
+NARROW = 7  # features
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
@@ -91,13 +92,16 @@ def _array(values: ArrayLike, name: str, *, dimensions: int) -> Labels:
 def _numeric(array: Labels, name: str) -> Floats:
     try:
         # Text and complex numbers are refused; objects (fractions, huge integers) get a try.
-        # Column order, because the algorithms work through a tall table feature by feature.
+        # A narrow table is worked through feature by feature. A wide one is not worth copying.
         numbers = array.astype(
-            np.float64, "F", casting="unsafe" if array.dtype == object else "same_kind", copy=False
+            np.float64,
+            "F" if array.shape[-1] <= NARROW else "K",
+            casting="unsafe" if array.dtype == object else "same_kind",
+            copy=False,
         )
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold real numbers only") from error
-    flat = numbers.ravel("F")
+    flat = numbers.ravel("K")
     if not np.vdot(flat, flat) <= LARGEST_SUM_OF_SQUARES:
         if np.isfinite(flat).all():
             raise ValueError(f"{name} has values too large to square: scale them down")
