@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lessoncheck.model.finding import Replacement
 from lessoncheck.read.lines import LINE_END
+from lessoncheck.text.phrases import spoken
 
 Span = tuple[int, int]
 
@@ -39,12 +40,12 @@ def line_spans(text: str) -> list[Span]:
 
 
 def span_of(edit: Replacement, text: str, lines: Sequence[Span]) -> Span:
-    cell, line, column = edit.place
+    _, line, column = edit.place
     if 1 <= line <= len(lines) and column >= 0:
         start = lines[line - 1][0] + column
         if text.startswith(edit.old, start, lines[line - 1][1]):
             return start, start + len(edit.old)
-    where = f"line {line}" if cell is None else f"cell {cell}, line {line}"
+    where = spoken(edit.place)
     raise EditRefusedError(
         f"the text at {where}, column {column + 1} does not match {edit.old!r}; edit it by hand"
     )

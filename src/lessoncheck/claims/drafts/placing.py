@@ -16,6 +16,7 @@ from lessoncheck.model.check import Check
 from lessoncheck.model.finding import Reads
 from lessoncheck.model.lesson import Block, Code, Lesson, Output, Place, Prose
 from lessoncheck.source.names import names_in, parse_cell
+from lessoncheck.text.phrases import spoken
 from lessoncheck.text.sentences import sentence_spans
 
 _CONTEXT = 30  # characters around a passage, for a hedge or the word "percent"
@@ -237,5 +238,4 @@ def _meant(candidates: list[Placed]) -> Placed:
 
 def _where(places: list[Placed]) -> Iterator[str]:
     for it in places:
-        cell, line, _ = it.place(it.found.start)
-        yield f"cell {cell}, line {line}" if cell else f"line {line}"
+        yield spoken(it.place(it.found.start))

@@ -12,6 +12,7 @@ from lessoncheck.model.run import Probe
 from lessoncheck.model.settings import Settings
 from lessoncheck.rules.method.method_source import Source, Spot
 from lessoncheck.run.job import runnable
+from lessoncheck.source.flow import place_in
 
 _KEY = "method"
 _USES_A_MODEL = re.compile(r"sklearn|\.fit\w*\(")
@@ -74,8 +75,7 @@ class _Words:
         self.source = Source([code.source for code in self.codes])
 
     def place(self, spot: Spot) -> Place:
-        code = self.codes[spot[0]]
-        return Place(code.cell, min(code.line + spot[1] - 1, code.last_line))
+        return place_in(self.codes[spot[0]], spot[1])
 
     def where(self, spots: list[Spot]) -> str:
         cell, line, _ = self.place(spots[-1])

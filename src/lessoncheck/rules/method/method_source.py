@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lessoncheck.source.names import names_of, parse_cell
+from lessoncheck.source.names import called_name, calls_in, names_of, parse_cell
 
 Spot = Sequence[int]  # among the cells that run, from 0, and the line in that cell, from 1
 
@@ -41,9 +41,10 @@ class Source:
     def call_at(self, spot: Spot, name: str) -> ast.Call | None:
         if (at := self.position(spot)) is None:
             return None
-        calls = (it for it in ast.walk(self.statements[at][1]) if isinstance(it, ast.Call))
+        calls = calls_in(self.statements[at][1])
         return next(
-            (it for it in calls if _spans(it, spot[1]) and re.fullmatch(name, _called(it))), None
+            (it for it in calls if _spans(it, spot[1]) and re.fullmatch(name, called_name(it))),
+            None,
         )
 
     def _is_statistic(self, node: ast.AST) -> bool:
@@ -52,11 +53,11 @@ class Source:
             return node.id in self.statistics
         if isinstance(node, ast.Call):
             axes = [ast.unparse(it.value) for it in node.keywords if it.arg == "axis"]
-            if _STATISTICS.fullmatch(_called(node)):
+            if _STATISTICS.fullmatch(called_name(node)):
                 return axes in ([], ["0"])
-            if _called(node) == "transform" and node.args:
+            if called_name(node) == "transform" and node.args:
                 return bool(_STATISTICS.search(ast.unparse(node.args[0])))
-            if _called(node) in _FILLS:
+            if called_name(node) in _FILLS:
                 return False
         if isinstance(node, ast.BinOp):  # data less its mean is data
             sides = [it for it in (node.left, node.right) if not isinstance(it, ast.Constant)]
@@ -84,7 +85,7 @@ class Source:
                 if re.search(r"isn(a|an|ull)\(", ast.unparse(rows)) and self._is_statistic(value):
                     return "fills", None
             case ast.Call() if (
-                _called(node) == "zscore" or "apply(zscore" in ast.unparse(node)[-13:]
+                called_name(node) == "zscore" or "apply(zscore" in ast.unparse(node)[-13:]
             ):
                 return "scales", None
             case (
@@ -99,7 +100,7 @@ class Source:
         if (start := self.position(spots[-1])) is None:
             return
         call = self.call_at(spots[-1], r"train_test_split|cross_val\w+|fit")
-        given = call.args[_called(call).startswith("cross") :][:1] if call else []
+        given = call.args[called_name(call).startswith("cross") :][:1] if call else []
         wanted = set(names_of(given[0] if given else self.statements[start][1]).read)
         ends = {self.position(spot): spot[1] for spot in spots}  # what follows comes too late
         for at in range(start, -1, -1):
@@ -155,8 +156,8 @@ def _keeps_the_best(node: ast.stmt, scores: set[str], line: int) -> bool:
 def _takes_the_best(node: ast.stmt, collected: set[str]) -> int | None:
     if re.match(r"(plt|ax\w*)\b", ast.unparse(node)):
         return None  # the limits of a plot
-    for call in (it for it in ast.walk(node) if isinstance(it, ast.Call)):
-        is_best = _BEST.fullmatch(_called(call)) and len(call.args) < 2
+    for call in calls_in(node):
+        is_best = _BEST.fullmatch(called_name(call)) and len(call.args) < 2
         if is_best and names_of(call).read & collected and "axis=1" not in ast.unparse(call):
             return call.lineno
     return None
@@ -164,20 +165,16 @@ def _takes_the_best(node: ast.stmt, collected: set[str]) -> int | None:
 
 def _files(statement: ast.stmt, verb: str) -> set[str]:
     """A table keeps its history when the lesson saves it and reads it back."""
-    calls = (it for it in ast.walk(statement) if isinstance(it, ast.Call) and it.args)
+    calls = (it for it in calls_in(statement) if it.args)
     return {
         f"file {ast.unparse(it.args[0]).replace('./', '')}"
         for it in calls
-        if _called(it).startswith(verb)
+        if called_name(it).startswith(verb)
     }
 
 
 def _spans(node: ast.stmt | ast.expr, line: int) -> bool:
     return node.lineno <= line <= (node.end_lineno or node.lineno)
-
-
-def _called(call: ast.Call) -> str:
-    return getattr(call.func, "attr", None) or str(getattr(call.func, "id", ""))
 
 
 def _column(node: ast.expr) -> str | None:
