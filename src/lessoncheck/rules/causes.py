@@ -28,6 +28,8 @@ def traced(findings: list[Finding], case: Case, judge: Judge) -> list[Finding]:
     for at in doubtful:
         if _is_chance(findings[at], map(others, range(len(runs))), known):
             findings[at] = _as_chance(findings[at], known)
+        elif _may_be_a_tie(findings[at], known):
+            findings[at] = _as_tie(findings[at], known)
     return findings
 
 
@@ -60,8 +62,6 @@ def _is_chance(finding: Finding, others: Iterable[dict[object, Finding]], known:
     position = known.position_of(finding) or 0
     if not known.variation.is_repeated_to(position):
         return known.is_drawn(finding)
-    if _may_be_a_tie(finding, known):
-        return True
     return any(
         other is None
         or other.verdict != finding.verdict
@@ -80,21 +80,35 @@ def _may_be_a_tie(finding: Finding, known: Diagnosis) -> bool:
 def doubting_ties(findings: list[Finding], case: Case) -> list[Finding]:
     """For the rules that know causes. What is wrong beside a line that varies stays so."""
     known = case.shared(diagnose)
-    remark = "A draw reaches it, and the lesson is too slow to try enough seeds."
     return [
-        replace(it, verdict="suspect", message=f"{it.message} {remark}", edits=())
+        _as_tie(it, known)
         if known.origin_of(it) not in known.variation.random and _may_be_a_tie(it, known)
         else it
         for it in findings
     ]
 
 
+def _as_tie(finding: Finding, known: Diagnosis) -> Finding:
+    """Nothing was seen to vary, so what holds is doubted only if the lesson would else pass."""
+    is_reported = finding.verdict == "holds" and known.variation.random
+    message = (
+        f"{finding.message} It may depend on {_cause_of(finding, known)}, "
+        "and the lesson is too slow to try enough seeds."
+    )
+    verdict: Verdict = "unchecked" if is_reported else "suspect"
+    # `--reseed` tries again what is unsteady.
+    return replace(withdrawn(finding, verdict, message), unsteady=finding.reads is not None)
+
+
 def _as_chance(finding: Finding, known: Diagnosis) -> Finding:
+    message = f"It is not reproducible: it depends on {_cause_of(finding, known)}."
+    return replace(withdrawn(finding, "suspect", message), unsteady=True)
+
+
+def _cause_of(finding: Finding, known: Diagnosis) -> str:
     calls = known.behind(finding, known.variation.draws)
     draws_itself = not calls and known.is_drawn(finding)
-    cause = "an unseeded call of its own" if draws_itself else known.variation.naming(calls)
-    message = f"It is not reproducible: it depends on {cause}."
-    return replace(withdrawn(finding, "suspect", message), unsteady=True)
+    return "an unseeded call of its own" if draws_itself else known.variation.naming(calls)
 
 
 def withdrawn(finding: Finding, verdict: Verdict, message: str) -> Finding:
