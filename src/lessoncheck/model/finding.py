@@ -58,8 +58,10 @@ class Finding:
     cell: int | None = None
     line: int | None = None
     column: int | None = None  # where `stated` starts, from 0
+    in_output: bool = False  # the place is in a shown output
+    on_cell: bool = False  # it says how a cell ran, or how its output compares
     rule: str  # the name of the rule that made it
-    kind: Kind
+    kind: Kind  # a label for reports, which decides nothing
     claim: str | None = None
     verdict: Verdict
     known: bool = False
@@ -69,6 +71,7 @@ class Finding:
     # The line, column and text of further wrong values.
     also_stated: tuple[tuple[int, int | None, str], ...] = ()
     unsteady: bool = False  # `observed` may differ on another machine, so it identifies no fault
+    transient: bool = False  # the next check may not give it, although the lesson is the same
     message: str
     basis: Basis | None = None  # the level of evidence that the verdict rests on
     statement: str | None = None  # a claim's paraphrase
@@ -87,7 +90,31 @@ class Finding:
     @property
     def in_notebook_output(self) -> bool:
         """A notebook's cell counts the lines of its source and of its output apart."""
-        return self.cell is not None and self.kind == "output"
+        return self.cell is not None and self.in_output
+
+    @property
+    def is_problem(self) -> bool:
+        return self.verdict not in ("holds", "unchecked")
+
+    @property
+    def severity(self) -> int:
+        """The most urgent has the lowest."""
+        return MOST_URGENT_FIRST.index(self.verdict)
+
+    @property
+    def is_opinion(self) -> bool:
+        """No code decided it."""
+        return self.basis == "opinion"
+
+    @property
+    def is_on_statement(self) -> bool:
+        """It judges a whole statement, of which `stated` may be one value."""
+        return self.claim is not None or self.test is not None
+
+    @property
+    def is_routine(self) -> bool:
+        """A cell or an output with nothing wrong, which a list can fold away."""
+        return self.on_cell and not self.is_problem
 
     def fails(self, *, strict: bool = False) -> bool:
         if self.known:

@@ -66,6 +66,7 @@ def crash_finding(name: str, activity: str, error: Exception) -> Finding:
         rule="unreadable",
         kind="file",
         verdict="error",
+        transient=True,  # a library may have been missing
         message=f"lessoncheck failed while {activity}: {type(error).__name__}: {error}",
         suggestion="This is a fault in lessoncheck. Please report it with this traceback.",
         detail="".join(traceback.format_exception(error)),

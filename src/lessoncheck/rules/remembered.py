@@ -37,8 +37,7 @@ def recalled(request: Request, recording: Recording) -> tuple[Finding, ...] | No
 
 
 def remember(request: Request, recording: Recording, findings: tuple[Finding, ...]) -> None:
-    # A fault of lessoncheck's own, such as a missing library, may be gone by the next check.
-    if _is_kept(request, recording) and not any(it.kind == "file" for it in findings):
+    if _is_kept(request, recording) and not any(it.transient for it in findings):
         with suppress(OSError, TypeError):
             content = _key(request, recording) + b"\n" + json.dumps(_plain(findings)).encode()
             replace_file(_path(request), gzip.compress(content, compresslevel=1))

@@ -23,6 +23,7 @@ def _check(case: Case) -> Iterator[Finding]:
         lesson=case.lesson.name,
         cell=place.cell,
         line=place.line,
+        on_cell=True,
         rule="reproducibility",
         kind="code",
         verdict="suspect",
