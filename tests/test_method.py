@@ -46,6 +46,8 @@ for k in range(1, 9):
 LEAK = "  #! leak\n"
 FAULTY = {
     "scaled first": "Z = scaler.fit_transform(X)" + LEAK + scored("Z") + SCORE,
+    "model in a pipeline": f"Z = scaler.fit_transform(X){LEAK}model = make_pipeline(KNN())\n"
+    + scored("Z"),
     "scale function": "Z = scale(X)" + LEAK + scored("Z"),
     "columns put back": "df[['a', 'b']] = scaler.fit_transform(df[['a', 'b']])"
     + LEAK
@@ -219,6 +221,37 @@ def test_a_comment_silences_a_fault_and_none_stops_fix(project):
     assert [it["verdict"] for it in method(project)] == ["unchecked", "suspect"]
     project.run("fix", ".")
     assert "```output\n2\n```" in project.read("lesson.md")
+
+
+def test_a_timed_cell_has_its_faults_at_their_own_lines(project):
+    project.notebook((START,), ("%%time\n" + NOISE.format(""),), ("print(1)",))
+    assert [(it["cell"], it["line"], it["rule"]) for it in method(project)] == [(2, 3, "leak")]
+
+
+# A scikit-learn that is built otherwise, with no decorator and another kind of optional method.
+OTHER_RELEASE = {
+    "__init__": "__version__ = '9.0'\nfrom sklearn import base, metrics",
+    "metrics": "def r2_score(truth, predicted):\n    return 1",
+    "base": "class Optional:\n    def __call__(self): return 2\n"
+    "class BaseEstimator: pass\nclass Model(BaseEstimator):\n    fit = Optional()",
+}
+
+
+def test_what_cannot_be_watched_is_said_and_the_lesson_runs(project):
+    for name, text in OTHER_RELEASE.items():
+        project.write(f"sklearn/{name}.py", text)
+    code = "import sklearn\nprint(sklearn.metrics.r2_score(0, 0), sklearn.base.Model().fit())"
+    project.page((code, "1 2"))
+    unwatched, output = project.check("lesson.md")[1]
+    assert (unwatched["verdict"], output["verdict"]) == ("unchecked", "holds")
+    assert "cannot watch Model.fit, r2_score in scikit-learn 9.0" in unwatched["message"]
+
+
+def test_a_split_whose_rows_cannot_be_followed_is_said(project):
+    hidden = "import sklearn.model_selection._split as it\nit._safe_indexing = lambda X, at: X[at]"
+    project.page((START,), (hidden,), (NOISE.format(""),))
+    [finding] = (it for it in method(project) if it["verdict"] == "unchecked")
+    assert "cannot watch train_test_split" in finding["message"]
 
 
 WATCHED = """\

@@ -1,11 +1,39 @@
 """The rules of method. They share one watch on scikit-learn."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
 
-from lessoncheck.model.rule import Rule
-from lessoncheck.rules.method.method_findings import check, probes
+from lessoncheck.model.finding import Finding
+from lessoncheck.model.lesson import Lesson
+from lessoncheck.model.rule import Case, Rule
+from lessoncheck.model.run import Probe
+from lessoncheck.model.settings import Settings
+from lessoncheck.run.job import runnable
 
-_rule = partial(Rule, check=check, probes=probes)
+_MENTIONS = {
+    "statistics": r"(mean|average|median|mode|std|var|min|max|ptp|describe|zscore)\b",
+    "search scores": r"best_score_|mean_test_score",
+}
+
+
+def _probes(lesson: Lesson, settings: Settings) -> Iterator[Probe]:
+    source = "\n".join(code.source for _, code in runnable(lesson))
+    if re.search(r"sklearn|\.fit\w*\(", source):
+        mentions = [name for name, pattern in _MENTIONS.items() if re.search(pattern, source)]
+        function = "lessoncheck.run.worker.observe.scikit_hooks:watch"
+        # It is optional so that repeats go without it: chance decides no fault of method.
+        yield Probe("method", 0, function, mentions, optional=True, watches=True)
+
+
+def _check(case: Case) -> Iterator[Finding]:
+    if seen := case.run.answers.get("method"):
+        from lessoncheck.rules.method.method_findings import findings_in  # most checks need none
+
+        yield from findings_in(case.lesson, seen)
+
+
+_rule = partial(Rule, check=_check, probes=_probes)
 
 RULES = (
     _rule(

@@ -5,7 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lessoncheck.source.names import called_name, calls_in, names_of, parse_cell
+from lessoncheck.model.lesson import Lesson, Place
+from lessoncheck.run.job import runnable
+from lessoncheck.source.flow import place_in
+from lessoncheck.source.names import called_name, calls_in, names_of, top_level
 
 Spot = Sequence[int]  # among the cells that run, from 0, and the line in that cell, from 1
 
@@ -15,37 +18,44 @@ _FILLS = ("fillna", "replace", "nan_to_num", "where", "mask")
 
 
 class ByHand(NamedTuple):
-    spot: Spot
+    spot: tuple[int, int]
     action: str  # "fills" or "scales"
     column: str | None  # that it names
 
 
 class Source:
-    def __init__(self, cells: Sequence[str]) -> None:
-        trees = enumerate(map(parse_cell, cells))
-        self.statements = [(at, node) for at, tree in trees if tree for node in tree.body]
+    def __init__(self, lesson: Lesson) -> None:
+        self.codes = [code for _, code in runnable(lesson)]
+        bodies = enumerate(top_level(code.source) for code in self.codes)
+        self.statements = [(cell, node) for cell, body in bodies for node in body]
         self.statistics: set[str] = set()  # names that hold one
         for _, statement in self.statements:
             for node in ast.walk(statement):
                 if isinstance(node, ast.Assign) and self._is_statistic(node.value):
                     self.statistics |= names_of(node).bound
 
+    def place(self, spot: Spot) -> Place:
+        return place_in(self.codes[spot[0]], spot[1])
+
+    def where(self, spots: Sequence[Spot]) -> str:
+        cell, line, _ = self.place(spots[-1])
+        return f"line {line}" if cell is None else f"line {line} of cell {cell}"
+
+    def text(self, spots: Sequence[Spot]) -> str:
+        lines = (self.codes[cell].source.split("\n")[line - 1 : line] for cell, line in spots)
+        return "\n".join(map("".join, lines))
+
     def position(self, spot: Spot) -> int | None:
-        found = (
-            at
-            for at, (cell, node) in enumerate(self.statements)
-            if cell == spot[0] and _spans(node, spot[1])
-        )
-        return next(found, None)
+        for at, (cell, node) in enumerate(self.statements):
+            if cell == spot[0] and _spans(node, spot[1]):
+                return at
+        return None
 
     def call_at(self, spot: Spot, name: str) -> ast.Call | None:
         if (at := self.position(spot)) is None:
             return None
-        calls = calls_in(self.statements[at][1])
-        return next(
-            (it for it in calls if _spans(it, spot[1]) and re.fullmatch(name, called_name(it))),
-            None,
-        )
+        calls = (it for it in calls_in(self.statements[at][1]) if _spans(it, spot[1]))
+        return next((it for it in calls if re.fullmatch(name, called_name(it))), None)
 
     def _is_statistic(self, node: ast.AST) -> bool:
         """Of whole columns: one of each row is the same whichever other rows there are."""

@@ -1,7 +1,6 @@
 """Judge what was fitted on which rows, once a model meets held-out ones."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -10,19 +9,9 @@ import numpy as np
 
 from lessoncheck.run.journal import Event
 from lessoncheck.run.worker.observe import scikit_reruns as reruns
-from lessoncheck.run.worker.observe.scikit_estimators import (
-    is_chosen,
-    outline,
-)
+from lessoncheck.run.worker.observe.scikit_estimators import is_chosen, outline
 from lessoncheck.run.worker.observe.scikit_sweeps import Trial, sweeps
-from lessoncheck.run.worker.observe.scikit_tables import (
-    Fit,
-    Lines,
-    Table,
-    digest,
-    share,
-)
-from lessoncheck.run.worker.tracebacks import Sources
+from lessoncheck.run.worker.observe.scikit_tables import Fit, Lines, Table, digest, share
 
 _NEARLY_ALL = 0.9  # of the rows; a few are lost among twins
 
@@ -30,63 +19,69 @@ _NEARLY_ALL = 0.9  # of the rows; a few are lost among twins
 class Judge:
     """Holds the evidence that the ledger gathers, and the faults that follow from it."""
 
-    def __init__(self, mentions: list[str]) -> None:
+    def __init__(self, mentions: Callable[[str], bool]) -> None:
         self.mentions = mentions
         self.searches: list[Fit] = []
         self.refits: list[tuple[Fit, int]] = []  # each with the number of trials before it
         self.made_by: dict[int, Fit] = {}  # the sums of columns that a fit saw and then changed
         self.truths: dict[int, Table | None] = {}  # with the test rows that they belong to
         self.trials: list[Trial] = []
-        self.are_nan: dict[tuple[Lines, str], list[bool]] = defaultdict(list)
-        # For each kind and line, the facts and a way to work out the costly ones.
+        self.all_nan: dict[tuple[Lines, str], bool] = {}
+        # For each kind and line, the facts and a way to work out the size of the fault.
         self.found: dict[object, tuple[Event, Callable[[], Event]]] = {}
 
-    def faults(self, sources: Sources) -> list[Event]:
-        for fit, before in self.refits:
-            if _may_be_scored(fit, self.trials[before:]):
-                self.note("refit", fit.lines, name=fit.name)
-        for (lines, name), results in self.are_nan.items():
-            if all(results):
-                self.note("nan", lines, name=name)
-        events: list[Event] = []
-        for event, work_out in self.found.values():
-            with suppress(Exception), reruns.silently():
-                event |= work_out()
+    def faults(self, ended: bool) -> list[Event]:
+        """Reruns would disturb a running lesson, and a later test may yet excuse its sweep."""
+        events = [
+            {"kind": "refit", "at": fit.lines, "name": fit.name}
+            for fit, before in self.refits
+            if _may_be_scored(fit, self.trials[before:])
+        ]
+        for event, size in self.found.values():
+            if ended:
+                with suppress(Exception), reruns.silently():
+                    event = event | size()
             events.append(event)
+        nans = (key for key, is_nan in self.all_nan.items() if is_nan)
+        events += ({"kind": "nan", "at": lines, "name": name} for lines, name in nans)
         with suppress(Exception):
-            events += sweeps(self.trials)
-        for event in events:
-            for key in event.keys() & {"at", "used", "refitted"}:
-                event[key] = list(filter(None, (sources.locate(*line) for line in event[key])))
+            events += sweeps(self.trials) if ended else ()
         return events
 
-    def note(self, kind: str, at: Lines, more: Callable[[], Event] = dict, **facts: Any) -> None:
-        self.found.setdefault((kind, at), ({"kind": kind, "at": at, **facts}, more))
+    def note(self, kind: str, at: Lines, size: Callable[[], Event] = dict, **facts: Any) -> None:
+        self.found.setdefault((kind, at), ({"kind": kind, "at": at, **facts}, size))
+
+    def measured(self, at: Lines, name: str, scores: Any) -> None:
+        if isinstance(scores, dict):  # of a search, or of several metrics
+            scores = [it for key, it in scores.items() if key.startswith(("test_", "mean_test_"))]
+        self.all_nan[at, name] = self.all_nan.get((at, name), True) and np.isnan(scores).all()
 
     def folded(self, fit: Fit, model: Any) -> None:
         """Cross-validation holds out every row of its table in turn."""
         rerun = reruns.Rerun(outline(model), fit, None, None)
-        self._leaks(fit.table.steps, fit.table.ids, fit.lines, rerun)
+        self._leaks(fit.table, fit.table, fit.lines, rerun)
         self._by_hand(fit.lines, (fit.table,), rerun)
 
     def scored(self, trial: Trial, model: Any, truth: Any) -> None:
         fit, train, test = trial.fit, trial.fit.table, trial.table
+        trial.is_scored = True
         if trial.is_held_out:
             rerun = reruns.Rerun(model, fit, test, np.array(truth))
             self.held_out(train, test, trial.lines, rerun)
             self.tuned_on(test.ids, fit, trial.lines, model)
         elif train.origin is test.origin or _repeats_rows_of(train, test):
-            facts: Event = {"name": fit.name, "used": trial.lines, "share": test.share_in(train)}
-            facts |= {"rows": len(test.ids), "fitted_rows": len(train.ids)}
-            is_split = bool(
-                test.test_of or (train.ids is test.ids and self.truths.get(digest(truth)))
-            )
-            if is_split or 10 <= len(test.ids) <= len(train.ids) / 2:
-                kind = "search" if fit.best else "trained"
-                self.note(kind, fit.lines, is_split=is_split, **facts)
+            rows, fitted = len(test.ids), len(train.ids)
+            is_split = test.test_of or (train.ids is test.ids and self.truths.get(digest(truth)))
+            if is_split or 10 <= rows <= fitted / 2:
+                facts: Event = {"name": fit.name, "used": trial.lines, "rows": rows}
+                facts |= {
+                    "share": test.share_in(train),
+                    "is_certain": bool(is_split) and fitted > rows,
+                }
+                self.note("search" if fit.best else "trained", fit.lines, **facts)
 
     def held_out(self, train: Table, test: Table, used: Lines, rerun: reruns.Rerun | None) -> None:
-        self._leaks(train.steps, test.ids, used, rerun, unless_in=train)
+        self._leaks(train, test, used, rerun)
         if test.test_of:
             self._by_hand(test.test_of.lines, (test.test_of.whole,), rerun)
         elif rerun and train.sums is not None and test.sums is not None and not train.steps:
@@ -96,29 +91,26 @@ class Judge:
                 if len(step.table.ids) == len(train.ids) + len(test.ids):
                     self.note("leak", step.lines, name=step.name, used=used, rows=len(test.ids))
 
-    def _leaks(
-        self,
-        steps: Sequence[Fit],
-        held: Any,
-        used: Lines,
-        rerun: reruns.Rerun | None,
-        unless_in: Table | None = None,
-    ) -> None:
-        for step in steps:
-            if step.learns and share(held, step.table.ids) >= _NEARLY_ALL:
-                more = partial(rerun.around, step) if rerun else dict
-                rows = unless_in and len(held)
-                self.note("leak", step.lines, more, name=step.name, used=used, rows=rows)
+    def _leaks(self, train: Table, held: Table, used: Lines, rerun: reruns.Rerun | None) -> None:
+        for step in train.steps:
+            if step.learns and held.share_in(step.table) >= _NEARLY_ALL:
+                size = partial(rerun.around, step) if rerun else dict
+                rows = None if held is train else len(held.ids)
+                self.note("leak", step.lines, size, name=step.name, used=used, rows=rows)
 
     def _by_hand(self, at: Lines, parts: tuple[Table, ...], rerun: reruns.Rerun | None) -> None:
         """Only the lesson's source can tell whether it did this, or its data came so."""
-        more = partial(reruns.marks_in, parts, rerun if "statistics" in self.mentions else None)
-        self.note("parted", at, more, by_hand=len(parts) > 1)
+        if self.mentions("statistics") and ("parted", at) not in self.found:
+            facts = reruns.marks_in(parts)
+            rows = sum(len(it.ids) for it in parts)
+            size = partial(rerun.without_marks, facts["marks"], rows) if rerun else dict
+            self.note("parted", at, size, by_hand=len(parts) > 1, **facts)
 
     def tuned_on(self, held: Any, fit: Fit, used: Lines, model: Any) -> None:
         for search in self.searches:
             if is_chosen(fit, search, model) and share(held, search.table.ids) >= _NEARLY_ALL:
-                self.note("search", search.lines, name=search.name, used=used, rows=len(held))
+                facts: Event = {"name": search.name, "used": used, "rows": len(held)}
+                self.note("search", search.lines, is_certain=True, **facts)
 
     def compare_steps(self, fit: Fit, test: Table, used: Lines) -> None:
         train = fit.table

@@ -15,7 +15,7 @@ from lessoncheck.run.journal import Event
 from lessoncheck.run.worker.observe.scikit_tables import Fit, Table, positions
 
 _SLOW = 2  # CPU seconds that the lesson took over a fit, beyond which it is not made again
-_QUIET = {"random_state": 0, "verbose": 0, "n_jobs": None, "memory": None, "warm_start": False}
+_QUIET = {"random_state": 0, "verbose": False, "n_jobs": None, "memory": None, "warm_start": False}
 
 
 @contextmanager
@@ -45,43 +45,47 @@ class Rerun:
 
     def around(self, leak: Fit) -> Event:
         """The scores with this transformer fitted as the lesson does, and on training rows."""
+        from sklearn.pipeline import make_pipeline
         from sklearn.utils import _safe_indexing as take
 
         steps = self.fit.table.steps
         if any(it.seconds > _SLOW for it in steps):
             return {}
         taken = positions(np.concatenate([it.ids for it in self.tables]), leak.table.ids)
-        given = self._features()
+        given, targets = self._features(), self._targets()
         raw = take(leak.given() if leak.table.data is None else leak.table.data, taken)
-
-        def through(chain: tuple[Fit, ...], rows: Any = None) -> Any:
-            data = raw
-            for step in chain:
-                if rows is None:
-                    data = step.estimator.transform(data)
-                else:
-                    target = None if step.target is None else self._targets()[rows]
-                    data = _fresh(step.estimator).fit(take(data, rows), target).transform(data)
-            return data
-
         if leak.name.endswith("()"):  # a function, whose transformer is still to be fitted
             raw = np.reshape(raw, (len(raw), -1))
             leak.estimator.fit(np.reshape(leak.table.data, (len(leak.table.ids), -1)))
-        for chain in steps[steps.index(leak) :], (leak,):
+
+        def refitted(chain: Any, here: Any, there: Any, rows: Any) -> Any:
+            made = _numbers(_fresh(chain).fit(take(raw, rows), targets[rows]).transform(raw))
+            return made if here is None else _with(given, here, made[:, there])
+
+        for fits in steps[steps.index(leak) :], (leak,):
             with suppress(Exception):
-                made = through(chain)
-                if made.shape == given.shape and abs(_numbers(made) - given).max() < 1e-4:
-                    return self.scores(lambda rows: _numbers(through(chain, rows)))  # noqa: B023
-                if len(self.fit.table.columns) < given.shape[1] or made.shape[1] > given.shape[1]:
-                    continue
-                # The lesson has put the transformer's columns beside others.
-                same = np.isclose(given[:200, :, None], _numbers(made)[:200, None, :]).all(axis=0)
-                here, there = np.nonzero(same)
-                if len(here):
-                    return self.scores(
-                        lambda rows: _with(given, here, _numbers(through(chain, rows))[:, there])  # noqa: B023
-                    )
+                chain = make_pipeline(*(it.estimator for it in fits))
+                made = _numbers(chain.transform(raw))
+                if made.shape == given.shape and abs(made - given).max() < 1e-4:
+                    return self.scores(partial(refitted, chain, None, None))
+                if made.shape[1] <= given.shape[1] == len(self.fit.table.columns):
+                    # The lesson has put the transformer's columns beside others.
+                    same = np.isclose(given[:200, :, None], made[:200, None, :]).all(axis=0)
+                    if same.any():
+                        return self.scores(partial(refitted, chain, *np.nonzero(same)))
         return {}
+
+    def without_marks(self, marks: dict[str, Event], rows: int) -> Event:
+        """For each mark in a table of so many rows, the scores with and without it."""
+        if not marks or self.fit.table.steps or len(given := self._features()) != rows:
+            return {}
+        sized = dict(marks)
+        for mark in marks:
+            is_marked, redo = _MARKS[mark]
+            with suppress(Exception):
+                if (marked := is_marked(given)).any():
+                    sized[mark] = self.scores(partial(_redone, redo, given, marked))
+        return {"marks": sized}
 
     def scores(self, without_leak: Callable[[Any], Any]) -> Event:
         from sklearn.base import is_classifier
@@ -137,7 +141,7 @@ def _with(table: Any, columns: Any, values: Any) -> Any:
     return changed
 
 
-def marks_in(parts: tuple[Table, ...], rerun: Rerun | None) -> Event:
+def marks_in(parts: tuple[Table, ...]) -> Event:
     """What scaling or filling by the statistics of all these rows leaves in their columns."""
     whole = parts[0]
     event: Event = {"columns": whole.names, "marks": {}}
@@ -149,17 +153,12 @@ def marks_in(parts: tuple[Table, ...], rerun: Rerun | None) -> Event:
         gaps = np.asarray(whole.data.isna().any())
         event["columns"] = [name for name, gap in zip(whole.names, gaps, strict=True) if not gap]
     by_library = np.array([any(step.learns for step in it) for it in whole.shaped_by])
-    for mark, (is_marked, redo) in _MARKS.items():
+    for mark, (is_marked, _) in _MARKS.items():
         columns = is_marked(values) & ~by_library
         if len(parts) > 1:  # the training rows' own statistics leave the same mark on them
             columns &= ~is_marked(_readable(whole.data))
         if columns.any():
             event["marks"][mark] = {}
-            with suppress(Exception):
-                if rerun and not rerun.fit.table.steps:
-                    given = rerun._features()
-                    if len(given) == len(values) and (marked := is_marked(given)).any():
-                        event["marks"][mark] = rerun.scores(partial(_redone, redo, given, marked))
     return event
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-Lines = tuple[tuple[str, int, str], ...]  # file, line and function, from the innermost call out
+Lines = tuple[tuple[int, int], ...]  # cell and line, from the innermost call out
 
 _SAMPLE = 2_000  # evenly spaced rows that stand for a column, so that size costs nothing
 _WIDE = 120  # columns, beyond which a table is followed as a whole
