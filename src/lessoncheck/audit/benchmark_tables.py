@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from statistics import geometric_mean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -43,34 +42,19 @@ _NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class Change:
-    name: str
-    case: str
-    unit: str
-    before: float
-    after: float
-    beyond_noise: bool
-
-    @property
-    def rise(self) -> float:
-        return self.after / self.before - 1
-
-
-@dataclass(frozen=True)
-class Changes:
+class Changes(NamedTuple):
     commit: str
     since: str  # the previous commit on the same machine
     time_noise: float  # as a share
-    changes: list[Change]  # the greatest rise first
+    # Rows of `labelled`, with `value_before`, `rise` and `beyond_noise`. The greatest rise first.
+    changes: list[Any]
 
     @property
-    def worse(self) -> list[Change]:
+    def worse(self) -> list[Any]:
         return [it for it in self.changes if it.beyond_noise and it.rise > 0]
 
 
-@dataclass(frozen=True)
-class Rivalry:
+class Rivalry(NamedTuple):
     """One case of the reference beside scikit-learn. Each pair is ours, then theirs."""
 
     name: str
@@ -84,80 +68,62 @@ class Rivalry:
         return theirs / ours if min(ours, theirs) > 0 else None
 
 
-def name_of(benchmark: str) -> str:
+def labelled(history: pd.DataFrame) -> pd.DataFrame:
+    """With columns for what people call each measurement: its name, measure, library and case."""
+    return history.assign(
+        name=history["benchmark"].map(_name_of),
+        measure=[MEASURES.get(unit, "loss") for unit in history["unit"]],
+        library=[parameters.get("library", "") for parameters in history["parameters"]],
+        case=history["parameters"].map(_case_of),
+    )
+
+
+def _name_of(benchmark: str) -> str:
     suite, function = benchmark.split(".")[-2:]
     if suite == "Growth" or suite.islower():
         return function.partition("_")[2].replace("_", " ").replace("knn", "k-NN")
     return _NAMES.get(suite) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", suite).capitalize()
 
 
-def measure_of(unit: str) -> str:
-    return MEASURES.get(unit, "loss")
-
-
-def case_of(parameters: dict[str, str]) -> str:
+def _case_of(parameters: dict[str, str]) -> str:
     return ", ".join(
         f"{int(value):,} {name}" if value.isdecimal() else value
         for name, value in parameters.items()
+        if name != "library"
     )
 
 
 def changes_in(history: pd.DataFrame) -> Changes | None:
     """The newest commit against the one before, if that machine has measured one."""
-    after = newest(history)
-    setting = ["machine", "environment"]
-    alike = (history[setting] == after[setting].iloc[0]).all(axis=1)
-    before = newest(history[alike & (history["commit"] != after["commit"].iloc[0])])
+    after = labelled(newest(history))
+    alike = history.merge(after[["machine", "environment"]].head(1))
+    before = labelled(newest(alike[~alike["commit"].isin(after["commit"])]))
     if before.empty:
         return None
-    earlier = {(it.benchmark, case_of(it.parameters)): it for it in before.itertuples()}
-    pairs = [
-        (old, new)
-        for new in after.itertuples()
-        if (old := earlier.get((new.benchmark, case_of(new.parameters))))
-        and min(old.value, new.value) > 0
-    ]
+    both = after.merge(before, on=["benchmark", "library", "case"], suffixes=("", "_before"))
+    both = both[(both.value > 0) & (both.value_before > 0)]
+    rise = both.value / both.value_before - 1
+    moved = np.maximum(rise, both.value_before / both.value - 1)
     # scikit-learn's code is the same at both commits, so its times show what the machine adds.
-    drift = [
-        max(new.value / old.value, old.value / new.value) - 1
-        for old, new in pairs
-        if new.parameters.get("library") == THEIRS and new.unit == "seconds"
-    ]
-    least = LEAST_RISE | {"time": max(LEAST_RISE["time"], float(np.quantile(drift or [0], 0.9)))}
-    changes = [
-        Change(
-            name_of(new.benchmark),
-            _case_without_library(new),
-            new.unit,
-            old.value,
-            new.value,
-            _differ(old, new, least[measure_of(new.unit)]),
-        )
-        for old, new in pairs
-        if new.parameters.get("library") != THEIRS
-    ]
-    changes.sort(key=lambda change: -change.rise)
+    drift = moved[(both.library == THEIRS) & (both.measure == "time")].quantile(0.9)
+    least = LEAST_RISE | {"time": np.fmax(LEAST_RISE["time"], drift)}
+    overlap = (both.lower_quartile <= both.upper_quartile_before) & (
+        both.lower_quartile_before <= both.upper_quartile
+    )  # false where asv kept none
+    both = both.assign(rise=rise, beyond_noise=(moved > both.measure.map(least)) & ~overlap)
+    changes = sorted(both[both.library != THEIRS].itertuples(), key=lambda it: -it.rise)
     return Changes(after["commit"].iloc[0], before["commit"].iloc[0], least["time"], changes)
-
-
-def _differ(old: Any, new: Any, least: float) -> bool:
-    low, high = sorted((old, new), key=lambda row: row.value)
-    overlap = low.upper_quartile >= high.lower_quartile  # false where asv kept none
-    return bool(high.value > low.value * (1 + least) and not overlap)
 
 
 def rivalries_in(history: pd.DataFrame) -> list[Rivalry]:
     """Each at the newest commit that measured it."""
     found: dict[tuple[str, str, bool], dict[str, tuple[float, float]]] = defaultdict(dict)
-    for benchmark, rows in history.groupby("benchmark"):
-        values = {
-            (_case_without_library(row), row.parameters.get("library")): row
-            for row in newest(rows).itertuples()
-        }
-        for (case, library), ours in values.items():
-            if library == OURS and (theirs := values.get((case, THEIRS))):
-                key = name_of(benchmark), case, "table" in ours.parameters
-                found[key][measure_of(ours.unit)] = ours.value, theirs.value
+    for _, rows in labelled(history).groupby("benchmark"):
+        latest = {(it.case, it.library): it for it in newest(rows).itertuples()}
+        for (case, library), ours in latest.items():
+            if library == OURS and (theirs := latest.get((case, THEIRS))):
+                key = ours.name, case, "table" in ours.parameters
+                found[key][ours.measure] = ours.value, theirs.value
     rivalries = [Rivalry(*key, pairs) for key, pairs in found.items() if "time" in pairs]
     return sorted(rivalries, key=lambda it: it.name.casefold())
 
@@ -169,7 +135,3 @@ def speeds_of(rivalries: list[Rivalry]) -> dict[str, tuple[float, float]]:
         if speed := it.advantage("time"):
             speeds["ordinary tables" if it.wide else "one or two features"].append(speed)
     return {kind: (geometric_mean(found), min(found)) for kind, found in speeds.items()}
-
-
-def _case_without_library(row: Any) -> str:
-    return case_of({name: text for name, text in row.parameters.items() if name != "library"})

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import partial
 from importlib import resources
 from pathlib import Path
@@ -10,17 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from lessoncheck.audit.benchmark_history import growth_curve, growth_exponent, load_history
-from lessoncheck.audit.benchmark_tables import (
-    THEIRS,
-    Changes,
-    Rivalry,
-    case_of,
-    changes_in,
-    measure_of,
-    name_of,
-    rivalries_in,
-    speeds_of,
-)
+from lessoncheck.audit.benchmark_tables import THEIRS, changes_in, labelled, rivalries_in, speeds_of
 from lessoncheck.model.picture import Picture, Series
 from lessoncheck.report.html.chart import Chart, chart_of, short_number
 from lessoncheck.report.html.pages import Appendix
@@ -40,55 +29,34 @@ def _quantity(value: float, unit: str) -> str:
     return short_number(value if unit not in _SCALES else rounded)
 
 
-@dataclass(frozen=True)
-class Trend:
-    chart: Chart
-    latest: dict[str, str]  # by case
-
-
-@dataclass(frozen=True)
-class Performance:
-    commits: dict[str, str]  # short hash to date, oldest first
-    machines: list[str]
-    changes: Changes | None
-    earlier: list[Changes]  # the newest first
-    rivalries: list[Rivalry]
-    speeds: dict[str, tuple[float, float]]  # their mean and the least of them, by the kind of table
-    growth: list[tuple[Chart, float]]  # each with its exponent
-    trends: dict[str, list[Trend]]  # by what is measured
-    quantity = staticmethod(_quantity)
-    measure_of = staticmethod(measure_of)
-
-
 def performance_page(folder: Path) -> Appendix | None:
     """The page on the asv results in `folder`, if it has any."""
     history = load_history(folder)
-    template = (resources.files(__package__) / "templates/performance.html").read_text("utf-8")
-    return None if history.empty else Appendix("performance", template, performance_of(history))
-
-
-def performance_of(history: pd.DataFrame) -> Performance:
-    history = history.assign(commit=history["commit"].str[:7])
-    commits = dict(zip(history["commit"], history["date"].dt.strftime("%Y-%m-%d"), strict=True))
-    trends: dict[str, list[Trend]] = defaultdict(list)
-    growth = []
+    if history.empty:
+        return None
+    history = labelled(history.assign(commit=history["commit"].str[:7]))
+    dates = dict(zip(history["commit"], history["date"].dt.strftime("%Y-%m-%d"), strict=True))
+    commits = list(dates)  # the oldest first
+    trends, growth = defaultdict(list), []
     for benchmark, rows in history.groupby("benchmark"):
-        trends[measure_of(rows["unit"].iloc[0])].append(_trend(benchmark, rows, list(commits)))
-        exponent = growth_exponent(rows, benchmark)
-        if ".Growth." in benchmark and exponent is not None:
+        trends[rows["measure"].iloc[0]].append(_trend(rows, commits))
+        if ".Growth." in benchmark and (exponent := growth_exponent(rows, benchmark)) is not None:
             growth.append((_growth(benchmark, rows), exponent))
-    earlier = (history[history["commit"].isin(list(commits)[:-n])] for n in range(1, len(commits)))
+    earlier = (history[history["commit"].isin(commits[:-n])] for n in range(1, len(commits)))
     rivalries = rivalries_in(history)
-    return Performance(
-        commits,
-        list(history["machine"].unique()),
-        changes_in(history),
-        [changes for part in earlier if (changes := changes_in(part))],
-        rivalries,
-        speeds_of(rivalries),
-        growth,
-        dict(sorted(trends.items(), reverse=True)),
-    )
+    context = {
+        "dates": dates,
+        "machines": history["machine"].unique(),
+        "latest": changes_in(history),
+        "earlier": list(filter(None, map(changes_in, earlier))),
+        "rivalries": rivalries,
+        "speeds": speeds_of(rivalries),
+        "growth": growth,
+        "trends": sorted(trends.items(), reverse=True),
+        "quantity": _quantity,
+    }
+    template = (resources.files(__package__) / "templates/performance.html").read_text("utf-8")
+    return Appendix("performance", template, context)
 
 
 def _growth(benchmark: str, rows: pd.DataFrame) -> Chart:
@@ -96,24 +64,25 @@ def _growth(benchmark: str, rows: pd.DataFrame) -> Chart:
     ends = sizes[0], sizes[-1]
     linear = tuple(values[0] * size / sizes[0] for size in ends)
     series = Series("measured", sizes, values, "line"), Series("linear", ends, linear, "dashed")
-    picture = Picture(name_of(benchmark), series, "rows", log_x=True, log_y=True)
+    picture = Picture(rows["name"].iloc[0], series, "rows", log_x=True, log_y=True)
     return chart_of(picture, y_name=partial(_quantity, unit=rows["unit"].iloc[0]))
 
 
-def _trend(benchmark: str, rows: pd.DataFrame, commits: list[str]) -> Trend:
+def _trend(rows: pd.DataFrame, commits: list[str]) -> tuple[Chart, dict[str, str]]:
+    """One benchmark across the commits, and the newest value of each of its lines."""
     position = {commit: float(number) for number, commit in enumerate(commits)}
     several_machines = rows["machine"].nunique() > 1
-    cases: dict[str, dict[float, float]] = defaultdict(dict)
+    lines: dict[str, dict[float, float]] = defaultdict(dict)
     for row in rows.itertuples():
-        machine = {"machine": f"on {row.machine}"} if several_machines else {}
-        cases[case_of(row.parameters | machine) or "value"][position[row.commit]] = row.value
+        label = filter(None, (row.library, row.case, several_machines and f"on {row.machine}"))
+        lines[", ".join(label) or "value"][position[row.commit]] = row.value
     series = tuple(
-        Series(case, tuple(values), tuple(values.values()), "dashed" if THEIRS in case else "line")
-        for case, values in cases.items()
+        Series(name, tuple(values), tuple(values.values()), "dashed" if THEIRS in name else "line")
+        for name, values in lines.items()
     )
     measured = list(rows["commit"].unique())
     named = measured[:: -math.ceil(len(measured) / MAX_COMMIT_NAMES)]
-    name = partial(_quantity, unit=rows["unit"].iloc[0])
-    picture = Picture(name_of(benchmark), series, "commit", log_y=bool(rows["value"].min() > 0))
-    chart = chart_of(picture, x_names={position[commit]: commit for commit in named}, y_name=name)
-    return Trend(chart, {line.label: name(line.y[-1]) for line in series})
+    in_units = partial(_quantity, unit=rows["unit"].iloc[0])
+    picture = Picture(rows["name"].iloc[0], series, "commit", log_y=bool(rows["value"].min() > 0))
+    chart = chart_of(picture, x_names={position[it]: it for it in named}, y_name=in_units)
+    return chart, {line.label: in_units(line.y[-1]) for line in series}

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import platform
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import metadata, resources
@@ -46,7 +46,7 @@ class Appendix:
 
     name: str
     template: str  # its source, which may extend page.html
-    content: object  # what the template knows as NAME
+    context: Mapping[str, object]
 
 
 def write_report(reviews: Sequence[Review], folder: Path, appendix: Appendix | None = None) -> Path:
@@ -59,8 +59,7 @@ def write_report(reviews: Sequence[Review], folder: Path, appendix: Appendix | N
     }
     if appendix:
         template = _templates().from_string(appendix.template)
-        context = {"root": "", appendix.name: appendix.content}
-        pages[f"{appendix.name}.html"] = partial(render, template, **context)
+        pages[f"{appendix.name}.html"] = partial(render, template, root="", **appendix.context)
     pages[INDEX] = partial(_overview, chapters, render)
     write_pages(folder, pages)
     return folder / INDEX
