@@ -60,12 +60,15 @@ def check(
     from pathlib import Path
 
     from lessoncheck.config import plan_check
-    from lessoncheck.course import review_all
+    from lessoncheck.course import check_plan, project_reviews
 
     if options.keys() & {"json", "html"}:
         raise TypeError("check() writes no report; pass its result to write_report()")
+    if "lessons" in options:
+        raise TypeError("check() takes no options by glob; put those in pyproject.toml")
     named = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return review_all(plan_check([Path(path) for path in named], options))
+    plan = plan_check([Path(path) for path in named], options)
+    return [*check_plan(plan), *project_reviews(plan)]
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from lessoncheck import course
-from lessoncheck.config import Plan, changed_lessons, plan_check
+from lessoncheck.config import Plan, changed_lessons, plan_check, validated_given
 from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.finding import Review, file_error
 from lessoncheck.options import FILE, FLAG, FOLDER, ON_COMMAND_LINE, spelled
@@ -22,6 +22,7 @@ from lessoncheck.report.outcome import show_findings, show_next_steps, show_repo
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _ANY_PATH = click.Path(readable=False, path_type=Path)
+_EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _PLACES = {
     FILE: click.Path(dir_okay=False, path_type=Path),
     FOLDER: click.Path(file_okay=False, path_type=Path),
@@ -68,7 +69,7 @@ def main() -> None:
 
 @main.command()
 @_paths
-@_options("running", "reporting")
+@_options("running", "reporting", "checking")
 @click.option("--changed", is_flag=True, help="Check only the lessons that these files touch.")
 @_verbose
 def check(paths: Sequence[Path], changed: bool, verbose: bool, **given: Any) -> None:
@@ -96,7 +97,7 @@ def check(paths: Sequence[Path], changed: bool, verbose: bool, **given: Any) -> 
 )
 @click.option(
     "--replies",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=_EXISTING_FOLDER,
     metavar="DIR",
     help="Decide the checks in DIR/PATH.reply.json.",
 )
@@ -108,7 +109,7 @@ def check(paths: Sequence[Path], changed: bool, verbose: bool, **given: Any) -> 
     metavar="CHARACTERS",
     help="Split a lesson that is longer than this.",
 )
-@_options("running", "reporting")
+@_options("running", "reporting", "checking")
 @_verbose
 def review(
     paths: Sequence[Path],
@@ -144,7 +145,7 @@ def review(
 @main.command()
 @click.option(
     "--lessons",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    type=_EXISTING_FOLDER,
     metavar="DIR",
     help="Read the stated values from the text of DIR/NAME.*",
 )
@@ -152,11 +153,13 @@ def review(
 @click.option("--only", metavar="ID", help="Decide this one claim, and print its evidence.")
 @_options("reporting")
 @_verbose
-def audit(verbose: bool, **given: Any) -> None:
+def audit(
+    lessons: Path | None, errata: Path | None, only: str | None, verbose: bool, **given: Any
+) -> None:
     """Decide the bundled claims about five introductory lessons."""
     from lessoncheck.audit.audit_command import run_audit
 
-    sys.exit(int(run_audit(given, verbose=verbose)))
+    sys.exit(int(run_audit(lessons, errata, only, validated_given(given), verbose=verbose)))
 
 
 @main.command()

@@ -1,7 +1,6 @@
 """Decide which lessons to check, and how, from the command line and `[tool.lessoncheck]`."""
 
 import os
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
@@ -32,6 +31,10 @@ class Plan:
     def strictness(self) -> list[bool]:
         return [settings.strict for settings in self.lessons.values()]
 
+    @property
+    def has_claims(self) -> bool:
+        return any(settings.claims for settings in self.lessons.values())
+
     def by_root(self, reviews: Sequence[Review]) -> dict[Path, list[Review]]:
         """The reviews of these lessons, by the folder that holds their lock and known faults."""
         groups: dict[Path, list[Review]] = {}
@@ -54,8 +57,8 @@ class _Config:
         return file.is_relative_to(self.root) and spec.match_file(file.relative_to(self.root))
 
     @cached_property
-    def dead_globs(self) -> list[str]:
-        """Those that match no file at all. A hidden or ignored one counts: it may be named."""
+    def dead_globs(self) -> dict[str, bool]:
+        """Those that match no file, not even a hidden one, and whether each forbids running."""
         globs = [*self.by_glob, *self.options.get("exclude", ())]
         dead = {glob: _spec((glob.removeprefix("!"),), self.file) for glob in globs}
         folders = [self.root]
@@ -67,11 +70,8 @@ class _Config:
             names = [f"{above / name}{'/' * (name in inner)}" for name in (*inner, *files)]
             dead = {glob: it for glob, it in dead.items() if not any(it.match_files(names))}
             folders += [folder / name for name in inner if not (folder / name).is_symlink()]
-        return list(dead)
-
-    def forbids_running(self, glob: str) -> bool:
-        is_excused = "dead-glob" in self.options.get("ignore", ())
-        return bool(self.by_glob.get(glob, {}).get("no_run")) and not is_excused
+        is_heeded = "dead-glob" not in self.options.get("ignore", ())
+        return {it: is_heeded and self.by_glob.get(it, {}).get("no_run", False) for it in dead}
 
 
 def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False) -> Plan:
@@ -84,13 +84,13 @@ def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False
     look_afresh()
     named = set(paths)
     lessons, configs = {}, {}
-    for path, config in _configured_lessons(paths).items():
+    for path, config in _configured_lessons(paths, given.get("exclude", ())).items():
         usual = config.root
         if recording and not config.file and not path.parent.resolve().is_relative_to(usual):
             # Here they would be found from no other working directory.
             usual = next((it for it in path.parents if it in named), path.parent).resolve()
         root = root_for(path, config.root, usual, configured=bool(config.file))
-        lessons[path], configs[config.root] = _settings(path, config, given, root), config
+        lessons[path], configs[config.file] = _settings(path, config, given, root), config
     if not lessons:
         raise UsageError(
             f"No lesson was found in {', '.join(map(str, paths))}. Hidden, ignored and excluded "
@@ -105,10 +105,9 @@ def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False
         json=_destination("json", first, given),
         html=_destination("html", first, given),
         faults=tuple(
-            dead_glob(config.file, glob, forbids_running=config.forbids_running(glob))
-            for config in configs.values()
-            for glob in config.dead_globs
-            if config.file
+            dead_glob(file, glob, forbids_running=forbids)
+            for file in filter(None, configs)
+            for glob, forbids in configs[file].dead_globs.items()
         ),
     )
 
@@ -128,16 +127,17 @@ def _require_all(paths: Sequence[Path]) -> None:
             raise UsageError(f"{path} does not exist. Name a lesson, or a folder of lessons.")
 
 
-def _configured_lessons(paths: Sequence[Path]) -> dict[Path, _Config]:
-    unconfigured, named, found = _Config(Path.cwd()), set(paths), {}
+def _configured_lessons(paths: Sequence[Path], exclude: Sequence[str] = ()) -> dict[Path, _Config]:
+    here, named, found = _Config(Path.cwd()), set(paths), {}
 
     @cache
     def nearest(folder: Path) -> _Config | None:
         return _load(folder) or (nearest(folder.parent) if folder.parent != folder else None)
 
     for path in find_lessons(paths):
-        config = nearest(path.parent.resolve()) or nearest(Path.cwd()) or unconfigured
-        if path in named or not config.matches(config.options.get("exclude", ()), path):
+        config = nearest(path.parent.resolve()) or nearest(here.root) or here
+        excluding = (config, config.options.get("exclude", ())), (here, exclude)
+        if path in named or not any(it.matches(globs, path) for it, globs in excluding):
             found[path] = config
     return found
 
@@ -145,9 +145,7 @@ def _configured_lessons(paths: Sequence[Path]) -> dict[Path, _Config]:
 def validated_given(given: Options) -> Options:
     """The options that were really given."""
     given = {key: value for key, value in given.items() if value is not None and value is not False}
-    as_toml = {key: str(it) if isinstance(it, Path) else it for key, it in given.items()}
-    _validated(as_toml, "the command line")
-    return given
+    return _validated(given, "the command line", Path())
 
 
 def _require_claims(lessons: Mapping[Path, Settings], folder: Path) -> None:
@@ -165,6 +163,8 @@ def _load(folder: Path) -> _Config | None:
     file = folder / "pyproject.toml"
     if not file.is_file():
         return None
+    import tomllib
+
     try:
         tools = tomllib.loads(file.read_text(encoding="utf-8-sig")).get("tool")
     except (OSError, ValueError) as error:
@@ -173,15 +173,16 @@ def _load(folder: Path) -> _Config | None:
         return None
     if not isinstance(tools["lessoncheck"], dict):
         raise UsageError(f"In {file}, tool.lessoncheck must be a table: [tool.lessoncheck]")
-    options = _validated(tools["lessoncheck"], f"[tool.lessoncheck] of {file}")
+    options = _validated(tools["lessoncheck"], f"[tool.lessoncheck] of {file}", folder)
     by_glob = {
-        glob: _validated(table, f'[tool.lessoncheck.lessons."{glob}"] of {file}', by_glob=True)
-        for glob, table in options.get("lessons", {}).items()
+        glob: _validated(it, f'[tool.lessoncheck.lessons."{glob}"] of {file}', folder, by_glob=True)
+        for glob, it in options.get("lessons", {}).items()
     }
     return _Config(folder, file, options, by_glob)
 
 
-def _validated(table: Options, where: str, *, by_glob: bool = False) -> Options:
+def _validated(table: Options, where: str, root: Path, *, by_glob: bool = False) -> Options:
+    """The options under their names, with each path taken from `root`."""
     allowed = {name: it.value for name, it in OPTIONS.items() if it.by_glob or not by_glob}
     options = {}
     for key, value in table.items():
@@ -191,7 +192,7 @@ def _validated(table: Options, where: str, *, by_glob: bool = False) -> Options:
             raise UsageError(f"Unknown key '{key}' in {where}. The keys are: {keys}.")
         if not allowed[name].accepts(value):
             raise UsageError(f"'{key}' in {where} must be {allowed[name].wanted}, not {value!r}.")
-        options[name] = value
+        options[name] = root / value if allowed[name].parse is Path else value
     for rule in options.get("ignore", ()):
         from lessoncheck.rules.registry import RULES, no_such_rule
 
@@ -207,7 +208,7 @@ def _spec(globs: tuple[str, ...], file: Path | None) -> "GitIgnoreSpec":
     try:
         return GitIgnoreSpec.from_lines(glob[1:] if glob[:2] == "./" else glob for glob in globs)
     except ValueError as error:
-        raise UsageError(f"A glob in {file} is invalid: {error}") from error
+        raise UsageError(f"A glob in {file or 'exclude'} is invalid: {error}") from error
 
 
 def _settings(path: Path, config: _Config, given: Options, root: Path) -> Settings:
@@ -218,12 +219,12 @@ def _settings(path: Path, config: _Config, given: Options, root: Path) -> Settin
         "root": root,
         "ignore": frozenset(rule for table in tables for rule in table.get("ignore", ())),
         "cache": not options.get("no_cache"),
-        "run": not (options.get("no_run") or any(map(config.forbids_running, config.dead_globs))),
+        "run": not (options.get("no_run") or any(config.dead_globs.values())),
     }
     for key in [key for key in OPTIONS if OPTIONS[key].names_code and key in options]:
         named = options.pop(key)
         if key in given or options["run"]:
-            found = options[key] = Path("" if key in given else config.root, named).resolve()
+            found = options[key] = named.resolve()
             kind = "file" if OPTIONS[key].value is FILE else "folder"
             if not (found.is_file() if kind == "file" else found.is_dir()):
                 raise UsageError(f"'{key}' must name a {kind}, and there is none at {found}.")
@@ -232,11 +233,9 @@ def _settings(path: Path, config: _Config, given: Options, root: Path) -> Settin
 
 def _destination(key: str, config: _Config, given: Options) -> Path | None:
     """Where a report goes. A project that is not trusted to run has no say in that."""
-    if key in given:
-        return Path(given[key])
-    if key not in config.options or given.get("no_run"):
-        return None
-    path: Path = (config.root / config.options[key]).resolve()
+    if key in given or key not in config.options or given.get("no_run"):
+        return given.get(key)
+    path: Path = config.options[key].resolve()
     if not path.is_relative_to(config.root) or (key == "json" and path.suffix != ".json"):
         wanted = "a .json file" if key == "json" else "a folder"
         raise UsageError(

@@ -28,7 +28,7 @@ def project_reviews(plan: Plan) -> list[Review]:
     """One review for each of the project's own files that is at fault."""
     roots = dict.fromkeys(settings.root for settings in plan.lessons.values())
     findings = [*plan.faults, *(it for root in roots for it in orphaned_ties(root))]
-    if _has_claims(plan):
+    if plan.has_claims:
         from lessoncheck.claims.ownership import orphaned_claims
 
         findings += [it for review in orphaned_claims(plan.lessons) for it in review.findings]
@@ -38,21 +38,13 @@ def project_reviews(plan: Plan) -> list[Review]:
     return [Review(name, tuple(group)) for name, group in by_file]
 
 
-def review_all(plan: Plan) -> list[Review]:
-    return [*check_plan(plan), *project_reviews(plan)]
-
-
 def record_claims(plan: Plan, *, accept: bool) -> list[str]:
     """Record the wording of claimed sentences, and say what was done."""
-    if not _has_claims(plan):
+    if not plan.has_claims:
         return []
     from lessoncheck.claims.wording_records import record_wording
 
     return record_wording(plan.lessons, accept=accept)
-
-
-def _has_claims(plan: Plan) -> bool:
-    return any(settings.claims for settings in plan.lessons.values())
 
 
 def lock_plan(plan: Plan, reviews: Sequence[Review]) -> Iterator[str]:

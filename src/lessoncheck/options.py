@@ -5,6 +5,7 @@ Every pytest run loads this module, so it imports nothing of the engine.
 
 import math
 from collections.abc import Callable, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -21,8 +22,8 @@ class Value(NamedTuple):
 class Option(NamedTuple):
     value: Value
     help: str = ""  # without it, the option is only a key of the configuration
-    # Every command takes those for running; only the commands that report take the rest.
-    use: Literal["running", "reporting"] = "running"
+    # `check` and `review` take them all, `audit` those for reporting, the rest those for running.
+    use: Literal["running", "reporting", "checking"] = "running"
     by_glob: bool = True
     names_code: bool = False  # its path is run, or run in, so `no-run` disregards a project's
 
@@ -31,10 +32,12 @@ def _is_texts(value: Any) -> bool:
     return type(value) is list and all(type(text) is str for text in value)
 
 
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str | PathLike) and value != "" and "\0" not in str(value)
+
+
 FLAG = Value("true or false", lambda v: type(v) is bool)
-FILE = Value(
-    "a path in quotes", lambda v: type(v) is str and v != "" and "\0" not in v, Path, "FILE"
-)
+FILE = Value("a path in quotes", _is_path, Path, "FILE")
 FOLDER = FILE._replace(metavar="DIR")
 _COUNT = Value("a whole number above 0", lambda v: type(v) is int and v > 0, int, "N")
 _WHOLE = Value("a whole number, 0 or more", lambda v: type(v) is int and v >= 0, int, "N")
@@ -59,7 +62,7 @@ OPTIONS = {
     "html": Option(FOLDER, "Write the report to this folder.", "reporting", by_glob=False),
     "strict": Option(FLAG, "Fail on suspect and conditional findings too.", "reporting"),
     "seed": Option(_WHOLE, "Seed for claims' searches.", "reporting"),
-    "reseed": Option(_WHOLE, "Also decide tests and claims under N other seeds.", "reporting"),
+    "reseed": Option(_WHOLE, "Also decide tests and claims under N other seeds.", "checking"),
     "jobs": Option(_COUNT, "Processes; by default one for each core.", "reporting", by_glob=False),
     "ignore": Option(Value("a list of rules", _is_texts)),
     "exclude": Option(Value("a list of globs", _is_texts), by_glob=False),

@@ -73,15 +73,16 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     from lessoncheck.report.console import printable
     from lessoncheck.report.destinations import write_reports
 
-    config.stash[_REVIEWS][:] = _merged(config.stash[_REVIEWS])
+    reviews = config.stash[_REVIEWS][:] = _merged(config.stash[_REVIEWS])
     json, html = config.getoption("lessons_json"), config.getoption("lessons_html")
+    as_audit = html and not config.getoption("lessons")  # as in `pytest claims`
     try:
-        if html and not config.getoption("lessons"):  # `pytest claims` reports as `audit` does
-            from lessoncheck.audit.reports import write_audit_reports
+        write_reports(reviews, json=json, html=None if as_audit else html)
+        if as_audit:
+            from lessoncheck.audit.benchmark_history import HISTORY
+            from lessoncheck.report.html import write_report
 
-            write_audit_reports(config.stash[_REVIEWS], json=json, errata=None, html=html)
-        else:
-            write_reports(config.stash[_REVIEWS], json=json, html=html)
+            write_report(reviews, html, HISTORY)
     except UsageError as error:
         pytest.exit(printable(str(error)), pytest.ExitCode.USAGE_ERROR)
 

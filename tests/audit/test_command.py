@@ -44,3 +44,7 @@ def test_the_reproducing_command_prints_the_evidence(project):
 def test_an_unknown_claim_is_refused(project):
     result = project.run("audit", "--only", "no.such")
     assert (result.exit_code, "No bundled claim has the id no.such" in result.output) == (2, True)
+
+
+def test_an_option_that_the_audit_would_not_obey_is_refused(project):
+    assert project.run("audit", "--reseed", "3").exit_code == 2

@@ -5,35 +5,38 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
 
+from lessoncheck.audit.benchmark_history import HISTORY
 from lessoncheck.audit.bundled_claims import audit, with_figures
-from lessoncheck.audit.reports import write_audit_reports
-from lessoncheck.config import validated_given
+from lessoncheck.audit.errata import write_errata
 from lessoncheck.model.finding import Finding, Review
 from lessoncheck.options import Options
 from lessoncheck.report import terminal
 from lessoncheck.report.console import one_line, progress_bar, say
+from lessoncheck.report.destinations import write_reports
+from lessoncheck.report.html import write_report
 from lessoncheck.report.outcome import show_findings, show_report
 
 _WIDTH = 84
 
 
-def run_audit(given: Options, *, verbose: bool) -> bool:
+def run_audit(
+    lessons: Path | None, errata: Path | None, only: str | None, given: Options, *, verbose: bool
+) -> bool:
     """Whether the audit fails."""
-    lessons, only, strict = given["lessons"], given["only"], given["strict"]
-    options = {
-        key: value for key, value in given.items() if key not in ("lessons", "only", "errata")
-    }
-    seed = validated_given(options).get("seed", 0)
+    strict, jobs = given.get("strict", False), 1 if only else given.get("jobs")
     with progress_bar("Claims") as progress:
-        jobs = 1 if only else given["jobs"]
-        reviews = audit(lessons, seed=seed, jobs=jobs, progress=progress, only=only)
+        reviews = audit(lessons, seed=given.get("seed", 0), jobs=jobs, progress=progress, only=only)
     # One claim's report must not take the place of the whole audit's.
-    html = given["html"] or (None if only else Path("reports"))
+    html = given.get("html", None if only else Path("reports"))
     reviews = with_figures(reviews) if html else reviews
     findings = [finding for review in reviews for finding in review.findings]
     failed = any(finding.fails(strict=strict) for finding in findings)
     try:
-        write_audit_reports(reviews, json=given["json"], errata=given["errata"], html=html)
+        write_reports(reviews, json=given.get("json"), html=None)
+        if errata:
+            write_errata(reviews, errata)
+        if html:
+            write_report(reviews, html, HISTORY)
     finally:
         if only:
             say("\n".join(_in_full(finding) for finding in findings))
