@@ -16,7 +16,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from lessoncheck.model.errors import ENGINE_FOLDER
 from lessoncheck.run.cache import fingerprints
 from lessoncheck.run.journal import Event
 from lessoncheck.run.worker.observe.listeners import (
@@ -56,7 +55,12 @@ CHANGES: dict[str, list[tuple[int, int | None, bool]]] = {
 }
 NETWORK = ("connect", "bind", "sendto", "sendmsg", "getaddrinfo", "gethostbyname", "gethostbyaddr")
 _PROCESSES = ("system", "exec", "fork", "forkpty", "spawn", "startfile")
-_OUR_PACKAGES = ("lessoncheck_properties", "lessoncheck_reference")
+# Our own packages count as installed, also where they are linked to a checkout.
+_PACKAGES = INSTALLED + tuple(
+    f"{Path(spec.origin).parent}{os.sep}"
+    for name in ("lessoncheck", "lessoncheck_properties", "lessoncheck_reference")
+    if (spec := importlib.util.find_spec(name)) and spec.origin
+)
 
 
 class Watcher:
@@ -65,7 +69,7 @@ class Watcher:
     def __init__(self, scratch: Path) -> None:
         self.scratch = str(scratch)
         self.busy = threading.local()  # the watcher's own reading is not the lesson's
-        self.well_known = (self.scratch, *STANDARD, *INSTALLED)
+        self.well_known = (self.scratch, *STANDARD, *_PACKAGES)
         self.forget()
         self._note_installation()
         self._install()
@@ -127,8 +131,7 @@ class Watcher:
                 self.untraceable = self.untraceable or untraceable_module(name, origin)
                 if not is_standard(origin) and origin not in self.files:
                     self.installed.add(origin)
-                is_known = origin.startswith((ENGINE_FOLDER, *self.well_known))
-                if origin.endswith(".py") and not (is_known or name.startswith(_OUR_PACKAGES)):
+                if origin.endswith(".py") and not origin.startswith(self.well_known):
                     with self.quietly(), suppress(OSError):
                         self.sources.append(Path(origin).read_text("utf-8", "replace"))
 
@@ -174,7 +177,7 @@ class Watcher:
         name = self._outside(path)
         if name is None or name in self.files or name in self.written:
             return
-        if name.startswith(INSTALLED):
+        if name.startswith(_PACKAGES):
             self.installed.add(name)
         elif name in self.appended:
             self.files[name] = "growing"  # the next run would find more in it
@@ -251,7 +254,7 @@ class Watcher:
 
     def _listed(self, path: Any, *, with_metadata: bool = False) -> None:
         name = self._outside(self._path_of(path) if isinstance(path, int) else path or ".")
-        if name is None or name.startswith(STANDARD + INSTALLED):
+        if name is None or name.startswith(STANDARD + _PACKAGES):
             return
         caller = inspect.currentframe().f_back.f_back  # type: ignore[union-attr]
         if "importlib" not in caller.f_code.co_filename:  # type: ignore[union-attr]
