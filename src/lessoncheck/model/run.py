@@ -18,8 +18,8 @@ class Probe:
     argument: Any  # part of the cache key, so it should hold no line numbers
     expression: str | None = None  # all that it evaluates; one that only reads saves a fork
     optional: bool = False  # no verdict rests on it, so it is not worth running the lesson for
-    # It stays in the process as `function(shell, argument)`, and returns a function that gives
-    # its answer when the lesson has ended.
+    # It stays in the process as `function(shell, argument)`, and returns `answer(ended)`. That is
+    # called after each cell and at the end, and its last result other than None counts.
     watches: bool = False
 
 

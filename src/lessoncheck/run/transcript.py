@@ -80,7 +80,7 @@ def run_from(request: Request, events: list[Event]) -> Run:
                 pass  # the end of a fork that had already answered
             case "answer" if "failure" in event:
                 answers[event["id"]] = _failure(event["failure"], codes, name)
-            case "answer":
+            case "answer" | "watched":
                 answers[event["id"]] = event["value"]
             case "stopped" if stopped is None:
                 in_cell = drafts and current is drafts[-1]

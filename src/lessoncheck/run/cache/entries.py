@@ -26,7 +26,7 @@ from lessoncheck.stores.atomic import replace_file
 MOST_BYTES = 512 * MIB
 MOST_DAYS = 30  # since an entry was last used
 
-_LAYOUT = 4
+_LAYOUT = 5
 # Python and compiled libraries read these without going through `os.environ`.
 _READ_UNSEEN = re.compile(
     r"PYTHON|TZ$|LANG|LC_|LD_|DYLD_|G?OMP_|KMP_|MKL_|OPENBLAS_|BLIS_|VECLIB_|NPY_|NUMEXPR_"
@@ -41,7 +41,7 @@ class Cache:
     def forget_files(self) -> None:
         """It looks at each file once, so call this after a lesson has written any."""
         self.file_state = functools.cache(fingerprints.file_state)
-        self.stamp = functools.cache(fingerprints.stamp)
+        self.bundle_state = functools.cache(fingerprints.bundle_state)
         self.listing_state = functools.cache(fingerprints.listing_state)
         self.modules_in = functools.cache(fingerprints.modules_in)
 
@@ -55,7 +55,7 @@ class Cache:
             self.last_seconds[request.lesson.path] = recording.seconds
             if kept["key"] != _key(job) or not recording.answers(job):
                 return None
-            if not self._is_current(recording, kept["seal"], job):
+            if not self._is_current(recording, kept["seal"]):
                 return None
         except (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, AttributeError):
             return None
@@ -73,7 +73,7 @@ class Cache:
                 return
             kept = {
                 "key": _key(job),
-                "seal": self._seal(recording, job),
+                "seal": self._seal(recording),
                 "recording": vars(recording) | {"originals": {}},
             }
             path.parent.mkdir(exist_ok=True)
@@ -90,23 +90,21 @@ class Cache:
             if state(path) != was
         }
 
-    def _is_current(self, recording: Recording, seal: str, job: Job) -> bool:
+    def _is_current(self, recording: Recording, seal: str) -> bool:
         return (
             not self.stale_inputs(recording)
             and all(
                 fingerprints.importable(self.modules_in(folder), modules) == found
                 for folder, (modules, found) in recording.states("searches")
             )
-            and self._seal(recording, job) == seal
+            and self._seal(recording) == seal
         )
 
-    def _seal(self, recording: Recording, job: Job) -> str:
+    def _seal(self, recording: Recording) -> str:
         """The state of what the lesson's process only named: packages and variables."""
-        stamped = recording.names("installed")
-        variables = sorted(recording.names("variables"))
-        return digest(
-            [*map(self.stamp, sorted(stamped)), *map(fingerprints.variable_state, variables)]
-        )
+        bundles = map(self.bundle_state, sorted(recording.names("installed")))
+        variables = map(fingerprints.variable_state, sorted(recording.names("variables")))
+        return digest([*bundles, *variables])
 
 
 def prune(root: Path) -> None:

@@ -50,6 +50,10 @@ def stamp(path: str) -> str:
     return f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
+def bundle_state(paths: str) -> str:
+    return digest(list(map(stamp, paths.split("\0"))))
+
+
 def entries(folder: str) -> list[str]:
     try:
         return sorted(name for name in _listdir(folder) if name not in BY_PRODUCTS)

@@ -26,6 +26,7 @@ from lessoncheck.run import journal
 from lessoncheck.run.cache import fingerprints
 from lessoncheck.run.job import Job
 from lessoncheck.run.supervisor.preload import Imports, branches, plans, preloadable
+from lessoncheck.run.supervisor.warm_up import warm_up
 from lessoncheck.run.worker.lesson_process import Worker
 
 Wanted = Mapping[int, frozenset[str]]  # for each job, the modules to load ahead of it
@@ -136,12 +137,13 @@ class Tree:
             with redirect_stdout(io.StringIO()) as said, redirect_stderr(said):
                 for module in sorted(modules - self.loaded):
                     _import_if_module(module)
+                warm_up(modules - self.loaded)
         except BaseException:
             os._exit(1)
         if said.getvalue():
             os._exit(1)
         self.loaded = modules
-        self.worker.watcher.trace_modules()
+        self.worker.watcher.bundle_installed()
         gc.freeze()  # or each fork's collector would copy every page that it visits
 
     def is_shadowed(self, job: Job) -> bool:

@@ -53,7 +53,7 @@ class Worker:
         self._enter_folder()
         self.shell.report = self.reporter.record
         self.probe: Call | None = None  # while one is being answered
-        self.watching: dict[str, Callable[[], Any]] = {}
+        self.watching: dict[str, Callable[[bool], Any]] = {}
         seed, shift = (repeat["seed"], repeat["shift"]) if repeat else (0, 0)
         self.randomness = Randomness(seed, shift, self.shell.sources, self._drew)
         self.shell.end_statement = self.randomness.end_statement
@@ -133,10 +133,10 @@ class Worker:
             if _has_exited(since=last_error) and not cell["survives_exit"]:
                 self.reporter.record("exited")
                 break
+            self._ask_watchers(ended=False)
             self._answer(calls[number])
         seconds = time.monotonic() - self.deadline + self.job["timeout"]
-        for key, answer in self.watching.items():
-            journal.record(self.reporter.folder, "answer", id=key, value=answer())
+        self._ask_watchers(ended=True)
         self.reporter.record("finished", seconds=seconds)
         (self.reporter.folder / journal.FINISHED).touch()
 
@@ -189,6 +189,11 @@ class Worker:
             )
             self.randomness.end_statement()
             self.probe = None
+
+    def _ask_watchers(self, *, ended: bool) -> None:
+        for key, answer in self.watching.items():
+            if (value := answer(ended)) is not None:
+                journal.record(self.reporter.folder, "watched", id=key, value=value)
 
     def _check_peak_memory(self) -> None:
         """The supervisor only samples, and can miss a brief peak."""

@@ -130,10 +130,8 @@ class ZMQInteractiveShell(InteractiveShell):
         """It is a fault only if the lesson shows another outcome, so the cell goes on."""
         words = " ".join(map(str, command)) if isinstance(command, list | tuple) else command
         message = f"`{words}` exited with status {status}"
-        places = (
-            self.sources.locate(frame.f_code.co_filename, line, frame.f_code.co_name)
-            for frame, line in traceback.walk_stack(inspect.currentframe())
-        )
+        stack = traceback.walk_stack(inspect.currentframe())
+        places = (self.sources.locate_frame(frame) for frame, _ in stack)
         if place := next(
             filter(None, places), self.sources.cells and (len(self.sources.cells) - 1, 1)
         ):

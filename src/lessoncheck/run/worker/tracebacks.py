@@ -3,6 +3,7 @@
 import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import FrameType
 
 import IPython
 
@@ -25,6 +26,12 @@ class Sources:
     def add(self, filename: str, code: str) -> None:
         if self.cells:
             self.compiled[filename] = (len(self.cells) - 1, code)
+
+    def locate_frame(self, frame: FrameType) -> tuple[int, int] | None:
+        code = frame.f_code
+        if not code.co_filename.startswith("<") and code.co_filename not in self.compiled:
+            return None  # most frames, whose line is costly to work out
+        return self.locate(code.co_filename, frame.f_lineno or 1, code.co_name)
 
     def locate(self, filename: str, line: int, function: str) -> tuple[int, int] | None:
         if filename in self.compiled:

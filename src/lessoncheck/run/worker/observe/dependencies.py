@@ -70,6 +70,9 @@ class Watcher:
         self.scratch = str(scratch)
         self.busy = threading.local()  # the watcher's own reading is not the lesson's
         self.well_known = (self.scratch, *STANDARD, *_PACKAGES)
+        self.above_packages = {
+            str(it) for at in _PACKAGES for it in Path(at, "x").resolve().parents
+        }
         self.forget()
         self._note_installation()
         self._install()
@@ -83,6 +86,7 @@ class Watcher:
         self.room = _MOST_KEPT
         self.originals: dict[str, str] = {}  # in base64, of files that it changed, for its repeats
         self.installed: set[str] = set()  # and whatever else is known by its size and times
+        self.bundles: list[str] = []  # of those paths, which forks then have in common
         self.sources: list[str] = []  # of the lesson's cells and local modules
         self.variables: set[str] = set()
         # For each folder, what is there and what was sought.
@@ -97,8 +101,14 @@ class Watcher:
             names = fingerprints.entries(folder)
             self.installed.update(str(Path(folder, n)) for n in names if n.endswith(".pth"))
 
-    def summary(self) -> Event:
+    def bundle_installed(self) -> None:
+        """Thousands of paths as one text, whose files the cache looks at once for all lessons."""
         self.trace_modules()
+        self.bundles.append("\0".join(sorted(self.installed)))
+        self.installed = set()
+
+    def summary(self) -> Event:
+        self.bundle_installed()
         with self.quietly():
             return {
                 "files": self.files,
@@ -107,7 +117,7 @@ class Watcher:
                 "before": self.before,
                 "originals": self.originals,
                 "listings": self.listings,
-                "installed": list(self.installed),
+                "installed": list(self.bundles),
                 "variables": sorted(self.variables),
                 "searches": {
                     folder: [sorted(names), fingerprints.importable(listing, names)]
@@ -212,6 +222,8 @@ class Watcher:
     def _examined(self, path: Any, dir_fd: int | None) -> None:
         if isinstance(path, int) and lesson_gets_metadata():
             path = self._path_of(path)
+        if isinstance(path, str) and path in self.above_packages and ignores_the_file():
+            return  # threadpoolctl resolves the path of every library that is loaded
         name = self._outside(path, dir_fd)
         if name is None or name.startswith(self.well_known):
             self.read(name)

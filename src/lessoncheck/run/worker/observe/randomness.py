@@ -75,20 +75,23 @@ class Randomness:
     def _describe(self) -> Event | None:
         """The lesson's lines behind the draw that is being made, or None if it decides nothing."""
         lines: list[tuple[int, int]] = []
-        called = ""
-        in_library = True  # no code of the author's lies between the draw and this frame
-        for frame, line in walk_stack(sys._current_frames()[threading.main_thread().ident or 0]):
-            filename = frame.f_code.co_filename
-            if found := self.sources.locate(filename, line or 1, frame.f_code.co_name):
+        below: list[FrameType] = []  # the libraries' frames, from the draw up to the lesson
+        frame = sys._current_frames().get(threading.main_thread().ident or 0)
+        while frame:
+            code = frame.f_code
+            if found := self.sources.locate_frame(frame):
                 lines.append(found)
-                if frame.f_code.co_name == "<module>":
+                if code.co_name == "<module>":
                     break
-            elif not lines and not filename.startswith(ENGINE_FOLDER):
-                if _is_unused(frame) or (in_library and filename.startswith("<frozen importlib")):
-                    return None  # some libraries draw as they load, for names of their own
-                in_library &= is_standard(filename) or filename.startswith((*INSTALLED, "<"))
-                called = _public_name(frame) or called
-        return {"call": lines[0], "statement": lines[-1], "name": called} if lines else {}
+            elif not lines and not code.co_filename.startswith(ENGINE_FOLDER):
+                if _is_unused(frame) or _is_loading_a_library(frame, below):
+                    return None
+                below.append(frame)
+            frame = frame.f_back
+        if not lines:
+            return {}
+        called = next(filter(None, map(_public_name, reversed(below))), "")
+        return {"call": lines[0], "statement": lines[-1], "name": called}
 
     def _entropy(self, use: str, bits: int) -> int:
         # The workers of a pool must not all draw the same numbers.
@@ -210,6 +213,14 @@ def _is_asked_for() -> bool:
         if module not in (__name__, shifting.__module__, "random"):
             return module != "numpy.random._pickle" and not is_standard(frame.f_code.co_filename)
     return True
+
+
+def _is_loading_a_library(frame: FrameType, below: list[FrameType]) -> bool:
+    """Some libraries draw as they load, for names of their own."""
+    return frame.f_code.co_filename.startswith("<frozen importlib") and all(
+        is_standard(file) or file.startswith((*INSTALLED, "<"))
+        for file in (it.f_code.co_filename for it in below)
+    )
 
 
 def _is_unused(frame: FrameType) -> bool:
