@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lessoncheck.claims.expressions import NoTruthError, evaluate_test, is_constant
+from lessoncheck.claims.expressions import NoTruthError, answer_test, evaluate_test
 
 NAMES = {
     "np": np,
@@ -53,11 +53,25 @@ def test_a_value_that_is_no_truth_is_refused(test):
         evaluate_test(test, NAMES)
 
 
-@pytest.mark.parametrize("test", ["True", "2 > 1", "tree == tree", "tree > 1 or True", "len('a')"])
+@pytest.mark.parametrize(
+    "test",
+    [
+        *["True", "2 > 1", "2 < 1", "tree == tree", "tree > 1 or True", "len('a') == 1"],
+        *["np.pi > 3 or tree", "tree > 1 or tree <= 1", "(a > 1) | (a <= 1)", "len(xs) >= 0"],
+    ],
+)
 def test_a_test_that_cannot_fail_is_constant(test):
-    assert is_constant(test, NAMES)
+    assert answer_test(NAMES, test)["constant"]
 
 
-@pytest.mark.parametrize("test", ["tree > 1", "missing > 1", "xs.pop() == xs.pop()"])
-def test_a_test_that_reads_the_lesson_is_not_constant(test):
-    assert not is_constant(test, NAMES)
+@pytest.mark.parametrize(
+    "test",
+    [
+        *["tree > 1", "tree > 0 or missing", "ys.pop() == ys.pop()", "tree < np.inf", "max > 0"],
+        *["np.pi < 3 or tree > 0", "np.pi > 3", "abs(100 * tree - 50) > 1", "len(xs) > 0"],
+        " or ".join(f"tree == {it}" for it in range(12)),
+        " and ".join(f"tree > {it}" for it in range(12)),
+    ],
+)
+def test_a_test_that_reads_the_lesson_or_only_a_library_is_not_constant(test):
+    assert not answer_test(NAMES | {"ys": [1, 1], "max": 3}, test)["constant"]

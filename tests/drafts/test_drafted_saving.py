@@ -66,6 +66,31 @@ def test_corrected_errors_stop_failing_and_stay_checked(saved):
     assert checked(saved) == (1, {"size": "holds", "largest": "wrong", "code": "holds", **quiet})
 
 
+def test_a_further_digit_is_decided_by_the_value_and_not_by_the_tests_rounding(project):
+    code = ("import numpy as np\nx, y = np.float64(0.9737), np.array([0.4, 0.7, 0.9])",)
+    tests = [
+        "g == round(x, 2)",
+        "np.isclose(np.round(x, 2), g)",
+        "(g, 3) == (x.round(2).item(), len(y))",
+        "g == float(f'{x:.2f}') and round(y[2]) == 1",
+        "g == round(100 * x) / 100",
+    ]
+    checks = {test: ("scores {g}", test) for test in tests}
+    checks["set up"] = ("scores {g}", "g == r", {"setup": "r = round(x, 2)"})
+    checks["percent"] = ("or {p}", "p == int(100 * x)")
+    checks["within"] = ("mean of {m}", "m == (y + 0.2).round().mean()")
+    checks["its point"] = ("it is {r}", "r == round(x, 2)")
+    prose = "It scores {}, or {}. The votes have a mean of 1.0. Once rounded, it is {}."
+    project.page(code, prose.format("0.97", "97%", "0.97"))
+    review(project, checks, "--save", "claims")
+
+    project.page(code, prose.format("0.974", "97.4%", "0.974"))
+    assert checked(project)[1] == dict.fromkeys(checks, "holds") | {"its point": "wrong"}
+    project.page(code, prose.format("0.971", "97.1%", "0.97"))
+    holding = dict.fromkeys(["within", "its point"], "holds")
+    assert checked(project)[1] == dict.fromkeys(checks, "wrong") | holding
+
+
 def test_a_reworded_sentence_is_suspect_until_it_is_locked(saved):
     edit(saved, ("3 rows here", "3 rows too few"), ("The largest is 7", "Six is the most"))
     now = AS_SAVED | {"size": "suspect", "largest": "suspect"}

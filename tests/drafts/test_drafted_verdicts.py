@@ -79,6 +79,30 @@ def test_a_tautology_gives_no_verdict(project):
     assert said.count("The test is constant") == len(idle)
 
 
+def test_a_library_cannot_vouch_for_the_lesson(project):
+    project.page((f"{DATA[0]}\nfrom math import sqrt",), "The model is good.")
+    idle = [
+        "np.pi > 3 or score",
+        "score > base or sqrt(4) == 2",
+        "X.size > 0 or statistics.mean([1, 3]) == 2",
+        "not (np.pi < 3 and score < base)",
+        "any([score < base, math.e > 2])",
+        "(score < base) | (np.pi > 3)",
+        "True if np.pi > 3 else score < base",
+        "np.pi > 3 + 0 * score",
+        "max(np.pi, score) > 3",
+        "score**2 >= 0",
+    ]
+    sound = ["np.pi > 3", "np.pi < 3 or score > base", "np.pi > 3 and score > base"]
+    checks = {test: ("is good", test) for test in idle + sound}
+    checks["named"] = ("is good", "ok", {"setup": "ok = np.pi > 3 or score"})
+    checks["set up"] = ("is good", "two == 2 or score", {"setup": "two = sqrt(4)"})
+    checks["own"] = ("is good", "gap > 0 or score < 0", {"setup": "gap = sqrt(score) - base"})
+    found, said = review(project, checks)
+    assert verdicts(found) == dict.fromkeys([*sound, "own"], "holds")
+    assert said.count("The test is constant") == len(idle) + 2
+
+
 def test_all_of_nothing_bears_nothing_out(project):
     project.page(DATA, "The table is blank.")
     forms = ["all(it == 0 for it in {}.flat)", "({} == 0).all()", "len(X) > 0 and np.all({} == 0)"]

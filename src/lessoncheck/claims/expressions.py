@@ -1,12 +1,14 @@
 """Evaluate a test, which is a Python expression, to its truth and the values that it compared."""
 
 import ast
-import builtins
 import reprlib
 import textwrap
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
+from types import ModuleType
 from typing import Any, NamedTuple
+
+from lessoncheck.claims.tautologies import is_constant
 
 _NOTE = "_lessoncheck_note"
 _LONGEST = 80  # characters of one value
@@ -46,36 +48,12 @@ def evaluate_test(
 
 def answer_test(namespace: Mapping[str, Any], expression: str) -> dict[str, Any]:
     """The probe of a sentence test: it runs in the lesson's process."""
-    if is_constant(expression, namespace):
-        return {"constant": True}
-    return evaluate_test(expression, namespace)._asdict()
-
-
-def is_constant(expression: str, namespace: Mapping[str, Any]) -> bool:
-    """Whether its form shows that no value in the namespace could change its truth."""
-    return _is_constant(_parsed(expression), namespace)
-
-
-def _is_constant(node: ast.expr, namespace: Mapping[str, Any]) -> bool:
-    match node:
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return _is_constant(operand, namespace)
-        case ast.BoolOp(op=op, values=parts):
-            settles = isinstance(op, ast.Or)
-            if any(isinstance(it, ast.Constant) and bool(it.value) == settles for it in parts):
-                return True
-            return all(_is_constant(part, namespace) for part in parts)
-        case ast.Compare(left=left, comparators=[right]) if ast.dump(left) == ast.dump(right):
-            # Two calls may well differ, as when a sentence says that a function is repeatable.
-            if not any(isinstance(it, ast.Call) for it in ast.walk(left)):
-                return True
-    names = {it.id for it in ast.walk(node) if isinstance(it, ast.Name)}
-    return all(name not in namespace and hasattr(builtins, name) for name in names - _bound(node))
-
-
-def _bound(node: ast.expr) -> set[str]:
-    stored = (it for it in ast.walk(node) if isinstance(it, ast.Name))
-    return {it.id for it in stored if isinstance(it.ctx, ast.Store)}
+    truth, values = evaluate_test(expression, namespace)
+    # Other libraries may stand for the lesson's files or figures, and here nothing guards a call.
+    modules = ((name, it) for name, it in namespace.items() if type(it) is ModuleType)
+    libraries = {name for name, it in modules if it.__name__ in ("math", "numpy")}
+    constant = is_constant(_parsed(expression), truth, namespace, libraries)
+    return {"truth": truth, "values": values, "constant": constant}
 
 
 def _parsed(expression: str) -> ast.expr:

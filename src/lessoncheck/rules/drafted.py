@@ -28,6 +28,7 @@ from lessoncheck.text.numbers import find_numbers
 from lessoncheck.text.secrets import masker
 
 _LONGEST = 600  # characters of what a test put out
+_CONSTANT = "The test is constant: nothing in the lesson could change its outcome."
 _NO_SANDBOX = "this system cannot keep drafted code apart"
 
 
@@ -82,13 +83,13 @@ def _objection(placed: Placed) -> str | None:
     if placed.check.test is None:
         return None
     try:
-        form, is_constant = placed.form, placed.form.essence.is_constant
+        form, is_constant = placed.form, placed.form.is_constant
     except (SyntaxError, RecursionError) as error:
         return f"The test or its set-up is not Python: {error.args[0]}."
     if name := next(out_of_bounds(form.setup, form.test), None):
         return f"The test oversteps: it uses `{name}`, which a drafted test may not do."
     if is_constant:
-        return "The test is constant: nothing in the lesson could change its outcome."
+        return _CONSTANT
     return None
 
 
@@ -104,7 +105,8 @@ def drafted_probes(lesson: Lesson, settings: Settings) -> Iterator[Probe]:
             setup=check.setup,
             values=placed.values,
             bounds=placed.bounds,
-            alters_holes=not draft.rest,
+            about_rounding=placed.is_about_rounding,
+            must_bite=not draft.rest,
             corrected=None if placed.corrected_cell else placed.corrected_values,
             replays=[],
             mib=mib,
@@ -210,6 +212,8 @@ def _by_its_test(placed: Placed, case: Case, *, proven: bool) -> _Ruling:
         answer = {"broken": f"{answer.name}: {answer.message}"}
     if "broken" in answer:
         return _Ruling("error", f"The test gave no result: {answer['broken']}")
+    if answer["constant"]:
+        return _Ruling("error", _CONSTANT)
     if not proven and not (form.has_evidence and (form.reads or not answer["truth"])):
         if placed.check.is_doubt and not answer["truth"]:
             return _opinion(placed, "Its test only compares the text with the model's own value.")

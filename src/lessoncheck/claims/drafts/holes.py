@@ -9,6 +9,8 @@ from numbers import Integral, Real
 from typing import Any, Self
 
 from lessoncheck.claims.stated import Stated, Written
+from lessoncheck.claims.tautologies import CLOSE
+from lessoncheck.source.names import called_name
 
 _NOISE = 1e-9  # relative: two ways to compute one value differ by less
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -131,10 +133,9 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.expr:
         self.generic_visit(node)
-        name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
-        if name in ("isclose", "allclose", "array_equal") and len(node.args) >= 2:
+        if called_name(node) in CLOSE and len(node.args) >= 2:
             return ast.Call(_call(_or_equal, node.func), node.args, node.keywords)
-        is_float = isinstance(node.func, ast.Name) and name == "float" and len(node.args) == 1
+        is_float = ast.unparse(node.func) == "float" and len(node.args) == 1
         return _call(_as_float, *node.args) if is_float else node
 
 

@@ -26,6 +26,9 @@ _LOOKS_AHEAD = re.compile(
     re.IGNORECASE,
 )
 _LOOKS_BACK = re.compile(r"\b(?:was|were|got|gave|had|previous|earlier|so far)\b", re.IGNORECASE)
+_ROUNDING = re.compile(
+    r"\b(?:round|truncat|floor|(?:decimal|significant) (?:place|digit|figure))", re.I
+)
 _DRAWS = re.compile(r"plo?t|sns\.|\bax|\bfig|hist|scatter")
 _BOUND_BEFORE = re.compile(
     r"(?:\b(?:than|above|below|over|under|least|most|within|up to|exceed\w*|between|beyond|past"
@@ -103,6 +106,10 @@ class Placed:
             or _BOUND_BEFORE.search(whole[max(spans[name][0] - _CONTEXT, 0) : spans[name][0]])
             or _BOUND_AFTER.match(whole, spans[name][1])
         ]
+
+    @property
+    def is_about_rounding(self) -> bool:
+        return bool(_ROUNDING.search(self.sentences.flat))
 
     @property
     def corrected_values(self) -> Mapping[str, Written] | None:

@@ -1,16 +1,14 @@
 """What the form of a drafted test shows, before anything is run."""
 
 import ast
-import builtins
 import textwrap
 import warnings
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Set
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lessoncheck.claims.drafts.tautologies import essence, is_settled
-from lessoncheck.claims.expressions import is_constant
-from lessoncheck.source.names import names_of
+from lessoncheck.claims.tautologies import BUILT_IN, CLOSE, essence, free_names
+from lessoncheck.source.names import called_name, names_of
 
 # The sandbox would leave these nothing to find, and a test of nothing could still be true.
 _OUT_OF_BOUNDS = frozenset(
@@ -22,7 +20,6 @@ _OUT_OF_BOUNDS_ATTRIBUTES = frozenset(
     | {"mkfifo", "mknod", "fork_exec"}  # which Python does not report to the sandbox
 )
 _HARMLESS = frozenset({"__name__", "__class__", "__version__", "__doc__", "__len__", "__init__"})
-_BUILT_IN = vars(builtins).keys() - {"open"}  # which reads the lesson's data
 _FUNCTIONS = (ast.Lambda, ast.FunctionDef)
 _ORDERS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
@@ -50,7 +47,7 @@ class Form:
     @cached_property
     def names(self) -> frozenset[str]:
         """Those that reach the test from outside, directly or through its set-up."""
-        names = _free(self.test)
+        names = free_names(self.test)
         # A function that fills one of them may be called by any statement.
         functions = (it for it in ast.walk(self.setup) if isinstance(it, _FUNCTIONS))
         is_indirect = any(names & _filled_by(it) for it in functions)
@@ -59,49 +56,58 @@ class Form:
             if is_indirect or names & (touched.bound | touched.changed):
                 if isinstance(statement, ast.Assign | ast.FunctionDef | ast.For):
                     names -= touched.bound
-                names |= _free(statement)
+                names |= free_names(statement)
         return frozenset(names)
 
     @property
     def reads(self) -> frozenset[str]:
         """The names of the lesson, or of libraries."""
-        return frozenset(it for it in self.names if not (it in self.holes or it in _BUILT_IN))
+        return frozenset(it for it in self.names if not (it in self.holes or it in BUILT_IN))
+
+    def apart_from(self, others: Set[str]) -> set[str]:
+        """The names in the test that owe nothing to `others`, even through the set-up."""
+        used = free_names(self.spelled_out)
+        return {
+            it for it in used if not replace(self, test=ast.Name(it, ast.Load())).names & others
+        }
+
+    @property
+    def spelled_out(self) -> ast.expr:
+        """The test, which may be no more than a name for the last line of its set-up."""
+        match self.setup.body[-1:], self.test:
+            case [ast.Assign([ast.Name(name)], value)], ast.Name(used) if used == name:
+                return value
+        return self.test
 
     @cached_property
     def essence(self) -> "Form":
-        """The form to ask whether the test is constant, or has evidence."""
-        return Form(essence(self.test, self.holes), self.setup, self.holes)
+        """The form to ask whether the test has evidence."""
+        return replace(self, test=essence(self.test))
 
     @property
     def is_constant(self) -> bool:
-        if is_settled(self.test) or (not self.reads and self.names.isdisjoint(self.holes)):
-            return True
+        """As far as that shows without a run."""
         match self.test:
             case ast.Compare(left=left, comparators=[right]) if ast.dump(left) == ast.dump(right):
                 return True
-        names = dict.fromkeys(names_of(self.test).read - _BUILT_IN | {*self.holes})
-        return is_constant(ast.unparse(self.test), names)
+        return not self.essence.reads and self.essence.names.isdisjoint(self.holes)
 
     @property
     def has_evidence(self) -> bool:
         """Whether its outcome is more than the model's word, as that of `n == 4` is."""
-        compared = [self._holes_in(it) for it in self._comparisons]
-        typed_in = {
-            hole
-            for it, holes in zip(self._comparisons, compared, strict=True)
-            if len(holes) == 1 and _free(it) - _BUILT_IN <= holes
-            for hole in holes
-        }
+        idle = BUILT_IN - {*self.holes}
+        compared = [free_names(ast.Tuple(it)) - idle for it in map(_sides, self.nodes) if it]
         uses = [it.id for it in self.nodes if isinstance(it, ast.Name)]
-        if any(uses.count(hole) == 1 for hole in typed_in):
+        if any({hole} in compared and uses.count(hole) == 1 for hole in self.holes):
             return False
-        return bool(self.reads) or any(len(holes) > 1 for holes in compared)
+        return bool(self.reads) or any(len(it & {*self.holes}) > 1 for it in compared)
 
     @property
-    def ordered(self) -> list[str]:
-        """The holes that it compares by size."""
-        orders = (it for it in self._comparisons if any(isinstance(op, _ORDERS) for op in it.ops))
-        return sorted({hole for it in orders for hole in self._holes_in(it)})
+    def ordered(self) -> set[str]:
+        """The names that it compares by size."""
+        comparisons = (it for it in self.nodes if isinstance(it, ast.Compare))
+        orders = (it for it in comparisons if any(isinstance(op, _ORDERS) for op in it.ops))
+        return {name for it in orders for name in free_names(it)}
 
     @property
     def scales_by_100(self) -> bool:
@@ -113,12 +119,12 @@ class Form:
     def catches(self) -> bool:
         return any(isinstance(it, ast.Try | ast.TryStar | ast.With) for it in self.nodes)
 
-    @cached_property
-    def _comparisons(self) -> list[ast.Compare]:
-        return [it for it in self.nodes if isinstance(it, ast.Compare)]
 
-    def _holes_in(self, node: ast.AST) -> set[str]:
-        return {name for name in _free(node) if name in self.holes}
+def _sides(node: ast.AST) -> list[ast.expr]:
+    """What it compares, if it is a comparison or a call such as `isclose`."""
+    if isinstance(node, ast.Compare):
+        return [node.left, *node.comparators]
+    return node.args[:2] if isinstance(node, ast.Call) and called_name(node) in CLOSE else []
 
 
 def out_of_bounds(*trees: ast.AST) -> Iterator[str]:
@@ -139,17 +145,3 @@ def _filled_by(function: ast.AST) -> set[str]:
     """The names whose items it sets, or whose methods it calls, as in `seen.append(x)`."""
     parts = (it for it in ast.walk(function) if isinstance(it, ast.Attribute | ast.Subscript))
     return {it.value.id for it in parts if isinstance(it.value, ast.Name)}
-
-
-def _free(node: ast.AST) -> set[str]:
-    """The names that it reads, less those of its own comprehensions and functions."""
-    inner = [
-        it.target for it in ast.walk(node) if isinstance(it, ast.comprehension | ast.NamedExpr)
-    ]
-    own = {it.id for target in inner for it in ast.walk(target) if isinstance(it, ast.Name)}
-    own |= {it.arg for it in ast.walk(node) if isinstance(it, ast.arg)}
-    if isinstance(node, ast.FunctionDef):
-        own |= names_of(ast.Module(node.body, [])).bound
-    elif isinstance(node, ast.For):
-        own |= names_of(node.target).bound
-    return set(names_of(node).read - own)

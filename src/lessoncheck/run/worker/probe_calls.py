@@ -14,6 +14,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import lru_cache
 from pathlib import Path
 from random import getstate, setstate  # bound now: the lesson's own calls to these are watched
 from typing import Any, NoReturn
@@ -57,12 +58,14 @@ def answer(
     with _silenced(shell):
         _load(module)
         if name.endswith("_in_sandbox"):
+            from lessoncheck.run.worker.sandbox import Sandbox  # only where there is `fork`
+
             _ready_to_fork(watcher)
+            with watcher.quietly():
+                pools = _thread_pools(len(sys.modules))
 
             def in_sandbox() -> None:
-                from lessoncheck.run.worker.sandbox import Sandbox  # only where there is `fork`
-
-                _use_one_thread()
+                _use_one_thread(pools)
                 respond(evaluate(Sandbox(shell, watcher, folder)))
 
             # A fork that hangs on a lost lock costs a test, and one on copies could cost more.
@@ -126,12 +129,19 @@ def _ready_to_fork(watcher: Watcher) -> bool:
         return not _native_threads()
 
 
-def _use_one_thread() -> None:
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> Any:
+    """The search takes longer than most tests, and only a new module can bring another pool."""
+    with suppress(Exception):  # the lesson has not loaded it, or has made warnings errors
+        return sys.modules["threadpoolctl"].ThreadpoolController()
+
+
+def _use_one_thread(pools: Any) -> None:
     """A fork may have lost the threads of a pool, and a sandbox cannot make its locks."""
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)
-    if pools := sys.modules.get("threadpoolctl"):
-        pools.threadpool_limits(1)
+    if pools:
+        pools.limit(limits=1)
 
 
 def _native_threads() -> int:

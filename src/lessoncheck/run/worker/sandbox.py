@@ -52,10 +52,6 @@ _ATTEMPTS = {event: attempt for attempt, events in _FORBIDDEN.items() for event 
 _ENVIRONMENT = {"JOBLIB_MULTIPROCESSING": "0", "OMP_NUM_THREADS": "1"}
 
 
-class StoppedError(Exception):
-    """The code gave no result. The message is a clause, such as "it ran out of memory"."""
-
-
 class Sandbox:
     """Made in a probe's fork, which it strips of secrets. Each call then has a fork of its own."""
 
@@ -73,8 +69,8 @@ class Sandbox:
             joblib.parallel_config("sequential")
         watcher.forget()
 
-    def call(self, work: Callable[[], Any], *, seconds: float, mib: int) -> Any:
-        """What `work` returns, which must be JSON. Raises StoppedError or TimeoutError."""
+    def call(self, work: Callable[[], Any], *, seconds: float, mib: int) -> tuple[Any, str]:
+        """What `work` returns, which must be JSON, or else a clause that says why it stopped."""
         reading, writing = os.pipe()
         random_state = getstate()
         if (child := self.watcher.fork()) == 0:
@@ -90,18 +86,18 @@ class Sandbox:
                 os.kill(child, signal.SIGKILL)
                 status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         if said is None or status == -signal.SIGPROF:
-            raise TimeoutError(f"it timed out, at its limit of {seconds:g} s")
+            return None, f"it timed out, at its limit of {seconds:g} s"
         try:
             outcome = json.loads(said)
         except ValueError:
-            raise StoppedError("it ended its process") from None
+            return None, "it ended its process"
         if "stopped" in outcome:
-            raise StoppedError(outcome["stopped"])
+            return None, str(outcome["stopped"])
         for draw in outcome["draws"]:
             journal.record(self.folder, "draw", probe=draw)
         if outcome["inputs"]:
             journal.record(self.folder, "inputs", **outcome["inputs"])
-        return outcome["value"]
+        return outcome["value"], ""
 
     def _work_and_exit(
         self, work: Callable[[], Any], pipe: int, seconds: float, mib: int
