@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessoncheck.rules.outputs.compare_text import Allowances, compare_text
+from lessoncheck.rules.outputs.allowances import Allowances
+from lessoncheck.rules.outputs.compare_text import compare_text
 from lessoncheck.rules.outputs.output_findings import verdict_of
 from lessoncheck.text.closeness import closeness, restated
 from lessoncheck.text.noise import RUN_TIMES, TOOL_TIMINGS, without_noise

@@ -10,8 +10,8 @@ from lessoncheck.model.lesson import Code, Lesson, Output, Place
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import CellRun, Failure, Run
 from lessoncheck.rules.knock_on import knock_ons
-from lessoncheck.rules.outputs.compare_cell import allowances_of, compare_cell, shows_failure
-from lessoncheck.rules.outputs.compare_text import Allowances
+from lessoncheck.rules.outputs.allowances import Allowances, allowances_of
+from lessoncheck.rules.outputs.compare_cell import compare_cell, shows_failure
 from lessoncheck.rules.variation import Variation
 from lessoncheck.source.flow import Causes, Spread, spread_of
 from lessoncheck.text.phrases import spoken

@@ -11,8 +11,8 @@ from math import inf
 
 from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.run import CellRun, Draw, Run
+from lessoncheck.rules.outputs.allowances import Allowances
 from lessoncheck.rules.outputs.compare_cell import differ_in_durations, same_results, text_of
-from lessoncheck.rules.outputs.compare_text import Allowances
 from lessoncheck.source.chance import may_vary, unheard_draws
 from lessoncheck.source.clock import READS_CLOCK
 from lessoncheck.source.cost import rough_seconds

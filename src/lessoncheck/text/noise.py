@@ -97,6 +97,11 @@ _NOISE: tuple[Pattern, ...] = (
     # The lines of `DataFrame.info` that follow the version of pandas and not the data.
     ("memory usage: ", r"^dtypes: .*\nmemory usage: .*"),
 )
+# The list or array around a figure's parts, once those are gone.
+_EMPTIED: tuple[Pattern, ...] = (
+    (NOISE, rf"^(?=.*{NOISE})(?:[ \t\[\](),{NOISE}]|array|dtype=object)*+$"),
+    (NOISE, rf"^ *{NOISE} *\n( *dtype=object\) *)$"),
+)
 
 _WARNING = re.compile(r"(?P<place>\S.{0,500}?:[0-9]+: )\w*Warning: |\w+Warning: ")
 _WARNING_SOURCE = re.compile(r"  \S.*[(=].*|  (?:import|from|return) .*")
@@ -105,7 +110,6 @@ _RESULT = re.compile(
     rf"{_AMOUNT}[%\]\s]*$|^\s*(?:\S+\s+){{0,4}}[-\[(]*{_AMOUNT}\S*(?:\s+\S+){{0,3}}$"
 )
 _LONGEST_WARNING = 20  # lines; scikit-learn's advice on convergence has 11
-_ONLY_CONTAINERS = re.compile(rf"(?:[\s\[\](),{NOISE}]|array|dtype=object)*")
 _STRING_DTYPE = re.compile(
     r"(?:(?<=dtype: )|(?<=  ))object(?= *$)|(?<=dtype=)'object'(?=[,)])", re.MULTILINE
 )
@@ -136,10 +140,10 @@ def without_noise(text: str, timings: Collection[Pattern] = TOOL_TIMINGS) -> str
     text = respelled(text)
     if "_time" in text and SKLEARN_TIMES in timings:
         text = _without_time_columns(text)
-    for clue, pattern in (*_NOISE, *timings):
+    for clue, pattern in (*_NOISE, *timings, *_EMPTIED):
         if clue in text:
             text = blank(text, pattern, NOISE)
-    return _without_empty_containers(text) if NOISE in text else text
+    return text
 
 
 def essence(text: str, timings: Collection[Pattern] = TOOL_TIMINGS) -> str:
@@ -224,16 +228,6 @@ def _as_one_sparse_matrix(match: re.Match[str]) -> str:
     shape = "sparse_{rows}x{columns}_{dtype}".format_map(match.groupdict())
     stored = "stored_{stored} {format}".format_map(match.groupdict())
     return f"{shape.ljust(len(first))}\n{stored.ljust(len(second))}"
-
-
-def _without_empty_containers(text: str) -> str:
-    """Blank the list or array around a figure's parts, once those are gone."""
-    lines = text.split("\n")
-    for index, line in enumerate(lines):
-        closes = line.strip() == "dtype=object)" and index and lines[index - 1].strip() == NOISE
-        if closes or (NOISE in line and _ONLY_CONTAINERS.fullmatch(line)):
-            lines[index] = blanks(line)
-    return "\n".join(lines)
 
 
 def _without_time_columns(text: str) -> str:

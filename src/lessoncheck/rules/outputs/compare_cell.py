@@ -1,17 +1,16 @@
 """Decide which texts of a cell to compare: streams, results, tracebacks and rich forms."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from lessoncheck.model.lesson import Code, Emission, Output
 from lessoncheck.model.run import CellRun
-from lessoncheck.rules.outputs.compare_text import Allowances, Comparison, compare_text
-from lessoncheck.rules.outputs.frames import is_placeholder, rich_form, visible_text
-from lessoncheck.rules.outputs.token_alignment import Difference, Leniency
+from lessoncheck.rules.outputs.allowances import Allowances
+from lessoncheck.rules.outputs.compare_text import Comparison, compare_text
+from lessoncheck.rules.outputs.rich_forms import rich_texts
+from lessoncheck.rules.outputs.token_alignment import Difference
 from lessoncheck.rules.outputs.tokens import tokens_of
-from lessoncheck.source.clock import find_timings, module_may_print_times
-from lessoncheck.source.magnitudes import cells_with_small_results
 from lessoncheck.text.noise import (
     blank,
     blanks,
@@ -22,7 +21,6 @@ from lessoncheck.text.noise import (
     without_warnings,
 )
 
-_PRINTS_VERSIONS = re.compile(r"(?<![a-z])version|watermark", re.IGNORECASE)
 _POINTED_REMARK = r"(?<=\s)(?:<--+|←) .*"  # what an author writes beside a line of output
 _TRACEBACK_STARTS = re.compile(
     r"^(?:-{20,}\n)?[\w. ]{0,200}Traceback \(most recent call last\)|^ *(?:File \"|Cell In ?\[)",
@@ -30,24 +28,6 @@ _TRACEBACK_STARTS = re.compile(
 )
 # What Python adds for a person at a prompt, and where a syntax error says it was.
 _NOT_THE_MESSAGE = r"\. Did you (?:mean|forget).*\?$| \([^()\n]{1,80}, line [0-9]+\)$"
-
-
-def allowances_of(codes: Mapping[int, Code]) -> dict[int, Allowances]:
-    timings, small = find_timings(codes), set(cells_with_small_results(codes))
-    source = "\n".join(code.source for code in codes.values())
-    uses_sklearn, module_prints_times = "sklearn" in source, module_may_print_times(source)
-    return {
-        index: Allowances(
-            Leniency(
-                "NUMBER" in code.options, "NORMALIZE_WHITESPACE" in code.options, index in small
-            ),
-            timings.of_cell(index),
-            prints_versions=bool(_PRINTS_VERSIONS.search(code.source)),
-            uses_sklearn=uses_sklearn,
-            module_prints_times=module_prints_times,
-        )
-        for index, code in codes.items()
-    }
 
 
 def compare_cell(
@@ -66,7 +46,7 @@ def compare_cell(
         allowed = replace(allowed, timings=(*allowed.timings, timestamps_of_run(observed, again)))
     if output.stored is not None:
         plain = _with_added_text(compare_text(shown, observed, allowed, again), allowed)
-        rich = [] if unsteady else _compare_rich(output.stored, emissions, allowed, plain)
+        rich = [] if unsteady else _compare_rich(output.stored, cell, allowed, plain)
         if plain.changes and "..." in observed:  # a frame's HTML has columns that its text hides
             hidden = (text for it in rich for text in (*it.changed_values, *it.other_rows))
             return replace(plain, other_rows=(*plain.other_rows, *hidden))
@@ -119,7 +99,7 @@ def same_results(one: CellRun, other: CellRun, allowed: Allowances) -> bool:
         return True
     first, second = text_of(one.emissions), text_of(other.emissions)
     plain = compare_text(first, second, allowed)
-    rich = _compare_rich(one.emissions, other.emissions, allowed, plain)
+    rich = _compare_rich(one.emissions, other, allowed, plain)
     return not any(c.changes for c in (plain, compare_text(second, first, allowed), *rich))
 
 
@@ -141,26 +121,11 @@ def text_of(emissions: Iterable[Emission], *, stderr: bool = False) -> str:
 
 
 def _compare_rich(
-    stored: Sequence[Emission],
-    emissions: Sequence[Emission],
-    allowed: Allowances,
-    plain: Comparison,
+    stored: Iterable[Emission], cell: CellRun, allowed: Allowances, plain: Comparison
 ) -> list[Comparison]:
-    """Compare the tables and displayed markup, which a reader sees in place of the plain text."""
-    old, new = (
-        [part for part in parts if rich_form(part) is not None] for parts in (stored, emissions)
-    )
-    if len(old) != len(new):
-        return []  # one side was saved without its HTML
-    comparisons = []
-    for before, now in zip(old, new, strict=True):
-        shown, observed = rich_form(before) or "", rich_form(now) or ""
-        has_timings = "_time" in before.text and bool(
-            plain.has_noise or plain.not_compared or plain.differences
-        )
-        if (shown != observed or is_placeholder(before)) and not has_timings:
-            comparisons.append(compare_text(visible_text(shown), visible_text(observed), allowed))
-    return comparisons
+    has_timings = bool(plain.has_noise or plain.not_compared or plain.differences)
+    texts = rich_texts(stored, cell.emissions, has_timings=has_timings)
+    return [compare_text(shown, observed, allowed) for shown, observed in texts]
 
 
 def _last_line(name: str) -> re.Pattern[str]:

@@ -1,36 +1,18 @@
 """List the differences between two outputs' texts, by value."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import groupby
 
-from lessoncheck.rules.outputs.token_alignment import (
-    Alignment,
-    Difference,
-    Leniency,
-    one_to_one,
-    with_gaps,
-)
+from lessoncheck.rules.outputs.allowances import Allowances
+from lessoncheck.rules.outputs.token_alignment import Alignment, Difference, one_to_one, with_gaps
 from lessoncheck.rules.outputs.tokens import Token, tokens_of
 from lessoncheck.rules.outputs.versions import lists_defaults, reconciled
 from lessoncheck.text import noise
 
 _ELSEWHERE = Token("rows", "", 0, -1, 0)
 _MOST_ROWS = 1000  # difflib is quadratic, so any further rows are taken as one
-
-
-@dataclass(frozen=True)
-class Allowances:
-    """The ways in which an output may differ, as the code and its markers say."""
-
-    leniency: Leniency = field(default_factory=Leniency)
-    timings: tuple[noise.Pattern, ...] = noise.TOOL_TIMINGS  # the clock readings that it prints
-    prints_versions: bool = False
-    uses_sklearn: bool = False
-    module_prints_times: bool = False
-    more_before: bool = False  # where an output is shown in several blocks
-    more_after: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +41,16 @@ def compare_text(
     shown: str, observed: str, allowed: Allowances, unsteady: str | None = None
 ) -> Comparison:
     """`unsteady` is the same output from another run; numbers that differ in it are timings."""
+    comparison = _compared(shown, observed, allowed, unsteady)
+    for pattern, reason in allowed.possible_noise:
+        if comparison.differences and re.search(pattern[1], observed):
+            allowed = replace(allowed, timings=(*allowed.timings, pattern))
+            rest = _compared(shown, observed, allowed, unsteady)
+            comparison = replace(rest, not_compared=reason)
+    return comparison
+
+
+def _compared(shown: str, observed: str, allowed: Allowances, unsteady: str | None) -> Comparison:
     quiet = noise.without_noise(shown, allowed.timings)
     if shown == observed:
         return _no_difference(shown, observed, quiet)
@@ -69,30 +61,16 @@ def compare_text(
 
     stated = [_ELSEWHERE] * allowed.more_before + stated + [_ELSEWHERE] * allowed.more_after
     abridged = _gaps(stated) > _gaps(printed)
-    alignment, reason = _aligned(stated, printed, allowed.leniency)
-    differences = list(alignment.differences)
-    if (
-        differences
-        and abridged
-        and noise.NOISE in fresh
-        and _elides_noise(shown, observed, allowed)
-    ):
+    alignment, reason = _aligned(stated, printed, allowed)
+    differences = alignment.differences
+    may_elide_noise = differences and abridged and noise.NOISE in fresh
+    if may_elide_noise and _elides_noise(shown, observed, allowed):
         return _no_difference(shown, observed, fresh)
-    if differences and allowed.module_prints_times and re.search(noise.RUN_TIMES[1], fresh):
-        timed = replace(
-            allowed, timings=(*allowed.timings, noise.RUN_TIMES), module_prints_times=False
-        )
-        rest = compare_text(shown, observed, timed, unsteady)
-        reason = rest.not_compared or "It differs only in a run time that a module prints."
-        return replace(rest, not_compared=reason)
     if differences and allowed.uses_sklearn and lists_defaults(quiet, fresh):
         differences, reason = [], "An older scikit-learn listed the estimator's defaults too."
-    if allowed.prints_versions and any(d.kind == "version" for d in differences):
-        differences = [d for d in differences if d.kind != "version"]
-        reason = "It shows the versions of the author's libraries."
     if differences and unsteady is not None:
         again = tokens_of(noise.without_noise(unsteady, allowed.timings))
-        varying = one_to_one(again, printed, Leniency()).differences
+        varying = one_to_one(again, printed, Allowances()).differences
         timings = {d.observed for d in varying if d.kind != "shape"}
         differences = [d for d in differences if d.kind == "shape" or d.observed not in timings]
         printed = [token for token in printed if token not in timings]
@@ -102,30 +80,24 @@ def compare_text(
         return _no_difference(shown, observed, quiet, reason, only_dots=only_dots)
 
     all_paired = alignment.certain and alignment.same_shape
-    other_rows = () if all_paired else _changed_rows(stated, printed)
+    rows = () if all_paired else _changed_rows(stated, printed)
     differences.sort(key=lambda d: (d.kind == "drift", d.shown.start if d.shown else len(shown)))
-    numbers_only = all_paired and all(d.kind != "version" for d in differences)
     return Comparison(
-        shown,
-        observed,
-        tuple(differences),
-        other_rows,
-        numbers_only=numbers_only,
-        abridged=abridged,
+        shown, observed, tuple(differences), rows, numbers_only=all_paired, abridged=abridged
     )
 
 
 def _aligned(
-    stated: list[Token], printed: list[Token], leniency: Leniency
+    stated: list[Token], printed: list[Token], allowed: Allowances
 ) -> tuple[Alignment, str]:
     """Read `...` literally, then as the author's, then as a library's. The last compares less."""
-    alignment = one_to_one(stated, printed, leniency)
+    alignment = one_to_one(stated, printed, allowed)
     if not alignment.same_shape and _gaps(stated):
-        alignment = with_gaps(stated, printed, leniency)
+        alignment = with_gaps(stated, printed, allowed)
     if not alignment.same_shape and any(token.is_gap for token in printed):
-        reverse = with_gaps(printed, stated, leniency)
+        reverse = with_gaps(printed, stated, allowed)
         if reverse.same_shape:
-            swapped = tuple(Difference(d.kind, d.observed, d.shown) for d in reverse.differences)
+            swapped = [Difference(d.kind, d.observed, d.shown) for d in reverse.differences]
             return Alignment(swapped, certain=False), "The code now prints less than is shown."
     return alignment, ""
 
@@ -149,7 +121,7 @@ def _elides_noise(shown: str, observed: str, allowed: Allowances) -> bool:
     """Whether the author's dots stand for part of some noise, as in `<Tree object at ...>`."""
     texts = (noise.blank(noise.respelled(text), noise.FIGURE, " ") for text in (shown, observed))
     stated, printed = map(tokens_of, texts)
-    return not with_gaps(stated, printed, allowed.leniency).differences
+    return not with_gaps(stated, printed, allowed).differences
 
 
 def _gaps(tokens: list[Token]) -> int:

@@ -15,8 +15,9 @@ from lessoncheck.rules.diagnosis import (
     follows,
     why_not_run,
 )
+from lessoncheck.rules.outputs.allowances import Allowances
 from lessoncheck.rules.outputs.compare_cell import compare_cell, text_of
-from lessoncheck.rules.outputs.compare_text import Allowances, Comparison, compare_text
+from lessoncheck.rules.outputs.compare_text import Comparison, compare_text
 from lessoncheck.rules.outputs.output_findings import about_output, output_finding, unshown_output
 from lessoncheck.rules.outputs.steady_lines import (
     IsSteady,

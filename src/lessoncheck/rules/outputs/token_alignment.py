@@ -1,12 +1,10 @@
 """Lay a shown output's tokens against the observed ones, letting `...` stand for any stretch."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from lessoncheck.rules.outputs.allowances import Allowances
 from lessoncheck.rules.outputs.tokens import Token
 from lessoncheck.text.closeness import Closeness, begins, closeness, is_residual
 
@@ -18,26 +16,18 @@ _MOST_STALE_PIECES = 20
 
 
 class Difference(NamedTuple):
-    kind: Literal["drift", "different", "version", "shape", "added"]
+    kind: Literal["drift", "different", "shape", "added"]
     shown: Token | None  # None where that side has ended
     observed: Token | None
 
 
-@dataclass(frozen=True)
-class Alignment:
-    differences: tuple[Difference, ...]  # nothing is aligned after one of shape
+class Alignment(NamedTuple):
+    differences: list[Difference]  # nothing is aligned after one of shape
     certain: bool = True  # no piece fits equally well in two places
 
     @property
     def same_shape(self) -> bool:
         return not self.differences or self.differences[-1].kind != "shape"
-
-
-@dataclass(frozen=True)
-class Leniency:
-    any_rounding: bool = False
-    any_line_breaks: bool = False
-    small_results: bool = False  # so a tiny number is no residual
 
 
 class _Piece(NamedTuple):
@@ -46,18 +36,18 @@ class _Piece(NamedTuple):
     after: Token | None
 
 
-def one_to_one(shown: Sequence[Token], observed: Sequence[Token], leniency: Leniency) -> Alignment:
+def one_to_one(shown: Sequence[Token], observed: Sequence[Token], allowed: Allowances) -> Alignment:
     """Align with every `...` taken literally."""
-    differences = list(_differences(shown, observed, 0, leniency))
-    if len(observed) > len(shown) and Alignment(tuple(differences)).same_shape:
+    differences = list(_differences(shown, observed, 0, allowed))
+    if len(observed) > len(shown) and Alignment(differences).same_shape:
         differences.append(_out_of_step(shown, len(shown), observed, len(shown)))
-    return Alignment(tuple(differences))
+    return Alignment(differences)
 
 
-def with_gaps(shown: Sequence[Token], observed: Sequence[Token], leniency: Leniency) -> Alignment:
+def with_gaps(shown: Sequence[Token], observed: Sequence[Token], allowed: Allowances) -> Alignment:
     pieces = _pieces(shown, printed={token.text for token in observed if token.is_cut})
     if len(pieces) == 1:
-        return one_to_one(shown, observed, leniency)
+        return one_to_one(shown, observed, allowed)
     # Dots in the middle of several rows are a table's hidden columns, and cannot hide a row.
     columns = [
         gap
@@ -70,19 +60,19 @@ def with_gaps(shown: Sequence[Token], observed: Sequence[Token], leniency: Lenie
     for piece in pieces:
         if not piece.tokens:
             continue
-        starts = partial(_starts, piece, observed, position, piece.before in within_row)
-        start, found, unique = _best_place(piece.tokens, observed, starts, leniency)
+        starts = _starts(piece, observed, position, piece.before in within_row)
+        start, found, unique = _best_place(piece.tokens, observed, starts, allowed)
         if start is None:
             blamed = observed[min(position, len(observed) - 1)] if observed else None
             found = found or [Difference("shape", piece.tokens[0], blamed)]
-            return Alignment((*differences, *found))
+            return Alignment(differences + found)
         differences += found
         certain &= unique
         stale += any(difference.kind != "drift" for difference in found)
         if stale > _MOST_STALE_PIECES:
-            return Alignment(tuple(differences), certain=False)
+            return Alignment(differences, certain=False)
         position = start + len(piece.tokens)
-    return Alignment(tuple(differences), certain)
+    return Alignment(differences, certain)
 
 
 def _pieces(shown: Sequence[Token], printed: set[str]) -> list[_Piece]:
@@ -120,41 +110,38 @@ def _starts(piece: _Piece, observed: Sequence[Token], position: int, in_row: boo
 
 
 def _best_place(
-    tokens: Sequence[Token],
-    observed: Sequence[Token],
-    starts: Callable[[], Iterator[int]],
-    leniency: Leniency,
+    tokens: Sequence[Token], observed: Sequence[Token], starts: Iterable[int], allowed: Allowances
 ) -> tuple[int | None, list[Difference], bool]:
     """The first place that fits, or else the closest; with its differences, and if it is unique."""
-    for start in starts():
-        if next(_differences(tokens, observed, start, leniency), None) is None:
+    tried: list[int] = []
+    for start in starts:
+        if next(_differences(tokens, observed, start, allowed), None) is None:
             return start, [], True
-    trials = [
-        (start, list(_differences(tokens, observed, start, leniency)))
-        for start in islice(starts(), 1 + _MOST_TRIALS // len(tokens))
-    ]
-    fitting = [(start, found) for start, found in trials if found[-1].kind != "shape"]
-    if not fitting:
-        reach = [found for _, found in trials if found[-1].shown != tokens[0]]
-        return (
-            None,
-            max(reach, key=lambda found: (found[-1].shown or tokens[-1]).start, default=[]),
-            False,
-        )
-    costs = [sum(2 - (d.kind == "drift") for d in found) for _, found in fitting]
-    start, found = fitting[costs.index(min(costs))]
-    searched_all = len(trials) <= _MOST_TRIALS // len(tokens)
-    return start, found, searched_all and costs.count(min(costs)) == 1
+        tried.append(start)
+    most = _MOST_TRIALS // len(tokens)
+    trials = {at: list(_differences(tokens, observed, at, allowed)) for at in tried[: most + 1]}
+    costs = {
+        at: sum(2 - (d.kind == "drift") for d in found)
+        for at, found in trials.items()
+        if found[-1].kind != "shape"
+    }
+    if not costs:
+        begun = [found for found in trials.values() if found[-1].shown != tokens[0]]
+        longest = max(begun, key=lambda found: (found[-1].shown or tokens[-1]).start, default=[])
+        return None, longest, False
+    least = min(costs.values())
+    best, *rivals = (at for at in costs if costs[at] == least)
+    return best, trials[best], len(tried) <= most and not rivals
 
 
 def _differences(
-    shown: Sequence[Token], observed: Sequence[Token], start: int, leniency: Leniency
+    shown: Sequence[Token], observed: Sequence[Token], start: int, allowed: Allowances
 ) -> Iterator[Difference]:
     for index, token in enumerate(shown):
         at = start + index
         other = observed[at] if at < len(observed) else None
-        kind = _relation(token, other, leniency) if other else "shape"
-        if other and index and not leniency.any_line_breaks:
+        kind = _relation(token, other, allowed) if other else "shape"
+        if other and index and not allowed.any_line_breaks:
             # In a bare grid of numbers, only the line breaks say which row a value is in.
             in_grid = token.kind == shown[index - 1].kind == "number" and not token.depth
             if in_grid and _starts_row(shown, index) != _starts_row(observed, at):
@@ -166,23 +153,16 @@ def _differences(
             yield Difference(kind, token, other)
 
 
-def _relation(
-    token: Token, other: Token, leniency: Leniency
-) -> Closeness | Literal["version", "shape"]:
+def _relation(token: Token, other: Token, allowed: Allowances) -> Closeness | Literal["shape"]:
     if token.text == other.text:
         return "same"
     if token.kind == other.kind == "number" and not other.is_cut:
         if token.is_cut:
             return "same" if begins(token.text, other.text) else "different"
-        found = closeness(token.text, other.text, any_rounding=leniency.any_rounding)
-        may_be_zero = found == "different" and not leniency.small_results
-        return (
-            "drift"
-            if may_be_zero and is_residual(token.text) and is_residual(other.text)
-            else found
-        )
-    if token.kind == other.kind == "version":
-        return "version"
+        found = closeness(token.text, other.text, any_rounding=allowed.any_rounding)
+        may_be_zero = found == "different" and not allowed.small_results
+        is_zero = may_be_zero and is_residual(token.text) and is_residual(other.text)
+        return "drift" if is_zero else found
     fits = token.is_cut and re.fullmatch(re.escape(token.text).replace(r"\.\.\.", ".*"), other.text)
     return "same" if fits else "shape"
 

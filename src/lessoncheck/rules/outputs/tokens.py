@@ -48,14 +48,13 @@ class Token(NamedTuple):
 def tokens_of(text: str) -> list[Token]:
     tokens: list[Token] = []
     depth = 0
-    for row, spans in enumerate(logical_rows(text)):
-        if _ROW_OF_GAPS.fullmatch(text, *spans[0]):
+    for row, parts in enumerate(logical_rows(text)):
+        if _ROW_OF_GAPS.fullmatch(parts[0].text):
             if not tokens or tokens[-1].kind != "rows":
-                tokens.append(Token("rows", "...", spans[0][0], row, depth))
+                tokens.append(Token("rows", "...", parts[0].start, row, depth))
             continue
-        for start, end in spans:
-            line = _QUOTED.sub(_with_spaces_marked, text[start:end])
-            for match in _TOKEN.finditer(line):
+        for start, line in parts:
+            for match in _TOKEN.finditer(_QUOTED.sub(_with_spaces_marked, line)):
                 kind, found = match.lastgroup, match[0]
                 if kind == "padding" or found == NOISE:
                     continue
