@@ -31,6 +31,10 @@ def mask(monkeypatch):
         ("password swordfish", "password <secret>"),
         ("hello ann-42", "hello <secret>"),
         ("sk-" + "a1" * 12, "<secret>"),
+        ("Password: swordtail", "Password: <secret>"),
+        ("{'access_token': 'ab.12-cd34', 'n': 3}", "{'access_token': '<secret>', 'n': 3}"),
+        ("API key = 9f8e7d6c5b", "API key = <secret>"),
+        ("Authorization: Bearer e30.x7Yq-Lm", "Authorization: Bearer <secret>"),
         (f"{sys.prefix}/lib/fit.py:3: UserWarning", "<path>:3: UserWarning"),
         (f"PosixPath('{Path.cwd()}')", "PosixPath('<path>')"),
         ("'C:\\\\Users\\\\ann\\\\x.csv'", "'<path>'"),
@@ -41,7 +45,17 @@ def test_what_is_private_is_masked(mask, text, masked):
 
 
 @pytest.mark.parametrize(
-    "text", ["false green 1000", "/home/student/rows.csv", "https://example.org/home/a", "sk-learn"]
+    "text",
+    [
+        "false green 1000",
+        "/home/student/rows.csv",
+        "https://example.org/home/a",
+        "sk-learn",
+        "token: tokenization, pad_token='<extra_id_0>', last token: 12345678",
+        "loss per token: 2.3456e-05, time per token: 12.345ms",
+        "valid password: True",
+        "password: COURSE_USER",
+    ],
 )
 def test_what_is_public_stays(mask, text):
     assert mask(text) == text

@@ -32,6 +32,17 @@ NEW_SPARSE = (
     "\twith 6 stored elements and shape (3, 4)>"
 )
 SUMMARY = "Date:     {}   Prob (F):  0.02\nTime:             {}   Log-Likelihood:  {}"
+OLD_INFO = "Int64Index: 9 entries, 0 to 9\nage 9 non-null int64\ncity {} non-null object\ndtypes:"
+NEW_INFO = (
+    "Index: 9 entries, 0 to 9\n #   Column  Non-Null Count  Dtype\n---  ------  -------  ---\n"
+    " 0   age     9 non-null      int64\n 1   city    8 non-null      str\ndtypes:"
+)
+ASSUMED = "[1] Standard Errors assume that all is well."
+OLD_FIT = "Df Model: 1\n coef [95.0% Conf. Int.]\nx 1.5 {} 2.0"
+NEW_FIT = (
+    "Df Model: 1\nCovariance Type:  nonrobust  \n coef [0.025   0.975]\nx 1.5 1.0 2.0\n\n"
+    f"Notes:\n{ASSUMED}"
+)
 OLD_ESTIMATOR = "Ridge(alpha={}, copy_X=True, fit_intercept=True,\n      max_iter=None, tol=0.001)"
 
 
@@ -118,6 +129,9 @@ def verdict(shown, observed):
         ("('a', 2.)", "np.void(('a', 2.0), dtype=[('name', '<U1'), ('size', '<f8')])"),
         ("sklearn.utils.Bunch", "sklearn.utils._bunch.Bunch"),
         (OLD_SPARSE, NEW_SPARSE),
+        (OLD_INFO.format(8), NEW_INFO),
+        (OLD_FIT.format(1.0), NEW_FIT),
+        (NEW_FIT.replace("Notes", "Warnings"), NEW_FIT),
         (
             SUMMARY.format("Mon, 04 May 2020", "09:15:00", 8.5),
             SUMMARY.format("Tue, 05 May 2026", "17:01:59", 8.5),
@@ -218,6 +232,10 @@ def test_the_same_value_holds(shown, observed):
             SUMMARY.format("Mon, 04 May 2020", "09:15:00", 8.5),
             SUMMARY.format("Tue, 05 May 2026", "17:01:59", 8.7),
         ),
+        (OLD_INFO.format(7), NEW_INFO),
+        (OLD_FIT.format(1.1), NEW_FIT),
+        (OLD_FIT.format(1.0), NEW_FIT.replace("nonrobust", "HC3")),
+        (OLD_FIT.format(1.0), NEW_FIT.replace("0.025", "0.05")),
         ("Ridge(alpha=3)", "Ridge()"),
         (OLD_ESTIMATOR.format(3), "Ridge(alpha=2)"),
         ("3", ""),

@@ -80,6 +80,39 @@ def test_no_secret_or_path_is_stored_or_reported(project, monkeypatch, code):
     assert SECRET not in result.output + json.dumps(project.check())
 
 
+@pytest.mark.parametrize(
+    ("file", "content", "code"),
+    [
+        (
+            ".env",
+            f"export SHOP_KEY='{SECRET}' # mine",
+            "print(open('../.env').read().split(\"'\")[1])",
+        ),
+        ("a/shop.env", f"SHOP_KEY={SECRET}\r\n", "print(open('shop.env').read()[9:])"),
+        ("a/shop", SECRET, "print('x' * 200, 'token:', open('shop').read())"),
+        ("a/shop", "4242424", "print('password:', open('shop').read())"),
+    ],
+)
+def test_a_secret_from_a_file_is_neither_stored_nor_reported(project, file, content, code):
+    project.write(file, content)
+    shown = "password: 1" if "password" in code else "x" * 200 * ("token" in code) + " token: old"
+    page = project.page((code, shown), name="a/lesson.md")
+    before = page.read_text()
+    result = project.run("fix", ".")
+    assert page.read_text() == before
+    assert "a secret or a path" in result.output
+    told = result.output + json.dumps(project.check())
+    assert SECRET not in told
+    assert "4242424" not in told
+
+
+def test_what_comes_from_a_keyring_is_not_stored(project):
+    project.write("keyring.py", "def get_password(service, user):\n    return 'plum'")
+    reads = "import keyring\nword = keyring.get_password('shop', 'ann')"
+    before = project.page((reads,), ("print(word)", "fig"), ("print(2)", "1")).read_text()
+    assert fixed(project) == before.replace("output\n1", "output\n2")
+
+
 def test_a_notebook_keeps_its_own_warnings_and_gains_none(project):
     code = "import sys\nprint(sys.prefix, file=sys.stderr)\nprint(2)"
     before = project.notebook((code, WARNING, "1\n")).read_text()

@@ -124,11 +124,14 @@ class Finding:
         )
 
 
+def file_fault(lesson: str, message: str, rule: str = "unreadable") -> Finding:
+    return Finding(lesson=lesson, rule=rule, kind="file", verdict="error", message=message)
+
+
 def file_error(lesson: str, error: Exception) -> Finding:
     """Why a file cannot be read or changed. Its cause is a clause, which others may quote."""
     cause = str(error).removesuffix(".")
-    message = f"{cause[:1].upper()}{cause[1:]}."
-    return Finding(lesson=lesson, rule="unreadable", kind="file", verdict="error", message=message)
+    return file_fault(lesson, f"{cause[:1].upper()}{cause[1:]}.")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterable
 from dataclasses import replace
 
-from lessoncheck.model.finding import Finding
+from lessoncheck.model.finding import Finding, file_fault
 from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import Probe
@@ -61,13 +61,9 @@ def _reading_order(finding: Finding) -> tuple[int, bool, int, int]:
 
 
 def crash_finding(name: str, activity: str, error: Exception) -> Finding:
-    return Finding(
-        lesson=name,
-        rule="unreadable",
-        kind="file",
-        verdict="error",
+    return replace(
+        file_fault(name, f"lessoncheck failed while {activity}: {type(error).__name__}: {error}"),
         transient=True,  # a library may have been missing
-        message=f"lessoncheck failed while {activity}: {type(error).__name__}: {error}",
         suggestion="This is a fault in lessoncheck. Please report it with this traceback.",
         detail="".join(traceback.format_exception(error)),
     )

@@ -15,6 +15,7 @@ from lessoncheck.rules.outputs.compare_cell import compare_cell, shows_failure
 from lessoncheck.rules.variation import Variation
 from lessoncheck.source.flow import Causes, Spread, spread_of
 from lessoncheck.text.phrases import spoken
+from lessoncheck.text.secrets import READS_A_SECRET
 
 MOCKED = "Not compared: it depends on a mock, and a reader has the real value."
 _ASKS_THE_MACHINE = re.compile(
@@ -41,6 +42,12 @@ class Diagnosis:
         codes = self.lesson.codes
         mocks = {index: code.place() for index, code in codes.items() if code.mocks}
         return spread_of(codes, self.allowances if mocks else (), lambda index, _: mocks.get(index))
+
+    @cached_property
+    def after_secrets(self) -> Spread:
+        if not any(READS_A_SECRET.search(code.source) for code in self.lesson.codes.values()):
+            return Spread()
+        return self.variation.spread_from(lambda it: READS_A_SECRET.search(it.source))
 
     @cached_property
     def _starts(self) -> Mapping[tuple[int | None, int], int]:

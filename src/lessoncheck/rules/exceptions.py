@@ -18,41 +18,50 @@ _REMEDIES = {
 
 
 def _check(case: Case) -> Iterator[Finding]:
-    lesson, run, known = case.lesson, case.run, case.shared(diagnose)
-    if run.stopped:
-        yield _failed(lesson, run.stopped, run.stopped.place)
+    lesson, stopped, known = case.lesson, case.run.stopped, case.shared(diagnose)
+    if stopped:
+        yield _failed(lesson, stopped, stopped.place)
     for index, code in lesson.codes.items():
         has_own_news = index not in known.allowances or index in known.failures
-        if index != known.cut_short and (has_own_news or index not in known.shown):
-            yield _on_code(known, index, code)
+        if index == known.cut_short or (index in known.shown and not has_own_news):
+            continue
+        if reason := _why_no_fault(known, index, code):
+            yield _about_code(lesson, code.place(), reason)
+        else:
+            yield _raised(lesson, code, known.failures[index])
 
 
-def _on_code(known: Diagnosis, index: int, code: Code) -> Finding:
+def _why_no_fault(known: Diagnosis, index: int, code: Code) -> str | None:
     if index not in known.allowances:
-        return _about_code(known.lesson, code, why_not_run(code, known.run))
-    if failure := known.failures.get(index):
-        if causes := known.after_failures.cells.get(index):
-            return _about_code(known.lesson, code, f"{failure.name}: {follows(causes[0])}")
-        if known.variation.random.get(index):
-            cause = known.variation.naming(known.variation.calls_behind(index))
-            return _about_code(known.lesson, code, f"{failure.name}, in some runs: see {cause}.")
-        return _raised(known.lesson, code, failure)
-    failure = known.run.cells[index].failure
-    ended = f"It raised {failure.name}, as it may" if failure else "It ran without error"
-    return _about_code(known.lesson, code, f"{ended}, and shows no output to compare.")
+        return why_not_run(code, known.run)
+    failure = known.failures.get(index)
+    if not failure:
+        expected = known.run.cells[index].failure
+        ended = f"It raised {expected.name}, as it may" if expected else "It ran without error"
+        return f"{ended}, and shows no output to compare."
+    if causes := known.after_failures.cells.get(index):
+        return f"{failure.name}: {follows(causes[0])}"
+    if known.variation.random.get(index):
+        cause = known.variation.naming(known.variation.calls_behind(index))
+        return f"{failure.name}, in some runs: see {cause}."
+    return None
 
 
 def _raised(lesson: Lesson, code: Code, failure: Failure) -> Finding:
     summary = f"{failure.name}: {failure.message.strip()}".partition("\n")[0].removesuffix(": ")
+    finding = _failed(lesson, failure, failure_place(code, failure))
     return replace(
-        _failed(lesson, failure, failure_place(code, failure)),
-        observed=summary,
-        message=summary,
-        suggestion=_REMEDIES.get(failure.name),
+        finding, observed=summary, message=summary, suggestion=_REMEDIES.get(failure.name)
     )
 
 
 def _failed(lesson: Lesson, failure: Failure, place: Place | None) -> Finding:
+    finding = _about_code(lesson, place, f"{failure.name}: {failure.message}")
+    detail = failure.traceback or None
+    return replace(finding, verdict="error", basis="run", observed=failure.name, detail=detail)
+
+
+def _about_code(lesson: Lesson, place: Place | None, message: str) -> Finding:
     return Finding(
         lesson=lesson.name,
         cell=place.cell if place else None,
@@ -60,22 +69,6 @@ def _failed(lesson: Lesson, failure: Failure, place: Place | None) -> Finding:
         on_cell=place is not None,
         rule="exception",
         kind="code" if place else "file",
-        verdict="error",
-        basis="run",
-        observed=failure.name,
-        message=f"{failure.name}: {failure.message}",
-        detail=failure.traceback or None,
-    )
-
-
-def _about_code(lesson: Lesson, code: Code, message: str) -> Finding:
-    return Finding(
-        lesson=lesson.name,
-        cell=code.cell,
-        line=code.line,
-        on_cell=True,
-        rule="exception",
-        kind="code",
         verdict="unchecked",
         message=message,
     )

@@ -7,8 +7,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
-from lessoncheck.model.finding import Finding
+from lessoncheck.model.finding import Finding, file_fault
 from lessoncheck.model.lesson import Block, Code, Lesson, Located, Output, Place, Prose, Table
 from lessoncheck.model.rule import Case
 from lessoncheck.rules.causes import withdrawn
@@ -83,13 +84,5 @@ def _lines(block: Block) -> Iterator[_Line]:
 
 
 def _unknown(lesson: Lesson, place: Place, name: str) -> Finding:
-    return Finding(
-        lesson=lesson.name,
-        cell=place.cell,
-        line=place.line,
-        rule="unreadable",
-        kind="file",
-        verdict="error",
-        stated=name or None,
-        message=f"This comment ignores nothing. {no_such_rule(name)}",
-    )
+    fault = file_fault(lesson.name, f"This comment ignores nothing. {no_such_rule(name)}")
+    return replace(fault, cell=place.cell, line=place.line, stated=name or None)

@@ -1,8 +1,9 @@
 """The rules for a project's own files, where they speak of lessons that it does not have."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from lessoncheck.model.finding import Finding, Verdict
+from lessoncheck.model.finding import Finding, Verdict, file_fault
 from lessoncheck.model.rule import Rule
 from lessoncheck.read.records import current_lock
 from lessoncheck.text.system_forms import relative_name
@@ -24,10 +25,7 @@ def dead_glob(file: Path, glob: str, *, forbids_running: bool) -> Finding:
 
 
 def _fault(file: Path, rule: str, verdict: Verdict, cause: str, remedy: str) -> Finding:
-    name = relative_name(file)
-    return Finding(
-        lesson=name, rule=rule, kind="file", verdict=verdict, message=cause, suggestion=remedy
-    )
+    return replace(file_fault(relative_name(file), cause, rule), verdict=verdict, suggestion=remedy)
 
 
 RULES = (

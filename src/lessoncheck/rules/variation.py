@@ -64,7 +64,7 @@ class Variation:
     @cached_property
     def unsteady(self) -> Spread:
         """What may vary without a draw: readings of the clock, and the order of sets."""
-        return self._spread(may_vary)
+        return self.spread_from(may_vary)
 
     @cached_property
     def repeats(self) -> list[Run]:
@@ -84,7 +84,7 @@ class Variation:
         """The cells that vary only with the clock, each with its other run."""
         if not self._differing:
             return {}
-        clock = self._spread(lambda statement: READS_CLOCK.search(statement.source))
+        clock = self.spread_from(lambda statement: READS_CLOCK.search(statement.source))
         return {
             index: others[0]
             for index, others in self._differing.items()
@@ -167,7 +167,7 @@ class Variation:
             cells[index] = cell
         return repeat
 
-    def _spread(self, is_cause: Callable[[Statement], object]) -> Spread:
+    def spread_from(self, is_cause: Callable[[Statement], object]) -> Spread:
         def place(index: int, statement: Statement) -> Place | None:
             if isinstance(statement.node, ast.Import | ast.ImportFrom) or not is_cause(statement):
                 return None

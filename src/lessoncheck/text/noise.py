@@ -68,7 +68,7 @@ _SPELLINGS: tuple[Pattern, ...] = (
     ("L", r"(?<=[(\[ ])[0-9]+(L)(?=[,)\]])"),  # Python 2's long integers, as in a shape
     ("u'", r"(?:^|(?<=[(\[{ ]))(u)'"),
     (".", r"\b(?:pandas|sklearn|scipy)\.((?:[a-z_]\w{0,40}\.){1,6})[A-Z]"),  # classes move
-    ("Index(", r"\b(U?Int64|Float64)Index\("),
+    ("64Index", r"\b(U?Int64|Float64)Index[(:]"),
     ("datetime64[", r"\bdatetime64(\[[num]?s\])"),
     ("Length: ", r"(<\w*StringArray>)[^<]{0,9999}?\](\nLength: [0-9]+, dtype: str\w*)"),
     ("dtype=object)", r"(array\()\[(?:'[^'\n]*'|nan|[,\s]){1,9999}\](,\s+dtype=object\))"),
@@ -111,7 +111,8 @@ _RESULT = re.compile(
 )
 _LONGEST_WARNING = 20  # lines; scikit-learn's advice on convergence has 11
 _STRING_DTYPE = re.compile(
-    r"(?:(?<=dtype: )|(?<=  ))object(?= *$)|(?<=dtype=)'object'(?=[,)])", re.MULTILINE
+    r"(?:(?<=dtype: )|(?<=  )|(?<=non-null ))object(?= *$)|(?<=dtype=)'object'(?=[,)])",
+    re.MULTILINE,
 )
 _SPARSE_MATRIX = (  # before SciPy 1.14, and since
     r"<(?P<rows>\d+)x(?P<columns>\d+) sparse \w+ of type '<class 'numpy\.(?P<dtype>\w+)'>'\n"

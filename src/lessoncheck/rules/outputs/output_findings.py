@@ -1,6 +1,7 @@
 """Give a comparison its verdict, and word it as a finding."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import unified_diff
 
@@ -15,18 +16,19 @@ from lessoncheck.text.noise import NOISE, as_displayed, essence
 from lessoncheck.text.secrets import masker
 
 _LONGEST_QUOTE = 120  # characters
+_LONGEST_SECRET = 2000  # characters; a signed token can have over a thousand
 _MOST_MARKED = 50  # wrong values of one output
 _GROUPED = re.compile(r"(?<![\w.,])-?[0-9]{1,3}(?:,[0-9]{3})++(?:\.[0-9]++)?(?![0-9]|,[0-9])")
 _DIFF_LINES = 200  # on each side, from just before the first difference; difflib is quadratic
 
 
-def about_output(lesson: Lesson, output: Output, message: str) -> Finding:
-    """An output that was not compared, and why."""
-    code = lesson.blocks[output.code]
+def about_output(lesson: Lesson, block: Output | Code, message: str) -> Finding:
+    """An output that was not compared, and why. Where none is shown, its code stands for it."""
+    code = lesson.blocks[block.code] if isinstance(block, Output) else block
     return Finding(
         lesson=lesson.name,
-        cell=output.cell,
-        line=output.line,
+        cell=block.cell,
+        line=block.line,
         in_output=True,
         on_cell=True,
         rule="output",
@@ -38,20 +40,12 @@ def about_output(lesson: Lesson, output: Output, message: str) -> Finding:
 
 
 def unshown_output(lesson: Lesson, code: Code, observed: str) -> Finding:
-    return Finding(
-        lesson=lesson.name,
-        cell=code.cell,
-        line=code.line,
-        in_output=True,
-        on_cell=True,
-        rule="output",
-        kind="output",
+    return replace(
+        about_output(lesson, code, "The test shows no output, and the code puts some out."),
         verdict="wrong",
         basis="run",
-        observed=masker(lesson)(_quoted(observed.strip())),
-        message="The test shows no output, and the code puts some out.",
+        observed=_quoted(masker(lesson)(observed.strip())),
         suggestion="Show the output under the code, or assign the value to `_`.",
-        origin=Place(code.cell, code.line),
     )
 
 
@@ -80,14 +74,15 @@ def output_finding(
         )
 
     first, mask = comparison.differences[0], masker(lesson)
-    offset = first.shown.start if first.shown else len(comparison.shown.rstrip())
+    observed = _line_at(comparison.observed, first.observed, mask)
     if first.kind in ("shape", "added"):
+        offset = first.shown.start if first.shown else len(comparison.shown.rstrip())
         stated = _line_at(comparison.shown, first.shown)
-        observed = mask(_line_at(comparison.observed, first.observed))
         line, column = _position(output, comparison.shown, offset)[0], None
     else:
         offset, stated = _whole_number(comparison.shown, first.shown)
-        observed = mask(_whole_number(comparison.observed, first.observed)[1])
+        number = _whole_number(comparison.observed, first.observed)[1]
+        observed = "<secret>" if "<secret>" in observed and number not in observed else mask(number)
         line, column = _position(output, comparison.shown, offset)
     others = (
         _whole_number(comparison.shown, it.shown)
@@ -105,7 +100,7 @@ def output_finding(
         also_stated=tuple((*_position(output, comparison.shown, at), text) for at, text in others),
         unsteady=first.kind == "drift",
         message=_message(comparison, stated, observed),
-        detail=mask(_diff(comparison, offset)) or None,
+        detail=_diff(comparison, offset, mask) or None,
         suggestion=f"Correct it by hand: {edits}." if isinstance(edits, str) else None,
         edits=() if isinstance(edits, str) else edits,
     )
@@ -149,28 +144,25 @@ def _message(comparison: Comparison, stated: str, observed: str) -> str:
 def _position(output: Output, compared: str, offset: int) -> tuple[int, int | None]:
     if output.stands_for is not None:
         return output.line, None
-    column = output.place(offset).column if output.stored is None else None
-    return output.line + _row_in(output, compared, offset), column
-
-
-def _row_in(output: Output, compared: str, offset: int) -> int:
-    """The row of the shown output. A notebook's was compared without its error stream."""
-    before = compared[:offset].split("\n")[:-1]
+    row = compared.count("\n", 0, offset)
     if output.stored is None:
-        return len(before)
-    line = compared.split("\n")[len(before)]
-    lines = output.text.split("\n")
-    rows = [row for row, text in enumerate(lines) if text.split() == line.split()]
-    earlier = sum(text.split() == line.split() for text in before)
-    return rows[earlier] if earlier < len(rows) else min(len(before), len(lines) - 1)
+        return output.line + row, output.place(offset).column
+    # A notebook's output was compared without its error stream, so the line is found by its words.
+    *before, line = (it.split() for it in compared.split("\n")[: row + 1])
+    shown = enumerate(output.text.split("\n"), output.line)
+    alike = [number for number, text in shown if text.split() == line][before.count(line) :]
+    return alike[0] if alike else min(output.line + row, output.last_line), None
 
 
-def _line_at(text: str, token: Token | None) -> str:
+def _line_at(text: str, token: Token | None, mask: Callable[[str], str] = str) -> str:
     if token is None:
         return ""
     start = text.rfind("\n", 0, token.start) + 1
-    line = text[start:].partition("\n")[0]
-    skipped = token.start - start - _LONGEST_QUOTE // 2 if len(line) > _LONGEST_QUOTE else 0
+    line, column = text[start:].partition("\n")[0], token.start - start
+    around = line[max(0, column - _LONGEST_SECRET) : column + _LONGEST_SECRET]
+    if (masked := mask(around)) != around:  # first, or a cut could leave half a secret
+        return _quoted(masked.strip())
+    skipped = column - _LONGEST_QUOTE // 2 if len(line) > _LONGEST_QUOTE else 0
     return _quoted(line[max(0, skipped) :].strip())
 
 
@@ -178,12 +170,12 @@ def _quoted(text: str) -> str:
     return as_displayed(text.partition("\n")[0]).replace(NOISE, "").strip()[:_LONGEST_QUOTE]
 
 
-def _diff(comparison: Comparison, offset: int) -> str:
+def _diff(comparison: Comparison, offset: int, mask: Callable[[str], str]) -> str:
     if all(difference.kind not in ("shape", "added") for difference in comparison.differences):
         # Only the lines with a changed number: a plain diff would list all the noise as well.
         pairs = dict.fromkeys(
-            f"-{_line_at(comparison.shown, shown)}\n+{_line_at(comparison.observed, observed)}"
-            for _, shown, observed in comparison.differences[:_DIFF_LINES]
+            f"-{_line_at(comparison.shown, old, mask)}\n+{_line_at(comparison.observed, new, mask)}"
+            for _, old, new in comparison.differences[:_DIFF_LINES]
         )
         return "\n".join(pairs)
 
@@ -197,4 +189,4 @@ def _diff(comparison: Comparison, offset: int) -> str:
         for text in (comparison.shown, comparison.observed)
     )
     lines = list(unified_diff(shown, observed, lineterm="", n=1))[3:]  # without the headers
-    return "\n".join("..." if line.startswith("@@") else line for line in lines)
+    return mask("\n".join("..." if line.startswith("@@") else line for line in lines))

@@ -59,6 +59,8 @@ def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Findi
     lesson, run, at = case.lesson, case.run, output.code
     if reason := _why_not_compared(case, code, output):
         return about_output(lesson, output, reason)
+    if at in case.after_secrets.cells:
+        output = replace(output, by_hand="it may hold a secret that the lesson has read")
     unsteady = case.variation.timed.get(at)
     before, after = (
         any(isinstance(block, Output) and block.code == at for block in lesson.blocks[n : n + 1])

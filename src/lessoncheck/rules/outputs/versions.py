@@ -15,10 +15,22 @@ _REMARKS = (
     r",\s+shape=\([0-9, ]+\)",
     r"\bLength: [0-9]+, ",
     r",\s+dtype=int64(?=\))",
+    r"^Covariance Type: +nonrobust *$",
+    r"^\[1\] Standard Errors assume that .*",
+)
+# A sign of one version's layout, and what to blank in both texts if only one has the sign.
+_LAYOUTS = (
+    (r"masked_array\(data =\s", r",|\bdtype=\w+"),  # before NumPy 1.14, its lists had no commas
+    # Python 2's plain strings were bytes.
+    (r"(?s)\A(?!.*\bb').*dtype='\|S", r"(?<=dtype=')(?:\|S|<U)"),
+    # `DataFrame.info` has numbered its columns since pandas 1.
+    (r"^ # +Column +Non-Null Count", r"^ # +Column .*\n[- ]+$|^ [0-9]+(?= .* non-null )"),
+    # statsmodels has renamed two headings of a summary.
+    (r"\[95\.0% Conf\. Int\.\]", r"\[95\.0% Conf\. Int\.\]|\[0\.025 +0\.975\]"),
+    (r"^Notes:\n\[1\] ", r"^(?:Notes|Warnings):(?=\n\[1\] )"),
 )
 _NAME_AT_FOOT = r"^Name: ([^\n]+?), (?=dtype|Length)"
 _COUNTS_AT_FOOT = r"^Name: (?:count|proportion), "
-_OLD_MASKED = r"masked_array\(data =\s"
 _ESTIMATOR = re.compile(r"\s*([A-Z]\w+)\(.*\)\s*", re.DOTALL)
 _PARAMETER = re.compile(r"\b(\w+)=([-+\w.]+(?![-+\w.(])|'[^'\n]*'|)")
 _FEWEST_DEFAULTS = 3  # StandardScaler has three parameters, and few estimators have fewer
@@ -26,16 +38,9 @@ _FEWEST_DEFAULTS = 3  # StandardScaler has three parameters, and few estimators 
 
 def reconciled(shown: str, observed: str) -> tuple[str, str]:
     """Both texts, with the remarks blanked that only one of them has."""
-    for remark in _REMARKS:
-        if _has(shown, remark) != _has(observed, remark):
-            shown, observed = blank(shown, remark, " "), blank(observed, remark, " ")
-    if _has(shown, _OLD_MASKED):  # before NumPy 1.14, its lists had no commas
-        shown, observed = (blank(text, r",|\bdtype=\w+", " ") for text in (shown, observed))
-    if _has(shown, r"dtype='\|S") and _has(observed, "dtype='<U") and not _has(shown, r"\bb'"):
-        # Python 2's plain strings were bytes.
-        shown, observed = (
-            blank(text, r"(?<=dtype=')(?:\|S|<U)", " ") for text in (shown, observed)
-        )
+    for sign, pattern in (*_LAYOUTS, *((remark, remark) for remark in _REMARKS)):
+        if _has(shown, sign) != _has(observed, sign):
+            shown, observed = blank(shown, pattern, " "), blank(observed, pattern, " ")
     if _has(observed, _COUNTS_AT_FOOT) and not _has(shown, _COUNTS_AT_FOOT):
         # pandas 2 moved the name of a counted column from the foot of the counts to their head.
         for name in set(re.findall(_NAME_AT_FOOT, shown, re.MULTILINE)):
