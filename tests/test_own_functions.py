@@ -35,6 +35,7 @@ CASES = [
     ("def accuracy(out, y): return np.mean(out.argmax(1) == y)", "scores", "argmax", "argmin"),
     ("def precision(y, pred): return (y * pred).sum() / pred.sum()", "", "/ pred", "/ y"),
     ("def recall(tp, fp, fn): return tp / (tp + fn)", "", "+ fn", "+ fp"),
+    ("def tpr(tp, fn): return tp / (tp + fn)", "", "+ fn", "- fn"),
     ("def f1(precision, recall): return 2 / (1 / precision + 1 / recall)", "", "2 /", "1 /"),
     ("class Net:\n    def _sigmoid(self, z): return 1 / (1 + np.exp(-z))", "", "-z", "z"),
     (
@@ -138,6 +139,7 @@ def mse(x, y, w, b): return np.mean((w * x + b - y) ** 2)
 def accuracy(correct, total): return correct / total
 def recall(actual, predicted): return len(set(actual) & set(predicted)) / len(actual)
 def f1(x, y): return x**2 + y
+def f_score(y, y_pred): return np.var(y_pred) / np.var(y - y_pred)
 def logistic(x): return 3.7 * x * (1 - x)
 def entropy(sigma): return np.log(2 * np.pi * np.e * sigma**2) / 2
 def distance(w, x): return abs(w @ x) / np.linalg.norm(w)

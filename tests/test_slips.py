@@ -71,6 +71,8 @@ def test_a_slip_in_code_is_suspect(project, code, rule, stated):
         "s = r2_score(y, p)\ndef show():\n    print('MAE:', s)",
         "rmse = mean_squared_error(y, p)\nrmse = rmse ** 0.5",
         "mse = np.sum(np.square(y - p))\nmse /= len(y)",
+        "m = PLSRegression()\nprint('R2:', m.score(X, y))",
+        "m = PolynomialRegression()\nprint('R2:', m.score(X, y))",
         "m = Ridge()\nprint('Linear regression:', m.score(X, y))",
         "m = LogisticRegression(l1_ratio=1)\nprint('Lasso:', m.score(X, y))",
         "m = SVC()\nprint('F1:', cross_val_score(m, X, y, scoring=chosen))",

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from lessoncheck.text.metric_names import METRICS, Spellings
+
 _FILLER = re.compile(
     r"my|our|own|the|get|calc|calculate|compute|find|custom|manual|simple|naive|stable|numpy|np|py"
     r"|fn|func|function|score|metric|loss|cost|value|activation|from|scratch|by|hand|of|v?\d"
@@ -10,16 +12,10 @@ _FILLER = re.compile(
 )
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SLOPE = r"(?:d|2?deriv(?:ative)?|prime|grad(?:ient)?|backward)"
+_SCORES = ("MSE", "RMSE", "MAE", "R²", "accuracy", "precision", "recall", "F1")
 _ACTIVATIONS = {"sigmoid": "sigmoid|logistic", "tanh": "tanh", "ReLU": "relu"}
 _NAMES = {
-    "MSE": r"(?:half)?(?:mse|meansquared?(?:errors?)?)",
-    "RMSE": r"rmse|rootmeansquared?(?:errors?)?",
-    "MAE": r"mae|meanabs(?:olute)?errors?",
-    "R²": r"r2|rsq(?:uared?)?|coef(?:ficient)?determination",
-    "accuracy": r"acc(?:uracy)?",
-    "precision": "precision",
-    "recall": "recall|sensitivity",
-    "F1": "f1|f1?measure",
+    **{it: METRICS[it] for it in _SCORES},
     **_ACTIVATIONS,
     **{
         f"{quantity} derivative": f"{_SLOPE}(?:{names})|(?:{names})(?:output)?(?:to)?{_SLOPE}"
@@ -41,6 +37,11 @@ _NAMES = {
     "split": r"(?:split)?train(?:ing)?(?:test|val(?:id|idation)?){1,2}(?:split)?"
     r"|(?:random|shuffle)?split",
 }
+_QUANTITIES = Spellings(_NAMES)
+# Losses and searches that are named after something else, and what may be the F statistic.
+_ANOTHER_MEANING = re.compile(
+    r"(?:sigmoid|logistic|softmax|split).*(?:loss|cost|score)|findsplit|fscore"
+)
 _OBJECTIVE = re.compile(
     r"(?i)\w*(?:loss|cost|objective|mse)\w*|[fjl]|func(?:tion)?|forward|__call__"
 )
@@ -49,13 +50,11 @@ _OBJECTIVE = re.compile(
 @cache
 def quantity_named(name: str) -> str | None:
     words = re.findall(r"[a-z]+\d*|\d+", _HUMP.sub("_", name).lower())
-    if re.search(
-        r"(?:sigmoid|logistic|softmax|split).*(?:loss|cost|score)|findsplit", "".join(words)
-    ):
+    if _ANOTHER_MEANING.search("".join(words)):
         return None
     meant = "".join(word for word in words if not _FILLER.fullmatch(word))
     texts = "".join(words), meant, meant.rstrip("0123456789")
-    return next((it for text in texts for it in _NAMES if re.fullmatch(_NAMES[it], text)), None)
+    return next(filter(None, map(_QUANTITIES.of, texts)), None)
 
 
 def is_slope_of(name: str, other: str) -> bool:

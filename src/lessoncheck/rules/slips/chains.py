@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lessoncheck.model.lesson import Prose
-from lessoncheck.model.rule import Case
+from lessoncheck.model.lesson import Lesson, Prose
 from lessoncheck.rules.numbers.arithmetic import equations_in, is_asserted, values_of
 from lessoncheck.rules.numbers.roles import REACH
 from lessoncheck.rules.slips.slip import Slip
@@ -23,8 +22,8 @@ _NOT_PLAIN = re.compile(r"(?<![\\A-Za-z])[A-Za-z]|%|\d,|\d \d")
 _SLACK = 1e-9  # of floating-point arithmetic
 
 
-def check_chains(case: Case) -> Iterator[Slip]:
-    for block in case.lesson.blocks:
+def check_chains(lesson: Lesson) -> Iterator[Slip]:
+    for block in lesson.blocks:
         is_formula = isinstance(block, Prose) and block.role == "formula"
         if not is_text(block) or not (is_formula or re.search(r"\$|\\\(|[<>] ?\d", block.text)):
             continue

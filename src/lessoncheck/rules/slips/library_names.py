@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
-from lessoncheck.model.rule import Case
-from lessoncheck.rules.slips.slip import Slip, cells_of
+from lessoncheck.model.lesson import Lesson
+from lessoncheck.rules.slips.slip import Cell, Slip
 from lessoncheck.source import libraries
 from lessoncheck.text.markup import code_spans, is_text, visible
 from lessoncheck.text.sentences import sentence_spans
@@ -30,10 +30,10 @@ _SAYS_SO = re.compile(
 _Lack = tuple[int, str, str, str | None]  # the offset, the name, the message and the nearest name
 
 
-def check_library_names(case: Case) -> Iterator[Slip]:
-    imported = _imported(case)
-    in_code = set(re.findall(r"\w+", "\n".join(it.source for it in case.lesson.codes.values())))
-    for block in case.lesson.blocks:
+def check_library_names(lesson: Lesson, cells: list[Cell]) -> Iterator[Slip]:
+    imported = _imported(cells)
+    in_code = set(re.findall(r"\w+", "\n".join(it.source for it in lesson.codes.values())))
+    for block in lesson.blocks:
         if not is_text(block) or "`" not in block.text:
             continue
         text = visible(block.text) if re.search(r"<|\]\(|http", block.text) else block.text
@@ -45,10 +45,10 @@ def check_library_names(case: Case) -> Iterator[Slip]:
                     yield Slip("library-name", block.place(start + offset), name, message, advice)
 
 
-def _imported(case: Case) -> dict[str, str]:
+def _imported(cells: list[Cell]) -> dict[str, str]:
     """The dotted path of each name that the lesson imports."""
     paths: dict[str, str] = {}
-    for node in (node for cell in case.shared(cells_of) for node in cell.nodes):
+    for node in (node for cell in cells for node in cell.nodes):
         if isinstance(node, ast.ImportFrom):
             paths |= {it.asname or it.name: f"{node.module}.{it.name}" for it in node.names}
         elif isinstance(node, ast.Import):

@@ -5,27 +5,40 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from lessoncheck.rules.slips.slip import model_built
 from lessoncheck.source.names import called_name, last_name
+from lessoncheck.text.metric_names import METRIC_NAMES
 
 PREDICTION, PROBABILITY = "a prediction", "a probability"
 SUM_OF_SQUARES = "a sum of squares"
 TRUE_ROWS, TRUE_COLUMNS = "rows", "columns"  # where a confusion matrix has the true classes
 PREDICTED = re.compile(r"pred|forecast|(?<![a-z])y_?hat", re.IGNORECASE)
 
-_METRICS = {
-    "mean_squared_error": "MSE", "root_mean_squared_error": "RMSE", "mean_absolute_error": "MAE",
-    "mean_absolute_percentage_error": "MAPE", "r2": "R²", "accuracy": "accuracy", "f1": "F1",
-    "precision": "precision", "recall": "recall", "roc_auc": "AUC", "log_loss": "log loss",
-}  # fmt: skip
 _KEEPS = {"round", "mean", "abs", "float", "str", "format", "array", "DataFrame", "fit"}
-_REGRESSOR = re.compile(r".*Regressor|LinearRegression|.*SVR|(?:Ridge|Lasso|ElasticNet)(?:CV)?")
+# Classes of models, by what their `score` gives.
+_MODELS = {
+    "R²": r"[A-Z]\w*Regressor|(?:Linear|PLS|Isotonic)Regression|(?:Linear|Nu)?SVR"
+    r"|Ridge|Lasso|ElasticNet",
+    "accuracy": r"[A-Z]\w*(?:Classifier|NB|DiscriminantAnalysis)|LogisticRegression"
+    r"|(?:Linear|Nu)?SVC|Perceptron",
+    None: r"[A-Z]\w*Regression",
+}
 _DEEPEST = 30
 
 
 class Meaning(NamedTuple):
     quantity: str | None = None  # None for a model itself
     model: str | None = None  # its class
+
+
+def model_built(node: ast.expr) -> str | None:
+    """The class of the model that an expression builds, alone or at the end of a pipeline."""
+    name = called_name(node)
+    match node:
+        case ast.Call(func=ast.Attribute(value=inner, attr="fit")):
+            return model_built(inner)
+        case ast.Call(args=[*_, last]) if name == "make_pipeline":
+            return model_built(last)
+    return name if re.fullmatch("|".join(_MODELS.values()), name.removesuffix("CV")) else None
 
 
 def meaning_of(node: ast.expr, known: Mapping[str, Meaning], depth: int = 0) -> Meaning:
@@ -99,7 +112,7 @@ def _result(call: ast.Call, receiver: Meaning, given: list[Meaning]) -> Meaning:
 
 def _metric(name: str) -> str | None:
     """From a function's name, a `scoring` or a key of the results of `cross_validate`."""
-    return _METRICS.get(re.sub(r"^(?:test_|train_)?(?:neg_)?|_score$", "", name))
+    return METRIC_NAMES.of(re.sub(r"^(?:test_|train_)?(?:neg_)?|_score$", "", name))
 
 
 def _root(meaning: Meaning) -> Meaning:
@@ -107,6 +120,6 @@ def _root(meaning: Meaning) -> Meaning:
 
 
 def _default_score(model: str | None) -> Meaning:
-    if model is None or model.endswith("CV"):  # it may have a `scoring` of its own
-        return Meaning()
-    return Meaning("R²" if _REGRESSOR.fullmatch(model) else "accuracy", model)
+    """None is known for a class such as `RidgeCV`, which may have a `scoring` of its own."""
+    scores = (score for score, classes in _MODELS.items() if re.fullmatch(classes, model or ""))
+    return Meaning(score, model) if (score := next(scores, None)) else Meaning()

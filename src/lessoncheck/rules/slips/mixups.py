@@ -4,49 +4,43 @@ import ast
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from lessoncheck.model.rule import Case
-from lessoncheck.rules.slips.slip import Cell, Slip, cells_of, model_built, parts_of_name
+from lessoncheck.rules.slips.meanings import model_built
+from lessoncheck.rules.slips.slip import Cell, Slip
 from lessoncheck.source.names import assigned_in, called_name, names_of
 
 _SCORES_ITSELF = ("score", "predict", "predict_proba")
 _SCORES_ARGUMENT = ("cross_val_score", "cross_validate", "cross_val_predict")
 _HELD_OUT = re.compile(r"(?<![a-z])(?:test|valid|val)(?![a-z])")
+_TRAINING = re.compile(r"(?<![a-zA-Z])(?:train|TRAIN)(?![a-z])|Train(?![a-z])")
 _THROWAWAY = re.compile(r"_.*|.|dummy|junk|unused|ignored?|te?mp")
 
 
-class _Unused(NamedTuple):
-    cell: Cell
-    line: int
-    slip: Slip | None = None  # once an earlier model is scored in its place
-
-
-def check_models(case: Case) -> Iterator[Slip]:
+def check_models(cells: list[Cell]) -> Iterator[Slip]:
     models: set[str] = set()
-    unused: dict[str, _Unused] = {}
+    unused: dict[str, Cell] = {}  # where each was built
+    slips: dict[str, Slip] = {}  # for those in whose place an earlier model was scored
     built: set[ast.AST] = set()  # the targets that are given a model
     only_fitted: set[ast.AST] = set()
     latest = ""
-    for cell in case.shared(cells_of):
+    for cell in cells:
         for node in cell.nodes:
             match node:
                 case ast.Name(id=name, ctx=ast.Store()):
-                    if (old := unused.pop(name, None)) and old.slip:
-                        yield old.slip
+                    if unused.pop(name, None) and name in slips:
+                        yield slips[name]
+                    slips.pop(name, None)
                     models.discard(name)
                     if node in built:
                         models.add(latest := name)
-                        unused[name] = _Unused(cell, node.lineno)
+                        unused[name] = cell
                 case ast.Name(id=name) if node not in only_fitted:
                     unused.pop(name, None)
                 case ast.Assign(targets=[target], value=value) if model_built(value):
                     built.add(target)
                 case ast.Expr(value=ast.Call(func=ast.Attribute(value=model, attr="fit"))):
                     only_fitted.add(model)
-                case ast.Call() if (
-                    (new := unused.get(latest)) and new.cell is cell and not new.slip
-                ):
+                case ast.Call() if unused.get(latest) is cell and latest not in slips:
                     scored = _model_scored(node)
                     if scored and scored.id in models and scored.id != latest:
                         message = (
@@ -54,24 +48,21 @@ def check_models(case: Case) -> Iterator[Slip]:
                             f"while this scores the earlier `{scored.id}`."
                         )
                         advice = f"Did you mean `{latest}`?"
-                        slip = Slip("unused-model", cell.place(scored), scored.id, message, advice)
-                        unused[latest] = new._replace(slip=slip)
-    yield from (it.slip for it in unused.values() if it.slip)
+                        place = cell.place(scored)
+                        slips[latest] = Slip("unused-model", place, scored.id, message, advice)
+    yield from (slip for name, slip in slips.items() if name in unused)
 
 
 def _model_scored(call: ast.Call) -> ast.Name | None:
     match call:
-        case ast.Call(func=ast.Attribute(value=ast.Name() as model, attr=it)) if (
-            it in _SCORES_ITSELF
-        ):
+        case ast.Call(func=ast.Attribute(ast.Name() as model, method)) if method in _SCORES_ITSELF:
             return model
         case ast.Call(args=[ast.Name() as model, *_]) if called_name(call) in _SCORES_ARGUMENT:
             return model
     return None
 
 
-def check_arguments(case: Case) -> Iterator[Slip]:
-    cells = case.shared(cells_of)
+def check_arguments(cells: list[Cell]) -> Iterator[Slip]:
     functions = [(c, it) for c in cells for it in c.tree.body if isinstance(it, ast.FunctionDef)]
     ignoring = [(cell, it, ignored) for cell, it in functions if (ignored := _ignored(it))]
     if not ignoring:
@@ -126,10 +117,10 @@ def _is_kind_of(variable: str, parameter: str) -> bool:
     return is_misspelt or variable.startswith(f"{parameter}_") or variable.endswith(f"_{parameter}")
 
 
-def check_assignments(case: Case) -> Iterator[Slip]:
+def check_assignments(cells: list[Cell]) -> Iterator[Slip]:
     returned: dict[str, list[str]] = {}  # by function, where it returns a tuple of variables
     bound: set[str] = set()
-    for cell in case.shared(cells_of):
+    for cell in cells:
         for node in cell.nodes:
             match node:
                 case ast.Name(id=name, ctx=ast.Store()):
@@ -145,7 +136,7 @@ def check_assignments(case: Case) -> Iterator[Slip]:
                     yield from _bound_twice(cell, target)
                 case ast.Assign(
                     targets=[ast.Name(id=name)], value=ast.Call(args=[ast.Name(id=source)]) as call
-                ) if "train" in parts_of_name(source) and (part := _HELD_OUT.search(name)):
+                ) if _TRAINING.search(source) and (part := _HELD_OUT.search(name)):
                     twin = source.replace("train", part[0])
                     is_about_both = "train" in name or _HELD_OUT.search(ast.unparse(call))
                     if twin in bound and twin not in (name, source) and not is_about_both:
@@ -165,7 +156,7 @@ def _out_of_order(
 ) -> Iterator[Slip]:
     names, function = [_spelling(it) for it in target.elts], called_name(call)
     order = returned.get(_spelling(call.func), [])
-    trains_first = ["train" in parts_of_name(it) for it in names] == [True, True, False, False]
+    trains_first = [bool(_TRAINING.search(it)) for it in names] == [True, True, False, False]
     if function == "train_test_split" and function not in returned and trains_first:
         order = [names[0], names[2], names[1], names[3]]
     # Names that go in and come out the other way round are swapped on purpose.

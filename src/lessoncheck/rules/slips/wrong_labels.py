@@ -4,26 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from lessoncheck.model.rule import Case
 from lessoncheck.rules.slips import meanings
 from lessoncheck.rules.slips.meanings import Meaning, meaning_of
-from lessoncheck.rules.slips.slip import Cell, Slip, cells_of
+from lessoncheck.rules.slips.slip import Cell, Slip
 from lessoncheck.source.names import called_name, last_name, names_of
 from lessoncheck.source.prints import slots_of
+from lessoncheck.text.metric_names import METRIC_NAMES, METRICS, Spellings
 
-_METRIC_LABELS = {
-    "RMSE": r"rmse|(?:root|rms|sqrt|square root of)\W+(?:the )?(?:mse|mean.squared?.error)",
-    "MSE": r"mse|mean.squared?.error",
-    "MAPE": r"mape|mean.absolute.percent\w*",
-    "MAE": r"mae|mean.absolute.error",
-    "R²": r"r\W{0,2}(?:2|²|squared?)|coefficient of determination",
-    "accuracy": r"accuracy|acc",
-    "F1": r"f.?1|f.score|f.measure",
-    "precision": r"precision|ppv",
-    "recall": r"recall|sensitivity|tpr",
-    "AUC": r"auc|roc|auroc",
-    "log loss": r"log.?loss|cross.entropy",
-}
 # By a part of the class's name. A label may call one model by another's name, if that is its kind.
 _MODEL_LABELS = {
     "Logistic": r"logistic",
@@ -39,6 +26,7 @@ _MODEL_LABELS = {
     "Neighbors": r"k.?nn|neighbou?rs",
     "NB": r"naive.bayes",
 }
+_MODEL_NAMES = Spellings(_MODEL_LABELS)
 _KINDS = {
     **dict.fromkeys(("Ridge", "Lasso", "ElasticNet"), ("LinearRegression",)),
     **dict.fromkeys(("RandomForest", "GradientBoosting", "AdaBoost"), ("DecisionTree",)),
@@ -48,12 +36,11 @@ _TRUE = re.compile(r"\b(?:true|actual|truth|observed)\b", re.IGNORECASE)
 _LIMIT = re.compile(r"(?:(<|less than|fewer than)|>|more than|greater than)=? *(\d*\.?\d+)\b")
 _SHOWS_TEXT = ("print", "title", "set_title", "suptitle")
 _DRAWS_MATRIX = ("heatmap", "imshow", "matshow")
-_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
 
-def check_labels(case: Case) -> Iterator[Slip]:
+def check_labels(cells: list[Cell]) -> Iterator[Slip]:
     known: dict[str, Meaning] = {}
-    for cell in case.shared(cells_of):
+    for cell in cells:
         yield from _in_cell(cell, known)
 
 
@@ -92,7 +79,8 @@ def _in_cell(cell: Cell, known: dict[str, Meaning]) -> Iterator[Slip]:
             case ast.If() | ast.Try() | ast.FunctionDef() | ast.ClassDef():
                 bound = {it for part in node.body for it in names_of(part).bound}
                 unsure.append((node.end_lineno or 0, bound | names_of(node).bound))
-                if isinstance(node, _SCOPES):  # its globals may be others by the time of a call
+                if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                    # Its globals may be others by the time of a call.
                     known.update(dict.fromkeys(names_of(node).read & known.keys(), Meaning()))
                     known[node.name] = Meaning()
     known.update((name, Meaning()) for _, names in unsure for name in names)
@@ -118,8 +106,8 @@ def _labelled(node: ast.Call | ast.Dict) -> Iterator[tuple[str, ast.expr]]:
 
 
 def _contradiction(label: str, value: ast.expr, meaning: Meaning) -> str | None:
-    if meaning.quantity in _METRIC_LABELS:
-        metrics, models = _named(label, _METRIC_LABELS), _named(label, _MODEL_LABELS)
+    if meaning.quantity in METRICS:
+        metrics, models = METRIC_NAMES.within(label), _MODEL_NAMES.within(label)
         if metrics and meaning.quantity not in metrics:
             source = f", from {meaning.model}" if meaning.model else ""
             return f"The label says {metrics[0]}, but the value is {meaning.quantity}{source}."
@@ -156,7 +144,7 @@ def _is_misnamed(name: str, meaning: Meaning, cell: Cell) -> bool:
     """An author may take the root, or divide, in a later step and keep the name."""
     if meaning.quantity == meanings.SUM_OF_SQUARES:
         return name.lower() == "mse" and not re.search(rf"\b{name} *[/*]", cell.code.source)
-    named = _named(name, _METRIC_LABELS) if meaning.quantity in _METRIC_LABELS else []
+    named = METRIC_NAMES.within(name) if meaning.quantity in METRICS else []
     is_half_done = {*named, meaning.quantity} == {"MSE", "RMSE"}
     return bool(named) and meaning.quantity not in named and not is_half_done
 
@@ -177,9 +165,3 @@ def _swapped_axes(cell: Cell, node: ast.Call | ast.Dict, matrix: str | None) -> 
                     f"so the x axis shows the {across} ones."
                 )
                 yield Slip("label", cell.place(text), label, message, "Swap the axes' labels.")
-
-
-def _named(label: str, patterns: dict[str, str]) -> list[str]:
-    groups = "|".join(f"({it})" for it in patterns.values())
-    found = re.finditer(rf"\b(?:{groups})\b", label.replace("_", " "), re.IGNORECASE)
-    return [list(patterns)[(it.lastindex or 0) - 1] for it in found]
