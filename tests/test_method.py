@@ -223,6 +223,12 @@ def test_a_comment_silences_a_fault_and_none_stops_fix(project):
     assert "```output\n2\n```" in project.read("lesson.md")
 
 
+def test_a_lesson_that_is_cut_short_keeps_the_faults_of_its_finished_cells(project):
+    sweep = f"{DATA.format(seed=0)}\n{PLAIN}{LOOP}best = np.argmax(scores)"
+    project.notebook((START,), (NOISE.format(""),), (sweep,), ("import os\nos._exit(1)",))
+    assert [(it["cell"], it["line"], it["rule"]) for it in method(project)] == [(2, 2, "leak")]
+
+
 def test_a_timed_cell_has_its_faults_at_their_own_lines(project):
     project.notebook((START,), ("%%time\n" + NOISE.format(""),), ("print(1)",))
     assert [(it["cell"], it["line"], it["rule"]) for it in method(project)] == [(2, 3, "leak")]
