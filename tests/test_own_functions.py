@@ -35,7 +35,7 @@ CASES = [
     ("def accuracy(out, y): return np.mean(out.argmax(1) == y)", "scores", "argmax", "argmin"),
     ("def precision(y, pred): return (y * pred).sum() / pred.sum()", "", "/ pred", "/ y"),
     ("def recall(tp, fp, fn): return tp / (tp + fn)", "", "+ fn", "+ fp"),
-    ("def tpr(tp, fn): return tp / (tp + fn)", "", "+ fn", "- fn"),
+    ("def tpr(tp, fn): return tp / (tp + fn)", "", "+ fn", "+ 2 * fn"),
     ("def f1(precision, recall): return 2 / (1 / precision + 1 / recall)", "", "2 /", "1 /"),
     ("class Net:\n    def _sigmoid(self, z): return 1 / (1 + np.exp(-z))", "", "-z", "z"),
     (
