@@ -4,7 +4,9 @@ import ctypes
 import os
 import signal
 import sys
+from collections.abc import Set
 from contextlib import suppress
+from pathlib import Path
 
 IS_UNIX = hasattr(os, "fork")
 # macOS has fork, but its system libraries crash in the child.
@@ -32,6 +34,15 @@ def kill_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
+
+
+def may_have_children(pid: int, *, besides: Set[int] = frozenset()) -> bool:
+    """Linux can say so at once. To list them, psutil reads every process on the system."""
+    try:
+        lists = [(it / "children").read_text() for it in Path(f"/proc/{pid}/task").iterdir()]
+    except OSError:
+        return True
+    return not set(map(int, " ".join(lists).split())) <= besides
 
 
 def python_command(module: str, *arguments: object) -> list[str]:

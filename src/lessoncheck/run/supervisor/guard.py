@@ -7,10 +7,10 @@ from pathlib import Path
 import psutil
 
 from lessoncheck.run import journal, limits
-from lessoncheck.run.processes import kill_group
+from lessoncheck.run.processes import kill_group, may_have_children
 
 _GRACE = 3.0  # seconds that exit handlers and threads get after the last cell
-_CENSUS_INTERVAL = 0.5  # seconds; finding descendants means reading every process on the system
+_CENSUS_INTERVAL = 0.5  # seconds
 
 
 class Guard:
@@ -79,6 +79,7 @@ class Guard:
     def _take_census(self) -> None:
         self.last_census = time.monotonic()
         with suppress(psutil.Error):
-            found = self.family[0].children(recursive=True) if self.family else []
+            is_parent = self.family and may_have_children(self.pid)
+            found = self.family[0].children(recursive=True) if is_parent else []
             known = [process for process in self.family[1:] if process.is_running()]
             self.family[1:] = dict.fromkeys(known + found)

@@ -22,7 +22,7 @@ from typing import BinaryIO, NamedTuple
 import psutil
 
 from lessoncheck.run import journal, limits
-from lessoncheck.run.processes import adopt_orphans, python_command
+from lessoncheck.run.processes import adopt_orphans, may_have_children, python_command
 from lessoncheck.run.supervisor.guard import Guard
 
 _POLL_INTERVAL = 0.05  # seconds; a lesson can fill about 100 MiB in that time
@@ -192,7 +192,8 @@ class Supervisor:
         guard = self.guards.pop(pid, None)
         if guard:
             guard.kill()
-        self._kill_orphans()
+        if may_have_children(os.getpid(), besides=self.children | self.guards.keys()):
+            self._kill_orphans()
         if guard is None:
             self._retire_tree()  # a branch has failed
             return
