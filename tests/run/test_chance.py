@@ -46,6 +46,13 @@ LESSONS = {  # the parts of a page, and the verdicts that ask for attention
         [(NUMPY + "x = np.random.rand(3)\nprint(x[0])\nprint(len(x))", "0.5\n4")],
         SUSPECT + WRONG,
     ),
+    "set, and a thread that outlasts the lesson": (
+        [
+            ("import threading, time\nthreading.Thread(target=time.sleep, args=[60]).start()",),
+            ("print(list(set('abcdefghij')))", "['a']"),
+        ],
+        SUSPECT,
+    ),
     "clock": ([("import time\nxs = [time.time()]\nprint(xs[0] % 1)", "0.123456")], []),
     "pins": (
         [

@@ -96,6 +96,8 @@ def _answers(asked: list[str], job: Job) -> bool:
 
 def recording_of(job: Job, events: list[Event]) -> Recording:
     inputs = [event for event in events if event["event"] == "inputs"]
+    if any(it.get("final") for it in inputs):
+        inputs = [it for it in inputs if not it.get("early")]
     return Recording(
         [event for event in events if event["event"] != "inputs"],
         inputs,

@@ -139,6 +139,10 @@ class Worker:
         self._ask_watchers(ended=True)
         self.reporter.record("finished", seconds=seconds)
         (self.reporter.folder / journal.FINISHED).touch()
+        # A thread or an exit handler that lingers gets the process killed before `_leave`.
+        journal.record(
+            self.reporter.folder, "inputs", early=True, **self.watcher.summary_of_files()
+        )
 
     async def _run_cell(self, cell: Cell) -> None:
         source = cell["source"]

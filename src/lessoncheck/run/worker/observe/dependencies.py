@@ -109,6 +109,11 @@ class Watcher:
 
     def summary(self) -> Event:
         self.bundle_installed()
+        untraceable = self.untraceable or untraceable_code(self.sources)
+        return self.summary_of_files() | {"installed": self.bundles, "untraceable": untraceable}
+
+    def summary_of_files(self) -> Event:
+        """Enough to repeat the run, but not to keep it."""
         with self.quietly():
             return {
                 "files": self.files,
@@ -117,13 +122,13 @@ class Watcher:
                 "before": self.before,
                 "originals": self.originals,
                 "listings": self.listings,
-                "installed": list(self.bundles),
+                "installed": [],
                 "variables": sorted(self.variables),
                 "searches": {
                     folder: [sorted(names), fingerprints.importable(listing, names)]
                     for folder, (listing, names) in self.searches.items()
                 },
-                "untraceable": self.untraceable or untraceable_code(self.sources),
+                "untraceable": "it did not exit in time",
             }
 
     def trace_modules(self) -> None:
