@@ -87,8 +87,7 @@ def show_tests(findings: Sequence[Record], replies: Path) -> None:
         if isinstance(reply, str):
             click.echo(reply)
             continue
-        checks = [*reply.checks, *(it.check for it in reply.malformed)]
-        lessons[name].update(checks=len(checks), tests=sum(bool(it.test) for it in checks))
+        lessons[name].update(checks=len(reply), tests=sum(bool(it.test) for it in reply))
     for it in findings:
         if it["drafted"] and it["verdict"] != "unchecked":
             lessons[it["lesson"]][it["verdict"]] += 1

@@ -42,7 +42,7 @@ def record_claims(plan: Plan, *, accept: bool) -> list[str]:
     """Record the wording of claimed sentences, and say what was done."""
     if not plan.has_claims:
         return []
-    from lessoncheck.claims.wording_records import record_wording
+    from lessoncheck.claims.rewording import record_wording
 
     return record_wording(plan.lessons, accept=accept)
 

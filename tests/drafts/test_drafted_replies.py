@@ -18,7 +18,7 @@ REPLY = '{"checks": [{"quote": "has {n} rows", "test": "n == len(X)", "correctio
     ],
 )
 def test_a_pasted_reply_is_read(pasted):
-    assert [it.test for it in parse_reply(pasted).checks] == ["n == len(X)"]
+    assert [it.test for it in parse_reply(pasted)] == ["n == len(X)"]
 
 
 @pytest.mark.parametrize(
@@ -40,4 +40,4 @@ def test_a_useless_reply_is_one_message(pasted, cause):
 
 def test_a_bad_check_fails_alone():
     reply = parse_reply(REPLY[:-2] + ', 3, {"test": "x"}, {"quote": ["a"]}]}')
-    assert (len(reply.checks), len(reply.malformed)) == (1, 3)
+    assert [bool(it.fault) for it in reply] == [False, True, True, True]

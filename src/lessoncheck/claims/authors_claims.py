@@ -1,26 +1,19 @@
 """An author's own claims: `DIR/NAME.py` is decided inside the process of the lesson NAME."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from lessoncheck.claims.binding import Binding, Problem, bind
+from lessoncheck.claims.binding import Binding
 from lessoncheck.claims.claim_findings import findings_on, turning_claims
 from lessoncheck.claims.comparing import unchecked
 from lessoncheck.claims.decide import decide, decide_with_foils
-from lessoncheck.claims.declare import broken_claim
-from lessoncheck.claims.denial import denial
-from lessoncheck.claims.drafts.quotes import Text
-from lessoncheck.claims.drafts.saved import DraftedClaim, bind_drafted
-from lessoncheck.claims.loading import load_claims
+from lessoncheck.claims.loading import digest_of, load_claims
 from lessoncheck.claims.ownership import claims_files
-from lessoncheck.claims.passages import squeeze
 from lessoncheck.claims.restating import only_restates
+from lessoncheck.claims.rewording import bindings_in
 from lessoncheck.claims.stated import Stated
-from lessoncheck.claims.wording import Wording, load_records, recorded_as, wording_of
-from lessoncheck.model.errors import UsageError
 from lessoncheck.model.evidence import Correction, Evidence
 from lessoncheck.model.finding import Finding, Reads
 from lessoncheck.model.lesson import Code, Lesson
@@ -30,45 +23,10 @@ from lessoncheck.model.settings import Settings
 from lessoncheck.source.names import names_in
 from lessoncheck.text.system_forms import command_line
 
-_REVIEW = "If the claim still says what the sentence does, run `lessoncheck lock`."
-
-
-def bindings_in(file: Path, lesson: Lesson) -> list[Binding]:
-    claims, text = load_claims(file, _digest(file)), Text.of(lesson)
-    bindings = bind([it for it in claims if not isinstance(it, DraftedClaim)], lesson)
-    bindings += [bind_drafted(it, lesson, text) for it in claims if isinstance(it, DraftedClaim)]
-    try:
-        records = load_records(file)
-    except UsageError as error:
-        records = {}
-        bindings += bind([broken_claim("", Evidence("error", method=str(error)))], lesson)
-    key = recorded_as(lesson, records, named=True)
-    record = records[key] if key else {}
-    return [_held_to(record.get(it.claim.id), it) for it in bindings]
-
-
-def _written_by_hand(file: Path, lesson: Lesson) -> list[Binding]:
-    return [it for it in bindings_in(file, lesson) if not isinstance(it.claim, DraftedClaim)]
-
-
-def _held_to(recorded: Wording | None, binding: Binding) -> Binding:
-    if not (binding.sightings and binding.claim.testable):
-        return binding
-    wording = wording_of(binding)
-    if recorded and recorded.at == wording.at:
-        if squeeze(recorded.text) == squeeze(wording.text):
-            return binding
-        why = f'The statement was reworded since it read "{recorded.text}"'
-    elif words := denial(binding):
-        why = f'The sentence has "{words}", which the claim does not mention.'
-    else:
-        return binding
-    return replace(binding, problem=Problem("suspect", f"{why} {_REVIEW}"))
-
 
 def claim_probes(lesson: Lesson, folder: Path, settings: Settings) -> Iterator[Probe]:
     for file in claims_files(lesson, folder):
-        for it in _written_by_hand(file, lesson):
+        for it in bindings_in(file, lesson, drafted=False):
             if not it.problem and (not settings.shift or _may_be_luck(it)):
                 question = _question(file, it, settings.seed) | {"reseeded": bool(settings.shift)}
                 yield Probe(_key(file, it), _after(lesson, it), f"{__name__}:answer", question)
@@ -82,7 +40,7 @@ def _may_be_luck(binding: Binding) -> bool:
 def claim_findings(lesson: Lesson, run: Run, folder: Path, seed: int) -> Iterator[Finding]:
     rerun = command_line(["lessoncheck", "check", lesson.name, "--claims", str(folder)])
     for file in claims_files(lesson, folder):
-        bindings = _written_by_hand(file, lesson)
+        bindings = bindings_in(file, lesson, drafted=False)
         decided = {
             it.claim.id: _revived(
                 run.answers.get(_key(file, it))
@@ -133,15 +91,11 @@ def _key(file: Path, binding: Binding) -> str:
     return f"claim:{file.stem}:{binding.claim.id}"
 
 
-def _digest(file: Path) -> str:
-    return hashlib.sha256(file.read_bytes()).hexdigest()
-
-
 def _question(file: Path, binding: Binding, seed: int) -> dict[str, Any]:
     """No line numbers, so that a cached answer outlives edits to other prose."""
     return {
         "file": str(file),
-        "digest": _digest(file),
+        "digest": digest_of(file),
         "id": binding.claim.id,
         "values": binding.values,
         "cells": [cell.source for cell in binding.cells.values()],

@@ -100,7 +100,7 @@ def _quotes(sighting: Sighting) -> dict[tuple[str, int | None], Quote]:
 
     quotes: dict[tuple[str, int | None], Quote] = {}
     for reading in sighting.readings:
-        whole = reading.spans and quote(reading.spans[0][0], reading.spans[-1][1])
+        whole = reading.spans and quote(*reading.extent)
         if whole and (len(reading.spans) == 1 or "\n" not in whole.text):
             quotes[reading.name, None] = whole
         quotes |= {(reading.name, at): quote(*span) for at, span in enumerate(reading.spans)}

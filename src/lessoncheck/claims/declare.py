@@ -66,7 +66,8 @@ class Claim:
             return []
 
 
-def broken_claim(id: str, fault: Evidence) -> Claim:
+def broken_claim(id: str, why: str, detail: str | None = None) -> Claim:
+    fault = Evidence("error", method=why, detail=detail)
     return Claim(id, "", (), lambda: fault, fault=fault)
 
 
@@ -111,7 +112,7 @@ def claim(
         except (ValueError, TypeError, AttributeError) as error:
             if not keep_broken.get():
                 raise
-            return broken_claim(str(id), Evidence("error", method=f"Bad declaration: {error}."))
+            return broken_claim(str(id), f"Bad declaration: {error}.")
         return declared
 
     return declare
@@ -132,7 +133,7 @@ def claims_in(module: ModuleType, *more: Claim) -> tuple[Claim, ...]:
     found = {id(it): it for value in [*vars(module).values(), more] for it in claims_among(value)}
     claims, taken = [], set()
     for it in found.values():
-        twin = Evidence("error", method=f"Two claims have the id {it.id}; change one.")
+        twin = f"Two claims have the id {it.id}; change one."
         claims.append(broken_claim(it.id, twin) if it.id in taken and it.fault is None else it)
         taken.add(it.id)
     return tuple(claims)

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import hashlib
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,11 +12,14 @@ from types import ModuleType
 
 from lessoncheck.claims.blame import crashed
 from lessoncheck.claims.declare import Claim, broken_claim, claims_among, claims_in, keep_broken
-from lessoncheck.model.evidence import Evidence
 from lessoncheck.source.names import names_in
 
 _DECLARING = ("claim", "untestable")
 _MUST_BE_USED = ("drafted", "equals", "expect", "obeys", "on_average", "conditional", *_DECLARING)
+
+
+def digest_of(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @lru_cache(maxsize=256)
@@ -24,7 +28,8 @@ def load_claims(path: Path, digest: str) -> tuple[Claim, ...]:
     try:
         tree = ast.parse(path.read_bytes(), path)
     except (SyntaxError, ValueError) as error:
-        return (broken_claim("", crashed(f"The claims file {path.name}", error)),)
+        fault = crashed(f"The claims file {path.name}", error)
+        return (broken_claim("", fault.method, fault.detail),)
     module = ModuleType(f"_lessoncheck_claims_{digest[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -36,7 +41,7 @@ def load_claims(path: Path, digest: str) -> tuple[Claim, ...]:
     finally:
         keep_broken.reset(token)
         sys.path.remove(str(path.parent))
-    empty = Evidence("error", method=f"The claims file {path.name} declares no claim.")
+    empty = f"The claims file {path.name} declares no claim."
     return claims_in(module, *broken) or (broken_claim("", empty),)
 
 
@@ -57,7 +62,9 @@ def _run_each_statement(tree: ast.Module, module: ModuleType, path: Path) -> Ite
                 if not claims_among(names.get(name)):
                     names.pop(name, None)
             fault = crashed(f"Line {statement.lineno} of {path.name}", error)
-            yield from (broken_claim(claim_id, fault) for claim_id in _ids(statement) or [""])
+            yield from (
+                broken_claim(it, fault.method, fault.detail) for it in _ids(statement) or [""]
+            )
 
 
 def _called(node: ast.AST) -> str | None:

@@ -1,24 +1,16 @@
 """Ways to say where a statement stands, and what each of them reads from the text."""
 
 import re
+import string
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from lessoncheck.claims.passages import Passage, Span, squeeze
-from lessoncheck.claims.pattern import Pattern, compile_pattern
+from lessoncheck.claims.pattern import HOLE_KINDS, PLAIN, Hole, Reading, pattern_of, reading_of
 from lessoncheck.claims.stated import Written
 from lessoncheck.model.lesson import Code, Entry, Output, Table
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What one hole holds, with offsets into the text of the sighting's block."""
-
-    name: str
-    value: Written
-    spans: tuple[Span, ...]
 
 
 @dataclass(frozen=True)
@@ -60,8 +52,37 @@ class Locator:
 
 
 def phrase(words: str) -> Locator:
-    pattern = compile_pattern(words)
-    return Locator(f'the words "{words}"', (words,), pattern.holes, partial(_phrases, pattern))
+    stretches = [list(_parts(it)) for it in words.split("...")]
+    parts = [part for stretch in stretches for part in stretch]
+    longest = max((squeeze(it) for it in parts if isinstance(it, str)), key=len, default="")
+    if not longest:
+        raise ValueError(f"the locator {words!r} needs at least one word of the lesson")
+    pattern = pattern_of(stretches, PLAIN, quoted=False)
+
+    def find(passages: Sequence[Passage]) -> Iterator[Sighting]:
+        for passage in passages:
+            # Nearly all lack its words, which is quick to tell.
+            if longest in passage.squeezed and (found := next(pattern.find(passage), None)):
+                yield Sighting(passage, ((passage.start, passage.end),), found.readings, found[:2])
+
+    holes = tuple(it.name for it in parts if isinstance(it, Hole))
+    return Locator(f'the words "{words}"', (words,), holes, find)
+
+
+def _parts(stretch: str) -> Iterator[str | Hole]:
+    literal = ""
+    for text, name, kind, _ in string.Formatter().parse(stretch):
+        literal += text
+        if name is None:
+            continue
+        if not name.isidentifier() or (kind or "number") not in HOLE_KINDS:
+            raise ValueError(
+                f"{stretch!r} has a bad hole: write {{name}} or {{name:kind}}, where kind is one "
+                f"of {', '.join(HOLE_KINDS)}; double a brace that is part of the text"
+            )
+        yield from (literal, Hole(name, kind or "number"))
+        literal = ""
+    yield literal
 
 
 def nth(where: str | Locator, number: int, *, of: int) -> Locator:
@@ -106,32 +127,6 @@ def _whole(passage: Passage) -> Passage:
 
 def _blocks(passages: Sequence[Passage], kind: type) -> list[Passage]:
     return list({p.index: _whole(p) for p in passages if isinstance(p.block, kind)}.values())
-
-
-def _value(passage: Passage, span: Span) -> str:
-    """The text of a value, with what its context adds: a hedge, or the word "percent"."""
-    text, number = passage.text[slice(*span)], passage.numbers.get(span[0])
-    if number is None or number.end != span[1]:
-        return text.strip()
-    return "~" * number.hedged + text + "%" * (number.percent and not text.endswith("%"))
-
-
-def reading_of(name: str, passage: Passage, spans: Sequence[Span], *, listed: bool) -> Reading:
-    values = [_value(passage, span) for span in spans]
-    in_block = tuple((passage.start + start, passage.start + end) for start, end in spans)
-    return Reading(name, values if listed else values[0], in_block)
-
-
-def _phrases(pattern: Pattern, passages: Sequence[Passage]) -> Iterator[Sighting]:
-    for passage in passages:
-        if (filled := pattern.match(passage)) is not None:
-            readings = tuple(
-                reading_of(hole.name, passage, spans, listed=hole.kind == "numbers")
-                for hole, spans in filled
-            )
-            yield Sighting(
-                passage, ((passage.start, passage.end),), readings, pattern.extent(passage)
-            )
 
 
 def _span(entry: Entry) -> Span:

@@ -1,7 +1,6 @@
 """The places where a statement can stand: a sentence, or one line of a table, cell or output."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -56,15 +55,10 @@ class Passage:
 
 
 def passages_of(lesson: Lesson) -> tuple[Passage, ...]:
-    return tuple(
-        Passage(index, block, *span)
-        for index, block in enumerate(lesson.blocks)
-        for span in _spans(block)
-    )
+    return tuple(it for numbered in enumerate(lesson.blocks) for it in passages_in(*numbered))
 
 
-def _spans(block: Block) -> Iterator[Span]:
+def passages_in(index: int, block: Block) -> list[Passage]:
     if isinstance(block, Prose):
-        yield from sentence_spans(block.text)
-    else:
-        yield from (line.span() for line in re.finditer(r"\S.*", block.text))
+        return [Passage(index, block, *span) for span in sentence_spans(block.text)]
+    return [Passage(index, block, *line.span()) for line in re.finditer(r"\S.*", block.text)]

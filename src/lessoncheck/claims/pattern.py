@@ -1,155 +1,201 @@
 """Match a few words with holes, such as "scores {accuracy} on ... {rows} rows"."""
 
 import re
-import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import count, takewhile
 from typing import NamedTuple
 
-from lessoncheck.claims.passages import Passage, Span, flatten, squeeze
+from lessoncheck.claims.passages import Passage, Span, flatten
+from lessoncheck.claims.stated import Written
 
-_HOLE_KINDS = ("number", "numbers", "word", "text")
-_TOKEN = re.compile(r"\w+|\S")
+HOLE_KINDS = ("number", "numbers", "word", "text")
+_LETTER = r"[^\W_\u0e00-\U0010ffff]"  # of the scripts that put spaces between words
+_TOKEN = re.compile(rf"{_LETTER}+|\S")
 _WORD = re.compile(r"(?<![\w-])\w+(?:['-]\w+)*")
+_TEXT_START = re.compile(r"\b\w|[^\w\s]")
+_TEXT_END = re.compile(r"[.!?]\s|\n|$")
 _SPACE = re.compile(r"\s*")
+_BRACE = re.compile(r"\s*\{")
 _BEFORE_NUMBER = re.compile(r"\s*(?:\\?[$€£]|[~≈])*")
-_AFTER_NUMBER = r"\$?\s*"  # a number in maths ends in a dollar sign
 _DENOMINATOR = re.compile(r"/\d")
 _BETWEEN_NUMBERS = re.compile(r"\s*(?:[,;]\s*)?(?:(?:and|or)\s+)?")
-
-
-class Words(NamedTuple):
-    regex: re.Pattern[str]
-    squeezed: str
-    floats: bool  # may stand anywhere further on
+_FURTHEST = 300  # characters that "..." or a hole for text may stand for, beyond one sentence
+_MOST_STEPS = 50_000  # a pattern made of wildcards fits in too many ways to try
 
 
 class Hole(NamedTuple):
     name: str
     kind: str
-    floats: bool
 
 
-class Filled(NamedTuple):
-    hole: Hole
-    spans: tuple[Span, ...]  # several only for a list of numbers
+Stretch = Sequence[str | Hole]  # words and holes in a row; "..." stands between two stretches
+
+
+class Spelling(NamedTuple):
+    """What counts in the words. Spacing never does."""
+
+    bare: Callable[[str], str]  # blanks what does not count
+    gap: str = r"\s*"
+    exact: bool = False  # letter case, emphasis and typography count
+
+
+EXACT = Spelling(str, exact=True)
+PLAIN = Spelling(flatten)
+LOOSE = Spelling(lambda words: re.sub(r"[_$#\\]", " ", flatten(words)), r"[\s_$#\\]*")
+
+
+class Reading(NamedTuple):
+    """What one hole holds, with offsets into the text of the passage's block."""
+
+    name: str
+    value: Written
+    spans: tuple[Span, ...]
+
+    @property
+    def extent(self) -> Span:
+        return self.spans[0][0], self.spans[-1][1]
+
+
+class Found(NamedTuple):
+    start: int  # within the passage
+    end: int
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def values(self) -> dict[str, Written]:
+        return {reading.name: reading.value for reading in self.readings}
+
+
+class _Piece(NamedTuple):
+    what: re.Pattern[str] | Hole
+    floats: bool  # may stand anywhere further on
 
 
 @dataclass(frozen=True)
 class Pattern:
-    pieces: tuple[Words | Hole, ...]
+    pieces: tuple[_Piece, ...]
+    exact: bool
+    # It is a model's quote: that may cross sentences, and a hole may be the lesson's own braces.
+    quoted: bool
 
-    @property
-    def holes(self) -> tuple[str, ...]:
-        return tuple(piece.name for piece in self.pieces if isinstance(piece, Hole))
-
-    @cached_property
-    def _longest_words(self) -> str:
-        return max((piece.squeezed for piece in self.pieces if isinstance(piece, Words)), key=len)
-
-    def match(self, passage: Passage) -> tuple[Filled, ...] | None:
-        """What fills the holes at the leftmost place where the pattern fits."""
-        if self._longest_words not in passage.squeezed:  # true of nearly all, and quick to tell
-            return None
-        return next(_fits(self.pieces, passage, 0), None)
-
-    def extent(self, passage: Passage) -> Span:
-        """From the first of its words to the last, in a passage that it fits."""
-        matches, at = [], 0
-        for piece in self.pieces:
-            if isinstance(piece, Words) and (match := piece.regex.search(passage.flat, at)):
-                matches.append(match)
-                at = match.end()
-        return matches[0].start(), at
+    def find(self, passage: Passage) -> Iterator[Found]:
+        """Each place where it fits, from the left and without overlaps."""
+        if all(isinstance(it.what, Hole) for it in self.pieces):
+            return
+        search, done = _Search(self, passage), 0
+        for start in search.starts(self.pieces[0].what, 0, len(passage.text)):
+            if start >= done and (fit := next(search.fits(self.pieces, start), None)):
+                done = fit[0]
+                yield Found(start, *fit)
 
 
-def compile_pattern(source: str) -> Pattern:
-    pieces: list[Words | Hole] = []
-    for stretch in source.split("..."):
-        parts = _parts(stretch)
-        for position, part in enumerate(parts):
-            if isinstance(part, str):
-                before = pieces[-1] if position else None
-                pieces.append(_words(part, before, last=position == len(parts) - 1))
-            else:
-                pieces.append(Hole(*part, floats=position == 0))
-    if not any(isinstance(piece, Words) for piece in pieces):
-        raise ValueError(f"the locator {source!r} needs at least one word of the lesson")
-    return Pattern(tuple(pieces))
+def pattern_of(stretches: Sequence[Stretch], spelling: Spelling, *, quoted: bool) -> Pattern:
+    pieces = []
+    for stretch in stretches:
+        parts = [it for it in stretch if isinstance(it, Hole) or spelling.bare(it).strip()]
+        for at, part in enumerate(parts):
+            before, last = parts[at - 1] if at else None, at == len(parts) - 1
+            what = part if isinstance(part, Hole) else _regex(part, spelling, before, last)
+            pieces.append(_Piece(what, floats=before is None))
+    return Pattern(tuple(pieces), spelling.exact, quoted)
 
 
-def _parts(stretch: str) -> list[str | tuple[str, str]]:
-    parts: list[str | tuple[str, str]] = []
-    literal = ""
-    for text, name, kind, _ in string.Formatter().parse(stretch):
-        literal += text
-        if name is None:
-            continue
-        if not name.isidentifier() or (kind or "number") not in _HOLE_KINDS:
-            raise ValueError(
-                f"{stretch!r} has a bad hole: write {{name}} or {{name:kind}}, where kind is one "
-                f"of {', '.join(_HOLE_KINDS)}; double a brace that is part of the text"
-            )
-        parts += [literal, (name, kind or "number")]
-        literal = ""
-    return [part for part in (*parts, literal) if not isinstance(part, str) or squeeze(part)]
+def _regex(
+    words: str, spelling: Spelling, before: str | Hole | None, last: bool
+) -> re.Pattern[str]:
+    tokens = _TOKEN.findall(spelling.bare(words))
+    # A number takes its percent sign with it, which the words may have all the same.
+    regex = spelling.gap.join("(?:%|(?<=%))" if it == "%" else re.escape(it) for it in tokens)
+    # "3 rows" is not in "13 rows" or "1.3 rows", nor "has 3" in "has 3.5".
+    if isinstance(before, Hole):  # a number in maths ends in a dollar sign
+        regex = r"\$??" * before.kind.startswith("number") + spelling.gap + regex
+    elif re.match(_LETTER, tokens[0]):
+        regex = rf"(?<!{_LETTER})" + r"(?<!\d[.,])" * tokens[0].isdigit() + regex
+    if last and re.match(_LETTER, tokens[-1]):
+        regex += rf"(?!{_LETTER})" + r"(?!\.\d)" * tokens[-1].isdigit()
+    return re.compile(regex, 0 if spelling.exact else re.IGNORECASE)
 
 
-def _words(literal: str, before: Words | Hole | None, *, last: bool) -> Words:
-    tokens = _TOKEN.findall(flatten(literal))
-    if isinstance(before, Hole):
-        opening = _AFTER_NUMBER if before.kind.startswith("number") else r"\s*"
-    else:
-        opening = r"(?<![^\W_])" if tokens[0].isalnum() else ""
-    closing = r"(?![^\W_])" if last and tokens[-1].isalnum() else ""
-    # A number takes its percent sign with it, which the locator may name all the same.
-    escaped = ["(?:%|(?<=%))" if token == "%" else re.escape(token) for token in tokens]
-    regex = opening + r"\s*".join(escaped) + closing
-    return Words(re.compile(regex, re.IGNORECASE), squeeze(literal), floats=before is None)
+def reading_of(name: str, passage: Passage, spans: Sequence[Span], *, listed: bool) -> Reading:
+    values = [_value(passage, span) for span in spans]
+    in_block = tuple((passage.start + start, passage.start + end) for start, end in spans)
+    return Reading(name, values if listed else values[0], in_block)
 
 
-def _fits(
-    pieces: tuple[Words | Hole, ...], passage: Passage, at: int
-) -> Iterator[tuple[Filled, ...]]:
-    if not pieces:
-        yield ()
-        return
-    piece, rest = pieces[0], pieces[1:]
-    if isinstance(piece, Words):
-        regex, text = piece.regex, passage.flat
-        for match in regex.finditer(text, at) if piece.floats else [regex.match(text, at)]:
-            if match:
-                yield from _fits(rest, passage, match.end())
-        return
-    for spans in fillings(piece, passage, at, last=not rest):
-        for others in _fits(rest, passage, spans[-1][1]):
-            yield (Filled(piece, spans), *others)
+def _value(passage: Passage, span: Span) -> str:
+    """The text of a value, with what its context adds: a hedge, or the word "percent"."""
+    text, number = passage.text[slice(*span)], passage.numbers.get(span[0])
+    if number is None or number.end != span[1]:
+        return text.strip()
+    return "~" * number.hedged + text + "%" * (number.percent and not text.endswith("%"))
 
 
-def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
-    match = pattern.match(text, at)
-    return match.end() if match else at
+_Step = tuple[int, tuple[Reading, ...]]  # where it ends, and what it has read
 
 
-def fillings(hole: Hole, passage: Passage, at: int, *, last: bool) -> Iterator[tuple[Span, ...]]:
-    text, numbers = passage.flat, passage.numbers
-    start = _skip(_SPACE, text, at)
-    if hole.kind == "text":
-        ends = [len(text)] if last else range(start, len(text) + 1)
-        yield from (((start, end),) for end in ends)
-    elif hole.kind == "word":
-        words = _WORD.finditer(text, at) if hole.floats else [_WORD.match(text, start)]
-        yield from ((word.span(),) for word in words if word)
-    else:
-        starts = (
-            [s for s in numbers if s >= at] if hole.floats else [_skip(_BEFORE_NUMBER, text, at)]
-        )
-        for start in starts:
+class _Search:
+    def __init__(self, pattern: Pattern, passage: Passage) -> None:
+        self.passage, self.quoted, self.steps = passage, pattern.quoted, count()
+        self.text = passage.text if pattern.exact else passage.flat
+        self.reach = _FURTHEST if pattern.quoted else len(self.text)
+
+    def starts(self, what: re.Pattern[str] | Hole, at: int, reach: int) -> Iterator[int]:
+        if isinstance(what, Hole) and what.kind.startswith("number"):
+            braces = re.finditer(r"\{", self.text) if self.quoted else ()
+            starts = sorted([*self.passage.numbers, *(it.start() for it in braces)])
+            return (it for it in starts if at <= it <= at + reach)
+        matches = (_TEXT_START if isinstance(what, Hole) else what).finditer(self.text, at)
+        return takewhile(lambda it: it <= at + reach, (it.start() for it in matches))
+
+    def fits(self, pieces: Sequence[_Piece], start: int) -> Iterator[_Step]:
+        (what, _), *rest = pieces
+        for end, readings in self._steps(what, start, last=not rest):
+            if not rest:
+                yield end, readings
+                continue
+            for at in self.starts(rest[0].what, end, self.reach) if rest[0].floats else [end]:
+                if next(self.steps) > _MOST_STEPS:
+                    return
+                for stop, others in self.fits(rest, at):
+                    # A hole that stands twice holds one value.
+                    if all(a.value == b.value for a in readings for b in others if a[0] == b[0]):
+                        yield stop, (*readings, *others)
+
+    def _steps(self, what: re.Pattern[str] | Hole, at: int, *, last: bool) -> Iterator[_Step]:
+        if not isinstance(what, Hole):
+            yield from ((it.end(), ()) for it in [what.match(self.text, at)] if it)
+            return
+        brace = _BRACE.match(self.text, at) if self.quoted else None
+        if brace and (own := re.compile(rf"\s*{what.name}\s*\}}").match(self.text, brace.end())):
+            yield own.end(), ()  # they are the lesson's own, as in an f-string or a fraction
+            return
+        inside = brace.end() if brace and what.kind.startswith("number") else at  # "x^{2}"
+        for spans in self._fillings(what.kind, self._past(_SPACE, inside), last=last):
+            end = spans[-1][1]
+            reading = reading_of(what.name, self.passage, spans, listed=what.kind == "numbers")
+            yield end + (inside > at and self.text.startswith("}", end)), (reading,)
+
+    def _fillings(self, kind: str, start: int, *, last: bool) -> Iterator[Sequence[Span]]:
+        text, numbers = self.passage.flat, self.passage.numbers
+        if kind == "text":
+            close = _TEXT_END.search(text, start) if self.quoted else None
+            furthest = close.start() if close and last else min(start + self.reach, len(text))
+            yield from ([(start, end)] for end in range(furthest if last else start, furthest + 1))
+        elif kind == "word":
+            stop = self._past(_WORD, start)
+            ends = range(stop, start, -1)
+            yield from ([(start, it)] for it in ends if it == stop or text[it] == "-")  # "{w}-fold"
+        else:
             spans: list[Span] = []
-            while start in numbers and (hole.kind == "numbers" or not spans):
+            start = self._past(_BEFORE_NUMBER, start)
+            while start in numbers and (kind == "numbers" or not spans):
                 spans.append((start, numbers[start].end))
-                start = _skip(_BETWEEN_NUMBERS, text, numbers[start].end)
-            if last and spans and _DENOMINATOR.match(text, spans[-1][1]):
-                continue  # the 1 of "1/3" is not the value; "{top}/{bottom}" reads both parts
-            yield from (tuple(spans[:count]) for count in range(len(spans), 0, -1))
+                start = self._past(_BETWEEN_NUMBERS, numbers[start].end)
+            # The 1 of "1/3" is not the value; "{top}/{bottom}" reads both parts.
+            if not (last and spans and _DENOMINATOR.match(text, spans[-1][1])):
+                yield from (spans[:size] for size in range(len(spans), 0, -1))
+
+    def _past(self, regex: re.Pattern[str], at: int) -> int:
+        match = regex.match(self.passage.flat, at)
+        return match.end() if match else at

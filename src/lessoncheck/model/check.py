@@ -16,6 +16,7 @@ class Check:
     after: int | str | None = None
     # The test has been seen true of this passage or of its correction, so its failure is `wrong`.
     proven: bool = False
+    fault: str | None = None  # why it is malformed, and can give no verdict
 
     @property
     def is_doubt(self) -> bool:
@@ -23,5 +24,5 @@ class Check:
 
     @property
     def id(self) -> str:
-        identity = repr((self.quote, self.setup, self.test or self.statement))
+        identity = repr((self.quote, self.setup, self.test or self.statement)) + (self.fault or "")
         return f"drafted.{hashlib.sha256(identity.encode()).hexdigest()[:8]}"

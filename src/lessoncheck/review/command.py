@@ -1,11 +1,12 @@
 """Carry out `lessoncheck review`."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lessoncheck.config import Plan
+from lessoncheck.model.check import Check
 from lessoncheck.model.errors import UsageError
 from lessoncheck.model.finding import Finding, Review
 from lessoncheck.pipeline import check_lessons
@@ -19,7 +20,7 @@ from lessoncheck.review.drafter import Drafter
 from lessoncheck.review.exchange import REPLY, file_for, read_replies, read_reply, write_prompts
 from lessoncheck.review.model_call import NoReplyError, find_model
 from lessoncheck.review.prompts import Prompt, parts_of, prompts_for
-from lessoncheck.review.reply import BadReplyError, Reply, Undecided
+from lessoncheck.review.reply import BadReplyError, Reply
 from lessoncheck.review.saving import save_checks
 from lessoncheck.review.variables import variable_probes
 from lessoncheck.run.recording import Recording
@@ -98,7 +99,7 @@ def from_model(plan: Plan, name: str, size: int, seconds: float | None) -> Outco
             remarks.append(f"{label}: not repaired: {_masked(str(error), decided[path].review)}")
         else:
             replies[path][part] = _with_mended(reply, faults, mended)
-            is_mended |= bool(mended.checks)
+            is_mended |= bool(mended)
     if is_mended:
         decided = _decide(plan, replies, made)
     return Outcome(decided, replies, (*remarks, drafter.usage()))
@@ -157,25 +158,25 @@ def _masked(cause: str, review: Review) -> str:
     return textwrap.shorten(cause, 500)
 
 
-def _repairable(reply: Reply, decided: Decided) -> list[Undecided]:
-    own = {it.id for it in (*reply.checks, *(bad.check for bad in reply.malformed))}
-    return [it for it in decided.undecided if it.repairable and it.check.id in own]
+def _repairable(reply: Reply, decided: Decided) -> dict[Check, str]:
+    """With the reasons."""
+    broken = ((check, it.message) for check, it in decided.undecided if it.verdict == "error")
+    return {check: reason for check, reason in broken if check in reply}
 
 
-def _with_mended(reply: Reply, faults: list[Undecided], mended: Reply) -> Reply:
+def _with_mended(reply: Reply, faults: Collection[Check], mended: Reply) -> Reply:
     """A faulty check stays, and is counted, unless one with its quote or statement replaces it."""
-    words = {text for it in mended.checks for text in (it.quote, it.statement) if text}
-    gone = {it.check.id for it in faults if words & {it.check.quote, it.check.statement}}
-    checks = {it.id: it for it in reply.checks if it.id not in gone}
-    return Reply(
-        tuple(({it.id: it for it in mended.checks} | checks).values()),
-        tuple(it for it in reply.malformed if it.check.id not in gone),
+    mended = tuple(it for it in mended if not it.fault)
+    words = {text for it in mended for text in (it.quote, it.statement) if text}
+    gone = {it.id for it in faults if words & {it.quote, it.statement}}
+    return tuple(
+        {it.id: it for it in (*mended, *(it for it in reply if it.id not in gone))}.values()
     )
 
 
 def _decide(plan: Plan, replies: Replies, made: dict[Path, Recording]) -> dict[Path, Decided]:
     whole = {
-        path: sum((it for it in parts.values() if isinstance(it, Reply)), Reply())
+        path: sum((it for it in parts.values() if not isinstance(it, str)), ())
         for path, parts in replies.items()
     }
     with progress_bar("Deciding") as progress:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lessoncheck.claims.drafts.placing import Placed
+from lessoncheck.model.check import Check
 from lessoncheck.model.finding import Finding, Review
 from lessoncheck.model.lesson import Output
 from lessoncheck.model.rule import Case
@@ -14,7 +15,7 @@ from lessoncheck.model.settings import Settings
 from lessoncheck.pipeline import check_lessons
 from lessoncheck.report.console import one_line
 from lessoncheck.report.terminal import count
-from lessoncheck.review.reply import Reply, Undecided
+from lessoncheck.review.reply import Reply
 from lessoncheck.rules.drafted import drafted_findings
 
 _FAULTS = ("error", "wrong", "suspect", "conditional")
@@ -24,24 +25,27 @@ _FAULTS = ("error", "wrong", "suspect", "conditional")
 class Decided:
     review: Review  # with the findings of the built-in rules
     verdicts: tuple[tuple[Placed, Finding], ...] = ()
-    undecided: tuple[Undecided, ...] = ()
+    undecided: tuple[tuple[Check, Finding], ...] = ()  # an `error` if the fault is the check's own
     repeated: int = 0  # dropped, since a rule or a saved claim reports them
 
     @property
     def without_verdict(self) -> tuple[Finding, ...]:
         """For the reports, which count them. They say nothing about the lesson."""
-        return tuple(_as_unchecked(it, self.review.name) for it in self.undecided)
+        return tuple(
+            replace(it, verdict="unchecked", basis=None, message=f"No verdict: {it.message}")
+            for _, it in self.undecided
+        )
 
     def summary(self) -> list[str]:
         total = len(self.verdicts) + len(self.undecided) + self.repeated
         counts = f"{len(self.verdicts)} decided, {len(self.undecided)} with no verdict"
         counts += f", {self.repeated} reported already" * bool(self.repeated)
         lines = [f"{self.review.name}: {count(total, 'drafted check')}: {counts}."]
-        for it in self.undecided:
-            quote = textwrap.shorten(it.check.quote, 60, placeholder="...")
-            lines.append(f'  no verdict on "{quote}": {" ".join(it.reason.split())}')
-            if it.check.doubt:
-                lines.append(f"    The model's doubt: {it.check.doubt}")
+        for check, finding in self.undecided:
+            quote = textwrap.shorten(check.quote, 60, placeholder="...")
+            lines.append(f'  no verdict on "{quote}": {" ".join(finding.message.split())}')
+            if check.doubt:
+                lines.append(f"    The model's doubt: {check.doubt}")
         return list(map(one_line, lines))
 
 
@@ -49,52 +53,33 @@ def decide_replies(
     lessons: Mapping[Path, Settings], replies: Mapping[Path, Reply], **how: Any
 ) -> dict[Path, Decided]:
     """Check every lesson, with the checks of its reply. `how` is for `check_lessons`."""
-    replies = {path: replies.get(path, Reply()) for path in lessons}
-    lessons = {path: replace(it, checks=replies[path].checks) for path, it in lessons.items()}
-    reviews = check_lessons(lessons, **how)
-    return {
-        path: _sorted_out(review, settings, replies[path])
-        for (path, settings), review in zip(lessons.items(), reviews, strict=True)
-    }
+    lessons = {path: replace(it, checks=replies[path]) for path, it in lessons.items()}
+    return dict(
+        zip(lessons, map(_sorted_out, check_lessons(lessons, **how), lessons.values()), strict=True)
+    )
 
 
-def _sorted_out(review: Review, settings: Settings, reply: Reply) -> Decided:
+def _sorted_out(review: Review, settings: Settings) -> Decided:
     reported = {it.claim: it for it in review.findings if it.drafted}
     if not (review.lesson and review.run and reported):
-        return Decided(review, undecided=reply.malformed)
+        return Decided(review)
     faults = [it for it in review.findings if not it.drafted and it.verdict in _FAULTS]
-    verdicts, undecided, dropped = [], list(reply.malformed), set()
+    verdicts, undecided, dropped = [], [], set()
     # As the rule gave them: before `ignore` or chance had a say.
     for draft, own in drafted_findings(Case(review.lesson, review.run, settings)):
         check, placed = draft.check, draft.placed
         if draft.saved:
             continue
         if placed is None or own.verdict in ("error", "unchecked"):
-            undecided.append(Undecided(check, own.message, own.verdict == "error", own))
+            undecided.append((check, own))
             dropped.add(check.id)
         elif own.verdict != "holds" and any(_reports(fault, placed) for fault in faults):
             dropped.add(check.id)
         elif check.id in reported:
             verdicts.append((placed, reported[check.id]))
     findings = tuple(it for it in review.findings if not (it.drafted and it.claim in dropped))
-    repeated = len(reply.checks) + len(reply.malformed) - len(verdicts) - len(undecided)
+    repeated = len(settings.checks) - len(verdicts) - len(undecided)
     return Decided(replace(review, findings=findings), tuple(verdicts), tuple(undecided), repeated)
-
-
-def _as_unchecked(it: Undecided, lesson: str) -> Finding:
-    finding = it.finding or Finding(
-        lesson=lesson,
-        rule="claim",
-        kind="claim",
-        claim=it.check.id,
-        verdict="unchecked",
-        stated=it.check.quote,
-        message=it.reason,
-        statement=it.check.statement or None,
-        test=it.check.test,
-        drafted=True,
-    )
-    return replace(finding, verdict="unchecked", basis=None, message=f"No verdict: {it.reason}")
 
 
 def _reports(fault: Finding, placed: Placed) -> bool:

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
+from lessoncheck.model.check import Check
 from lessoncheck.model.settings import Settings
 from lessoncheck.report.console import one_line
 from lessoncheck.report.terminal import count
 from lessoncheck.review.model_call import NoReplyError, ask
 from lessoncheck.review.prompts import Prompt, repair_prompt
-from lessoncheck.review.reply import BadReplyError, Reply, Undecided, parse_reply
+from lessoncheck.review.reply import BadReplyError, Reply, parse_reply
 from lessoncheck.run.cache.fingerprints import CACHE_FOLDER
 from lessoncheck.run.job import digest
 from lessoncheck.stores.atomic import replace_file
@@ -60,12 +61,12 @@ class Drafter:
         return reply
 
     def repair(
-        self, prompt: Prompt, faults: list[Undecided], label: str, settings: Settings
+        self, prompt: Prompt, faults: dict[Check, str], label: str, settings: Settings
     ) -> Reply:
         """Raises `NoReplyError` or `BadReplyError`."""
         listed = [
-            {name: getattr(it.check, name) for name in _FIELDS} | {"fault": it.reason}
-            for it in faults[:_MOST_REPAIRS]
+            {name: getattr(check, name) for name in _FIELDS} | {"fault": reason}
+            for check, reason in list(faults.items())[:_MOST_REPAIRS]
         ]
         second = repair_prompt(prompt, "\n".join(map(json.dumps, listed)))
         if not (text := self._kept(second, settings)):

@@ -3,12 +3,11 @@
 import json
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from lessoncheck.model.check import Check
-from lessoncheck.model.finding import Finding
 from lessoncheck.report.console import printable
 
 MOST_BYTES = 1_000_000
@@ -18,28 +17,11 @@ _MOST_TRIES = 100  # places where the JSON might start
 _START = re.compile(r'\{\s*"|\[\s*\{')
 _TEXTS = ("quote", "statement", "test", "correction", "doubt", "setup")
 
+Reply = tuple[Check, ...]
+
 
 class BadReplyError(ValueError):
     """Nothing in the reply can be used."""
-
-
-@dataclass(frozen=True)
-class Undecided:
-    """A check that gave no verdict on the lesson."""
-
-    check: Check
-    reason: str
-    repairable: bool = True  # the fault is the check's own
-    finding: Finding | None = None  # as its rule gave it, if it came so far
-
-
-@dataclass(frozen=True)
-class Reply:
-    checks: tuple[Check, ...] = ()
-    malformed: tuple[Undecided, ...] = ()
-
-    def __add__(self, other: "Reply") -> "Reply":
-        return Reply(self.checks + other.checks, self.malformed + other.malformed)
 
 
 def parse_reply(reply: str | bytes) -> Reply:
@@ -49,11 +31,7 @@ def parse_reply(reply: str | bytes) -> Reply:
     entries = _entries(text.strip().removeprefix("\ufeff"))
     if len(entries) > _MOST_CHECKS:
         raise BadReplyError(f"The reply has {len(entries):,} checks; the limit is {_MOST_CHECKS}.")
-    read = [_check(entry) for entry in entries]
-    return Reply(
-        tuple(it for it in read if isinstance(it, Check)),
-        tuple(it for it in read if isinstance(it, Undecided)),
-    )
+    return tuple(map(_check, entries))
 
 
 def _entries(text: str) -> list[Any]:
@@ -82,9 +60,9 @@ def _entries(text: str) -> list[Any]:
     return next(filter(None, reversed(lists)), [])
 
 
-def _check(entry: Any) -> Check | Undecided:
+def _check(entry: Any) -> Check:
     if not isinstance(entry, dict):
-        return Undecided(Check(ascii(entry)[:80]), "The check is not a JSON object.")
+        return Check(ascii(entry)[:80], fault="The check is not a JSON object.")
     given = {name: entry.get(name) for name in _TEXTS}
     if isinstance(given["setup"], list) and all(isinstance(it, str) for it in given["setup"]):
         given["setup"] = "\n".join(given["setup"])
@@ -107,7 +85,7 @@ def _check(entry: Any) -> Check | Undecided:
     )
     for name, value in given.items():
         if not isinstance(value, str | None):
-            return Undecided(check, f"Its {name} is not text.")
+            return replace(check, fault=f"Its {name} is not text.")
         if value and len(value) > _LONGEST_FIELD:
-            return Undecided(check, f"Its {name} is longer than {_LONGEST_FIELD:,} characters.")
-    return check if check.quote else Undecided(check, "It has no quote.")
+            return replace(check, fault=f"Its {name} is longer than {_LONGEST_FIELD:,} characters.")
+    return check if check.quote else replace(check, fault="It has no quote.")

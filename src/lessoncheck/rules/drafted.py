@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lessoncheck.claims.authors_claims import bindings_in
 from lessoncheck.claims.binding import Problem
 from lessoncheck.claims.drafts import evaluating
 from lessoncheck.claims.drafts.placing import Placed, UnplacedError, place
@@ -15,10 +14,11 @@ from lessoncheck.claims.drafts.saved import DraftedClaim
 from lessoncheck.claims.drafts.vetting import out_of_bounds
 from lessoncheck.claims.ownership import claims_files
 from lessoncheck.claims.restating import without_restated
+from lessoncheck.claims.rewording import bindings_in
 from lessoncheck.claims.stated import Stated
 from lessoncheck.model.check import Check
 from lessoncheck.model.finding import Finding, Reads, Verdict
-from lessoncheck.model.lesson import Lesson
+from lessoncheck.model.lesson import Lesson, Output
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import Failure, Probe
 from lessoncheck.model.settings import Settings
@@ -47,18 +47,23 @@ def drafts_for(lesson: Lesson, settings: Settings) -> list[Draft]:
     drafts = {
         claim.id: Draft(claim.check, claim.placed, binding.problem, saved=True)
         for file in files
-        if b"drafted" in file.read_bytes()  # others would be bound for nothing
-        for binding in bindings_in(file, lesson)
+        for binding in bindings_in(file, lesson, drafted=True)
         if isinstance(claim := binding.claim, DraftedClaim)
     }
-    text = Text.of(lesson)
+    text = Text(lesson)
     for check in settings.checks:
-        try:
-            drafts.setdefault(check.id, Draft(check, place(check, lesson, text), None))
-        except UnplacedError as error:
-            drafts.setdefault(check.id, Draft(check, None, Problem("error", str(error))))
+        drafts.setdefault(check.id, _placed(check, lesson, text))
     vetted = [_vetted(draft) for draft in drafts.values()]
     return list(filter(None, map(_for_another_seed, vetted))) if settings.shift else vetted
+
+
+def _placed(check: Check, lesson: Lesson, text: Text) -> Draft:
+    if check.fault:
+        return Draft(check, None, Problem("error", check.fault))
+    try:
+        return Draft(check, place(check, lesson, text), None)
+    except UnplacedError as error:
+        return Draft(check, None, Problem("error", str(error)))
 
 
 def _for_another_seed(draft: Draft) -> Draft | None:
@@ -159,6 +164,7 @@ def _finding(draft: Draft, ruling: _Ruling, lesson: Lesson, mask: Callable[[str]
         cell=where and where.cell,
         line=where and where.line,
         column=where and where.column,
+        in_output=bool(placed and isinstance(placed.block, Output)),
         rule="claim",
         kind="claim",
         claim=check.id,

@@ -2,22 +2,22 @@
 
 import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from lessoncheck.claims.cells import cells_with
 from lessoncheck.claims.drafts.evaluating import GIVEN
-from lessoncheck.claims.drafts.quotes import Found, Text, filled, holes_by_position
+from lessoncheck.claims.drafts.quotes import Text, filled, holes_by_position
 from lessoncheck.claims.drafts.vetting import Form
-from lessoncheck.claims.passages import Passage
+from lessoncheck.claims.passages import Passage, passages_in
+from lessoncheck.claims.pattern import Found
 from lessoncheck.claims.stated import Written
 from lessoncheck.model.check import Check
 from lessoncheck.model.finding import Reads
 from lessoncheck.model.lesson import Block, Code, Lesson, Output, Place, Prose
 from lessoncheck.source.names import names_in, parse_cell
 from lessoncheck.text.phrases import spoken
-from lessoncheck.text.sentences import sentence_spans
 
 _CONTEXT = 30  # characters around a passage, for a hedge or the word "percent"
 _LOOKS_AHEAD = re.compile(
@@ -56,6 +56,11 @@ class Placed:
         return self.text.block_at(self.found.start)[0]
 
     @property
+    def offset(self) -> int:
+        """Of the passage, within that block."""
+        return self.text.block_at(self.found.start)[1]
+
+    @property
     def block(self) -> Block:
         return self.lesson.blocks[self.index]
 
@@ -66,12 +71,10 @@ class Placed:
     @cached_property
     def sentences(self) -> Passage:
         """The whole sentences, or lines, that the passage touches in its first block."""
-        start, text = self.text.block_at(self.found.start)[1], self.block.text
-        lines = [line.span() for line in re.finditer(r"\S.*", text)]
-        spans = sentence_spans(text) if isinstance(self.block, Prose) else lines
-        touched = [it for it in spans if it[1] > start and it[0] < start + len(self.passage)]
-        touched = touched or [(start, len(text))]
-        return Passage(self.index, self.block, touched[0][0], touched[-1][1])
+        start, passages = self.offset, passages_in(self.index, self.block)
+        touched = [it for it in passages if it.end > start and it.start < start + len(self.passage)]
+        span = (touched[0].start, touched[-1].end) if touched else (start, len(self.block.text))
+        return Passage(self.index, self.block, *span)
 
     def place(self, offset: int) -> Place:
         index, within = self.text.block_at(offset)
@@ -85,8 +88,7 @@ class Placed:
     @cached_property
     def written(self) -> dict[str, str]:
         """What stands in each hole."""
-        spans = {it.name: (it.spans[0][0], it.spans[-1][1]) for it in self.found.readings}
-        return {name: self.text.whole[slice(*span)] for name, span in spans.items()}
+        return {it.name: self.text.whole[slice(*it.extent)] for it in self.found.readings}
 
     @property
     def correction(self) -> str | None:
@@ -116,12 +118,13 @@ class Placed:
         """What the holes read once the correction is made."""
         if self.correction is None or not self.values:
             return None
-        return _reread(self.check.quote, self.text, self.found, self.correction, self.values)
+        values = _reread(self.check.quote, self.text, self.found, self.correction)
+        return values if self.values.keys() <= values.keys() else None
 
     @property
     def corrected_cell(self) -> str | None:
         """The cell with the correction made, if that changes what it does."""
-        code, start = self.block, self.text.block_at(self.found.start)[1]
+        code, start = self.block, self.offset
         end = start + len(self.passage)
         if not isinstance(code, Code) or self.correction is None or end > len(code.text):
             return None
@@ -181,33 +184,26 @@ def place(check: Check, lesson: Lesson, text: Text, *, saved: bool = False) -> P
         quoted = text.find(check.quote, loose=loose)
         mended = text.find(check.correction, loose=loose) if saved and check.correction else []
         mended = [it for it in mended if not it.readings]
-        candidates = [
-            Placed(check, lesson, text, it, it.values, any(_covers(fix, it) for fix in mended))
-            for it in quoted
-        ] or [Placed(check, lesson, text, it, _values_in(check, text, it), True) for it in mended]
+        candidates = []
+        for it in quoted:
+            is_mended = any(fix.start <= it.start and it.end <= fix.end for fix in mended)
+            candidates.append(Placed(check, lesson, text, it, it.values, is_mended))
+        for it in () if quoted else mended:
+            values = _reread(check.quote, text, it, text.whole[it.start : it.end])
+            candidates.append(Placed(check, lesson, text, it, values, corrected=True))
         if candidates:
             return _meant(candidates)
     raise UnplacedError("The lesson does not have the quoted words.")
 
 
-def _covers(outer: Found, inner: Found) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end
-
-
-def _values_in(check: Check, text: Text, mended: Found) -> Mapping[str, Written]:
-    return _reread(check.quote, text, mended, text.whole[mended.start : mended.end], {}) or {}
-
-
-def _reread(
-    quote: str, text: Text, at: Found, correction: str, holes: Mapping[str, Written]
-) -> Mapping[str, Written] | None:
+def _reread(quote: str, text: Text, at: Found, correction: str) -> Mapping[str, Written]:
+    """What the quote's holes read if `correction` stands there."""
     before = text.whole[max(at.start - _CONTEXT, 0) : at.start]
     copy = before + correction + text.whole[at.end : at.end + _CONTEXT]
     span = len(before), len(before) + len(correction)
-    found = (it for loose in (False, True) for it in Text.of(copy).find(quote, loose=loose))
+    found = (it for loose in (False, True) for it in Text(copy).find(quote, loose=loose))
     inside = (it.values for it in found if it.start < span[1] and it.end > span[0])
-    values = next(inside, None) or holes_by_position(quote, copy, span)
-    return values if holes.keys() <= values.keys() else None
+    return next(inside, None) or holes_by_position(quote, copy, span)
 
 
 def _named_block(check: Check, lesson: Lesson) -> int | None:
@@ -238,11 +234,6 @@ def _meant(candidates: list[Placed]) -> Placed:
     nearest = min(map(distance, candidates))
     first, *others = (it for it in candidates if distance(it) == nearest)
     if check.test and any(it.values != first.values for it in others):
-        where = ", ".join(_where([first, *others][:5]))
+        where = ", ".join(spoken(it.place(it.found.start)) for it in (first, *others[:4]))
         raise UnplacedError(f"The quote fits at {where}; it needs more words to pick one.")
     return first
-
-
-def _where(places: list[Placed]) -> Iterator[str]:
-    for it in places:
-        yield spoken(it.place(it.found.start))

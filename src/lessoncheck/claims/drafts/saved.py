@@ -53,14 +53,14 @@ def bind_drafted(claim: DraftedClaim, lesson: Lesson, text: Text) -> Binding:
     passage, quote, block_start = placed.sentences, claim.check.quote, text.starts[placed.index]
     correction = claim.check.correction or ""
     # A correction that has other words makes a new statement, which is recorded afresh.
-    same_words = Text.of(correction).find(quote, loose=True)
+    same_words = Text(correction).find(quote, loose=True)
     if placed.corrected and [(it.start, it.end) for it in same_words] != [(0, len(correction))]:
         quote = correction
     readings = tuple(
-        replace(it, spans=tuple((a - block_start, b - block_start) for a, b in it.spans))
+        it._replace(spans=tuple((a - block_start, b - block_start) for a, b in it.spans))
         for it in placed.found.readings
     )
-    start = placed.found.start - block_start - passage.start
+    start = placed.offset - passage.start
     located = start, start + len(placed.passage)
     sighting = Sighting(passage, ((passage.start, passage.end),), readings, located)
     locator = Locator(f'the words "{quote}"', (quote,), (), lambda _: iter([sighting]))
