@@ -27,8 +27,11 @@ def encoded(content):
 
 
 def finding(verdict="wrong", **fields):
+    kind = fields.get("kind")
     return Finding(
-        **{"lesson": "x", "rule": "number", "kind": "number", "message": "m", "verdict": verdict}
+        **{"in_output": kind == "output", "on_cell": kind in ("code", "output")}
+        | {"claim": "a.claim" if kind == "claim" else None}
+        | {"lesson": "x", "rule": "number", "kind": "number", "message": "m", "verdict": verdict}
         | fields
     )
 

@@ -66,6 +66,38 @@ def test_the_column_tells_equal_numbers_apart_despite_a_margin(tmp_path):
     assert mark.tail == " now"
 
 
+@pytest.mark.parametrize(
+    ("format", "text", "before"),
+    [
+        ("markdown", "2. **@** of 2", ""),
+        ("markdown", "2. Take 2, or @.", "Take 2, or"),
+        ("markdown", "2<!-- = round(x, 2) --> or @<!-- = 2 -->.", "2 or"),
+        ("markdown", "[Part 2](https://example.org/2.html) has @ of 2.", "Part 2 has"),
+        ("markdown", '<font size="2">@</font> &amp; 2', ""),
+        ("markdown", r"So $z^2 + ax^2 + @ - \frac{1}{2}$.", "So z2+ax2+"),
+        ("markdown", "[So $2 + @$](https://example.org/)", "So 2+"),
+        ("markdown", "`2 * @` * 2 *", "2 *"),
+        ("rest", "Part 2 of :ref:`it <part-2>` has @::", "Part 2 of it has"),
+        ("plain", "2) 2 or @ <b>2</b>", "2 or"),
+    ],
+)
+def test_of_several_equal_numbers_the_stated_one_is_marked(tmp_path, format, text, before):
+    block = Prose(text=text.replace("@", "2"), line=1)
+    stated = finding(line=1, column=text.index("@"), stated="2")
+    (content,) = with_class(page_of(tmp_path, [block], [stated], format=format), "content")
+    (mark,) = with_class(content, "mark")
+    assert mark.text == "2"
+    mark.text = "@"
+    assert text_of(content).partition("@")[0].strip() == before
+
+
+def test_a_sentence_that_opens_with_a_symbol_is_marked_whole(tmp_path):
+    sentence = r"$\alpha$ is the *step &amp; no* more."
+    block = Prose(text=f"Look. {sentence} So.", line=1)
+    root = page_of(tmp_path, [block], [on(block, sentence, kind="claim")])
+    assert list(marked(root).values()) == ["α is the step & no more."]
+
+
 def test_the_rest_of_a_marked_link_still_leads_on(tmp_path):
     block = Prose(text="[score 0.84](https://example.org/)", line=1)
     root = page_of(tmp_path, [block], [on(block, "0.84")])
@@ -110,9 +142,9 @@ def test_a_claim_that_quotes_a_list_item_marks_its_words(tmp_path):
 
 def test_marks_in_code_cross_tokens_and_keep_the_highlighting(tmp_path):
     block = Code(text="for k in [1, 25]:  # try\n    print(k)", line=4)
-    findings = [on(block, "1, 2"), finding("error", kind="code", line=5)]
+    findings = [on(block, "1, 25"), finding("error", kind="code", line=5)]
     root = page_of(tmp_path, [block], findings)
-    assert list(marked(root).values()) == ["1, 2", "    print(k)"]
+    assert list(marked(root).values()) == ["1, 25", "print(k)"]
     assert [text_of(word) for word in with_class(root, "k")] == ["for", "in"]
 
 

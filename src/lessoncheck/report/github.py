@@ -7,7 +7,7 @@ from pathlib import Path
 
 from click import unstyle
 
-from lessoncheck.model.finding import MOST_URGENT_FIRST, Finding
+from lessoncheck.model.finding import Finding
 from lessoncheck.report.console import one_line, printable, say
 from lessoncheck.report.terminal import count, describe
 
@@ -22,9 +22,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 def annotate(failing: Sequence[Finding], doubtful: Sequence[Finding]) -> None:
     """Annotate the most urgent findings, and put those that find no room in the summary."""
     for level, findings in (("error", failing), ("warning", doubtful)):
-        ranked = sorted(
-            findings, key=lambda it: (MOST_URGENT_FIRST.index(it.verdict), it.fine_print)
-        )
+        ranked = sorted(findings, key=lambda it: (it.severity, it.fine_print))
         room = _MOST_ANNOTATIONS - (len(ranked) > _MOST_ANNOTATIONS)
         for finding in ranked[:room]:
             say(_annotation(finding, level))

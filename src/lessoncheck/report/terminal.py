@@ -30,8 +30,8 @@ def heading(finding: Finding) -> str:
     remarks = {
         "known": finding.known,
         "fine print": finding.fine_print,
-        "drafted by a language model": finding.drafted and finding.basis != "opinion",
-        "a language model's opinion": finding.basis == "opinion",
+        "drafted by a language model": finding.drafted and not finding.is_opinion,
+        "a language model's opinion": finding.is_opinion,
     }
     verdict = finding.verdict + "".join(f" ({it})" for it, applies in remarks.items() if applies)
     source = finding.rule + (f": {one_line(finding.claim)}" if finding.claim else "")
@@ -45,7 +45,7 @@ def heading(finding: Finding) -> str:
 def describe(finding: Finding, line: str = "") -> str:
     """Where the finding is, what was stated and observed, and what to do about it."""
     rows = [f"    | {_shortened(one_line(line.strip()), finding.stated)}"] if line.strip() else []
-    is_fault = finding.verdict in _COLOURS
+    is_fault = finding.is_problem
     detail, observed = finding.detail or "", finding.observed or ""
     # A diff of one line says no more than the two values.
     repeats = detail.count("\n") < 2 and detail.startswith(("-", "+")) and observed in detail
@@ -76,9 +76,7 @@ def describe(finding: Finding, line: str = "") -> str:
 def describe_all(review: Review, *, strict: bool, verbose: bool) -> Iterator[str]:
     """The findings that ask for attention. Those that ask for less take one line each."""
     listed = [
-        finding
-        for finding in review.findings
-        if finding.verdict in _COLOURS or (verbose and finding.verdict == "unchecked")
+        it for it in review.findings if it.is_problem or (verbose and it.verdict == "unchecked")
     ]
     line_of = line_finder(review.lesson if listed else None)
     for finding in sorted(listed, key=lambda finding: finding.fine_print):

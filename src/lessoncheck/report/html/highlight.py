@@ -10,40 +10,33 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 from pygments.util import ClassNotFound
 
-from lessoncheck.report.html.marks import Tags
-
 MAX_LINE = 2000  # characters; past this a line is data, on which some lexers take quadratic time
 _CODE = re.compile(r"(?:(``) |`)(?P<code>(?(1).+?|[^`]+))(?(1) ``|`)")  # two, around a backtick
 _BOLD = re.compile(r"(?<!\S)\*\*(\w[^*<>]*+)\*\*(?![\w(])")  # in a sentence of the lesson
 # Few colours, so that the verdicts are what stands out.
-_CLASSES = (
-    (Comment, "c"),
-    (Keyword, "k"),
-    (Operator.Word, "k"),
-    (String, "s"),
-    (Number, "n"),
-    (Name.Function, "d"),
-    (Name.Class, "d"),
-)
-
-
-def highlighted(source: str, language: str, tags: Tags) -> str:
-    too_wide = any(len(line) > MAX_LINE for line in source.split("\n"))
-    tokens = list(_lexer("text" if too_wide else language).get_tokens_unprocessed(source + "\n"))
-    if "".join(text for _, _, text in tokens) != source + "\n":
-        return escape(tags.insert(source))
-    parts, offset = [], 0
-    for _, kind, text in tokens:
-        html = escape(tags.insert(text[: len(source) - offset], offset), quote=False)
-        name = _class_of(kind)
-        parts.append(f'<span class="{name}">{html}</span>' if name else html)
-        offset += len(text)
-    return "".join(parts)
+_CLASSES = {
+    Comment: "c",
+    Keyword: "k",
+    Operator.Word: "k",
+    String: "s",
+    Number: "n",
+    Name.Function: "d",
+    Name.Class: "d",
+}
 
 
 @lru_cache(maxsize=256)  # neighbouring findings often come from one cell
-def python_html(source: str) -> Markup:
-    return Markup(highlighted(source, "python", Tags(())))
+def highlighted(source: str, language: str = "python") -> Markup:
+    too_wide = any(len(line) > MAX_LINE for line in source.split("\n"))
+    tokens = list(_lexer("text" if too_wide else language).get_tokens_unprocessed(source + "\n"))
+    if "".join(text for _, _, text in tokens) != source + "\n":
+        return Markup(escape(source))
+    parts, offset = [], 0
+    for _, kind, text in tokens:
+        html, name = escape(text[: len(source) - offset], quote=False), _class_of(kind)
+        parts.append(f'<span class="{name}">{html}</span>' if name else html)
+        offset += len(text)
+    return Markup("".join(parts))
 
 
 def with_code(message: str) -> Markup:
@@ -59,7 +52,7 @@ def first_code(message: str) -> str:
 
 @cache
 def _class_of(kind: tuple[str, ...]) -> str | None:
-    return next((name for family, name in _CLASSES if kind[: len(family)] == family), None)
+    return next((name for family, name in _CLASSES.items() if kind[: len(family)] == family), None)
 
 
 @lru_cache(maxsize=64)

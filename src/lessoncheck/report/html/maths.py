@@ -1,11 +1,10 @@
 """Typeset TeX as MathML, which browsers draw without a script or a font of ours."""
 
 import re
+from contextlib import suppress
 from html import escape
 
 from math_core import LatexError, LatexToMathML
-
-from lessoncheck.report.html.marks import CLOSING, OPENING, bare_text, untagged
 
 MAX_LENGTH = 5000  # characters; a page of derivation is about 2,000
 _GROUP = r"\{(?P<body>(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)\}"
@@ -38,7 +37,6 @@ _STYLES = {
     "border-right": ' columnlines="solid"',
     "border-top": ' rowlines="solid"',
 }
-_MARKED_NUMBER = re.compile(rf"((?:{OPENING})++)([-+]?)([\d.,]++)(\\%)?((?:{CLOSING})++)")
 
 
 class Maths:
@@ -48,33 +46,14 @@ class Maths:
         self._converter = LatexToMathML(global_group=True, allow_unreliable_rendering=True)
 
     def typeset(self, tex: str, *, display: bool) -> str:
-        """A marked number keeps its place in the formula. Any other mark takes in all of it."""
-        bare = untagged(tex)
-        formula = self._mathml(bare, display)
-        if formula is None:
-            return f"<code>{escape(tex)}</code>"
-        if tex == bare:
-            return formula
-        # Tags stay whole only in \text, which is where the second attempt expects them already.
-        attempts = (_MARKED_NUMBER.sub(r"\2{\\text{\1\3\5}}\4", tex), tex)
-        grouped = untagged(_MARKED_NUMBER.sub(r"\2{\3}\4", tex))  # x^{23} is not x^23
-        safe = not _DEFINITION.search(bare) and self._mathml(grouped, display) == formula
-        for attempt in attempts if safe else ():
-            marked = self._mathml(attempt, display)
-            if marked and bare_text(marked) == bare_text(formula):
-                return marked
-        return "".join([*re.findall(OPENING, tex), formula, *re.findall(CLOSING, tex)])
-
-    def _mathml(self, tex: str, display: bool) -> str | None:
-        if len(tex) > MAX_LENGTH or _may_double(tex := _respelt(tex)):
-            return None
-        try:
-            mathml = self._converter.convert_with_global_state(tex, displaystyle=display)
-        except (LatexError, UnicodeError):
-            return None
-        # Only some browsers draw an enclosure, so the style sheet does it for all.
-        mathml = re.sub(r"(?<=[</])menclose\b", "mrow", mathml)
-        return re.sub(r'<mtd style="[^"]*"', _with_attributes, mathml)
+        """What cannot be typeset is shown as its source."""
+        if len(tex) <= MAX_LENGTH and not _may_double(respelt := _respelt(tex)):
+            with suppress(LatexError, UnicodeError):
+                mathml = self._converter.convert_with_global_state(respelt, displaystyle=display)
+                # Only some browsers draw an enclosure, so the style sheet does it for all.
+                mathml = re.sub(r"(?<=[</])menclose\b", "mrow", mathml)
+                return re.sub(r'<mtd style="[^"]*"', _with_attributes, mathml)
+        return f"<code>{escape(tex)}</code>"
 
 
 def _may_double(tex: str) -> bool:

@@ -16,27 +16,15 @@ class Note:
     finding: Finding
 
     @property
-    def is_problem(self) -> bool:
-        return self.finding.verdict not in ("holds", "unchecked")
-
-    @property
     def label(self) -> str:
         return self.finding.verdict.capitalize() + (", known" if self.finding.known else "")
 
     @property
-    def severity(self) -> int:
-        return MOST_URGENT_FIRST.index(self.finding.verdict)
-
-    @property
-    def is_routine(self) -> bool:
-        """A cell or an output with nothing wrong. There are hundreds, so lists fold them away."""
-        return self.finding.kind in ("code", "output") and not self.is_problem
-
-    @property
     def urgency(self) -> tuple[int, int, bool]:
         """Sorts by verdict, except that a known fault waits behind whatever may be a new one."""
-        waits_as = MOST_URGENT_FIRST.index("conditional") if self.finding.known else 0
-        return max(self.severity, waits_as), self.severity, self.finding.fine_print
+        finding = self.finding
+        waits_as = MOST_URGENT_FIRST.index("conditional") if finding.known else 0
+        return max(finding.severity, waits_as), finding.severity, finding.fine_print
 
 
 def notes_on(review: Review) -> list[Note]:
@@ -51,7 +39,7 @@ def notes_on(review: Review) -> list[Note]:
     def name_of(finding: Finding) -> str:
         if finding.claim:
             return f"claim-{slug(finding.claim)}"
-        if finding.kind == "output" and finding.origin:
+        if finding.in_output and finding.origin:
             subject = codes.get(finding.origin[:2], "")
         else:
             subject = (

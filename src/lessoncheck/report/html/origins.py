@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from lessoncheck.model.finding import Reads
 from lessoncheck.model.lesson import Lesson, Place
-from lessoncheck.report.html.highlight import python_html
+from lessoncheck.report.html.highlight import highlighted
 from lessoncheck.report.html.places import Places
 from lessoncheck.source.names import names_of, top_level
 
@@ -40,7 +40,7 @@ def _excerpt(source: str, row: int, names: frozenset[str] | None) -> Markup:
         up_to_row = rows[: max(EXCERPT_LINES, row + EXCERPT_LINES // 2)]
         rows = (up_to_row if row else _producing(source, names) or rows)[-EXCERPT_LINES:]
     excerpt = ["…\n" * (at > 0 and at - 1 not in rows) + lines[at][:EXCERPT_WIDTH] for at in rows]
-    return python_html("\n".join(excerpt) + "\n…" * (rows[-1] < len(lines) - 1))
+    return highlighted("\n".join(excerpt) + "\n…" * (rows[-1] < len(lines) - 1))
 
 
 def _producing(source: str, names: frozenset[str] | None) -> list[int]:

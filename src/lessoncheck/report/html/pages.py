@@ -19,7 +19,7 @@ from lessoncheck.report.html import chart
 from lessoncheck.report.html.blocks import shown_blocks
 from lessoncheck.report.html.clean import displayable
 from lessoncheck.report.html.folder import INDEX, page_names, write_pages
-from lessoncheck.report.html.highlight import first_code, python_html, with_code
+from lessoncheck.report.html.highlight import first_code, highlighted, with_code
 from lessoncheck.report.html.notes import Note, notes_on, tally
 from lessoncheck.report.html.original import original_of, rejoined
 from lessoncheck.report.html.origins import origin_at
@@ -67,7 +67,8 @@ def write_report(reviews: Sequence[Review], folder: Path, appendix: Appendix | N
 
 def _chapter(review: Review, page: str) -> Chapter:
     notes = notes_on(review)
-    problems = sorted((it for it in notes if it.is_problem), key=lambda it: it.finding.fine_print)
+    problems = [note for note in notes if note.finding.is_problem]
+    problems.sort(key=lambda note: note.finding.fine_print)
     return Chapter(review, page, notes, problems, tally(notes))
 
 
@@ -132,7 +133,7 @@ def _templates() -> Environment:
     style = "".join(sheet.read_text("utf-8") for sheet in sheets)
     script = (static / "report.js").read_text("utf-8")
     templates.filters.update(
-        python=python_html, with_code=with_code, first_code=first_code, number=chart.short_number
+        python=highlighted, with_code=with_code, first_code=first_code, number=chart.short_number
     )
     templates.globals.update(
         style=Markup(style),

@@ -1,10 +1,9 @@
 """Find the block, and the stretch of its text, that each finding is about."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -14,12 +13,9 @@ from lessoncheck.report.html.notes import Note
 from lessoncheck.text.sentences import sentence_spans
 
 MAX_VALUE_WORDS = 3  # as in "546 ± 33"
-# A mark that took in a list marker or half of an emphasis would change how the text is read.
-_OPENING_MARKUP = re.compile(r"(?:[\s>#*_•◦▪]|(?:[-+]|\d{1,3}[.)])(?=\s))*")
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     note: Note
     start: int = 0  # within the block's text; an empty span is about the whole block
     end: int = 0
@@ -29,7 +25,8 @@ class Span:
 class Row(NamedTuple):
     """One line of a block."""
 
-    block: int
+    at: int  # the block's index
+    block: Block
     start: int
     end: int
     margin: int
@@ -51,18 +48,13 @@ class Places:
     def __init__(self, lesson: Lesson) -> None:
         self._blocks = lesson.blocks
         self._sentences = cache(sentence_spans)
-        self._entries = {
-            index: _entry_spans(block)
-            for index, block in enumerate(lesson.blocks)
-            if isinstance(block, Table)
-        }
         self._rows: dict[tuple[int, int], list[Row]] = defaultdict(list)
         for index, block in displayed(lesson):
             start = 0
             for row, line in enumerate(block.text.split("\n")):
                 margin = block.margins[row] if row < len(block.margins) else 0
                 key = block.cell or 0, block.line + row
-                self._rows[key].append(Row(index, start, start + len(line), margin))
+                self._rows[key].append(Row(index, block, start, start + len(line), margin))
                 start += len(line) + 1
         self._lines = sorted(self._rows)
 
@@ -80,69 +72,31 @@ class Places:
 
     def code_at(self, cell: int | None, line: int) -> int | None:
         rows = self._rows.get((cell or 0, line), ())
-        return next((row.block for row in rows if isinstance(self._blocks[row.block], Code)), None)
+        return next((row.at for row in rows if isinstance(row.block, Code)), None)
 
     def _locate(self, note: Note, finding: Finding) -> tuple[int | None, Span]:
         # In a notebook, a cell's source and its output both count their lines from 1.
         rows = sorted(
             self._rows.get((finding.cell or 0, finding.line or 0), ()),
-            key=lambda row: self._is_output(row) != (finding.kind == "output"),
+            key=lambda row: isinstance(row.block, Output) != finding.in_output,
         )
         if not rows:
             return self._nearest_block(finding), Span(note)
-        first = rows[0]
-        if note.is_routine:
-            block = self._blocks[first.block]
-            if isinstance(block, Output) and not (block.text or block.stored):
-                code = self._blocks[block.code]  # rather than on an empty box
-                return block.code if code.text else first.block, Span(note)
-            return first.block, Span(note)
-        if finding.kind == "output" and not self._is_output(first):
-            return first.block, Span(note)
-        if finding.stated and finding.column is not None:
-            for row in rows:
-                start = row.start + finding.column - row.margin
-                text = self._blocks[row.block].text
-                if row.start <= start < row.end and text.startswith(finding.stated, start):
-                    return row.block, self._quoted(note, row.block, start, finding.stated)
-        if finding.kind == "output" and finding.stated:  # a notebook's outputs have no columns
-            line = self._blocks[first.block].text[first.start : first.end]
-            if line.count(finding.stated) == 1:
-                start = first.start + line.index(finding.stated)
-                return first.block, Span(note, start, start + len(finding.stated), exact=True)
-        return first.block, Span(note, *self._surroundings(finding, first))
-
-    def _quoted(self, note: Note, block: int, start: int, stated: str) -> Span:
-        """A claim quotes a value, or else a whole sentence, output or table."""
-        end = start + len(stated)
-        is_value = len(stated.split()) <= MAX_VALUE_WORDS and not stated.endswith(".")
-        if is_value or note.finding.kind != "claim":
-            return Span(note, start, end, exact=True)
-        if isinstance(self._blocks[block], Prose | Table):
-            return Span(note, *self._displayed(block, start, end))
-        return Span(note, start, end) if note.is_problem else Span(note)
-
-    def _surroundings(self, finding: Finding, row: Row) -> tuple[int, int]:
-        """The sentence of a claim, or else the line."""
-        block = self._blocks[row.block]
-        if isinstance(block, Prose) and finding.kind == "claim" and finding.column is not None:
+        first, block = rows[0], rows[0].block
+        if finding.is_routine and isinstance(block, Output) and not (block.text or block.stored):
+            # The flag goes on the code, rather than on an empty box.
+            return block.code if self._blocks[block.code].text else first.at, Span(note)
+        if finding.is_routine or (finding.in_output and not isinstance(block, Output)):
+            return first.at, Span(note)
+        for row in rows:
+            if (start := _start_of_stated(finding, row)) is not None:
+                return row.at, _quoted(note, row.block, start, finding.stated or "")
+        if isinstance(block, Prose) and finding.is_on_statement and finding.column is not None:
             sentences = self._sentences(block.text)
-            offset = row.start + finding.column - row.margin
+            offset = first.start + finding.column - first.margin
             if found := bisect_right(sentences, offset, key=lambda sentence: sentence[0]):
-                return self._displayed(row.block, *sentences[found - 1])
-        return self._displayed(row.block, row.start, row.end)
-
-    def _displayed(self, index: int, start: int, end: int) -> tuple[int, int]:
-        """A stretch of a block, without the markup at either end."""
-        block = self._blocks[index]
-        if isinstance(block, Table):
-            entries = self._entries[index]
-            inside = entries[bisect_left(entries, (start, 0)) : bisect_left(entries, (end, 0))]
-            return (inside[0][0], inside[-1][1]) if inside else (0, 0)
-        if isinstance(block, Prose) and (opening := _OPENING_MARKUP.match(block.text, start, end)):
-            start = opening.end()
-            end = start + len(block.text[start:end].rstrip(" \t\n*_\\"))
-        return start, end
+                return first.at, Span(note, *sentences[found - 1])
+        return first.at, Span(note, first.start, first.end)
 
     def _nearest_block(self, finding: Finding) -> int | None:
         if finding.cell is None and finding.line is None:
@@ -150,14 +104,27 @@ class Places:
         after = bisect_left(self._lines, (finding.cell or 0, finding.line or 0))
         for cell, line in self._lines[after : after + 1] + self._lines[after - 1 : after]:
             if cell == (finding.cell or 0):
-                rows = self._rows[cell, line]
-                return rows[-1 if finding.kind == "output" else 0].block
+                return self._rows[cell, line][-1 if finding.in_output else 0].at
         return None
 
-    def _is_output(self, row: Row) -> bool:
-        return isinstance(self._blocks[row.block], Output)
+
+def _start_of_stated(finding: Finding, row: Row) -> int | None:
+    text, stated = row.block.text, finding.stated
+    if stated and finding.column is not None:
+        start = row.start + finding.column - row.margin
+        if row.start <= start < row.end and text.startswith(stated, start):
+            return start
+    # A notebook's outputs have no columns.
+    is_in_it = finding.in_output and isinstance(row.block, Output)
+    if stated and is_in_it and text.count(stated, row.start, row.end) == 1:
+        return text.index(stated, row.start)
+    return None
 
 
-def _entry_spans(table: Table) -> list[tuple[int, int]]:
-    entries = (entry for row in table.rows for entry in row if entry.text)
-    return sorted((entry.offset, entry.offset + len(entry.text)) for entry in entries)
+def _quoted(note: Note, block: Block, start: int, stated: str) -> Span:
+    """A claim quotes a value, or else a whole sentence, output or table."""
+    is_value = len(stated.split()) <= MAX_VALUE_WORDS and not stated.endswith(".")
+    exact = is_value or not note.finding.is_on_statement
+    if exact or note.finding.is_problem or isinstance(block, Prose | Table):
+        return Span(note, start, start + len(stated), exact)
+    return Span(note)

@@ -25,8 +25,8 @@ class Dialect:
     substitutions: dict[str, str] = field(default_factory=dict)
     maths: Maths = field(default_factory=Maths)
 
-    def block(self, prose: Prose, text: str) -> str:
-        """`text` is the block's own, with or without the tags of marks."""
+    def block(self, prose: Prose) -> str:
+        text = prose.text
         if prose.role == "formula":
             return self.maths.typeset(text, display=True)
         if prose.role == "image":

@@ -10,12 +10,17 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from lessoncheck.report.html.marks import untagged
 from lessoncheck.report.html.maths import Maths
 
-_ATTRIBUTES = re.compile(r"\{[ :]{0,2}(?:[#.][a-zA-Z]|[a-z-]{1,20}=)[^{}\n]{0,200}\}")
-_ROLE = re.compile(r"\{(?P<name>[a-z:-]{1,30})\}`(?P<text>[^`]{1,1000})`")
-_FOOTNOTE = re.compile(r"\[\^(?P<name>[\w-]{1,40})\]:?")
+# Attributes such as `{#intro}` and `{ width=50% }` show nothing. `\\$` is Jupyter's way to write
+# the sign, escaped once for Markdown and once for MathJax.
+_ADDITION = re.compile(
+    r"""\{[a-z:-]{1,30}\}`(?P<role>[^`]{1,1000})`
+    | \{[ :]{0,2}(?:[#.][a-zA-Z]|[a-z-]{1,20}=)[^{}\n]{0,200}\}
+    | \[\^(?P<footnote>[\w-]{1,40})\]:?
+    | \\\\(?P<dollar>\$)""",
+    re.VERBOSE,
+)
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:", re.MULTILINE)
 _FORMULA = re.compile(
     r"""\$\$(?P<display>.{1,5000}?)\$\$
@@ -63,9 +68,8 @@ def formulas(text: str) -> Iterator[re.Match[str]]:
 
 def _is_maths(found: re.Match[str]) -> bool:
     """Not the stretch between two prices, nor escaped brackets as in \\[1\\]."""
-    tex = untagged(found["dollars"] or found["square"] or "\\")
-    before = untagged(found.string[max(0, found.start() - 99) : found.start()])[-1:]
-    after = untagged(found.string[found.end() : found.end() + 99])[:1]
+    tex = found["dollars"] or found["square"] or "\\"
+    before, after = (found.string[at : at + 1] for at in (found.start() - 1, found.end()))
     if re.search(r"[\\^_=]", tex):
         return not (tex[0].isdigit() and tex[-1].isspace() and after.isdigit())
     if found["square"]:
@@ -88,37 +92,23 @@ def role_text(text: str) -> str:
     return text.rpartition(".")[2] if text.startswith("~") else text
 
 
-def _braces(state: StateInline, silent: bool) -> bool:
-    """A MyST role, or attributes such as `{#intro}` and `{ width=50% }`, which show nothing."""
-    found = _ROLE.match(state.src, state.pos, state.posMax)
-    if found and not silent:
-        state.push("code_inline", "code", 0).content = role_text(found["text"])
-    if found := found or _ATTRIBUTES.match(state.src, state.pos, state.posMax):
-        state.pos = found.end()
-    return found is not None
-
-
-def _footnote(state: StateInline, silent: bool) -> bool:
-    found = _FOOTNOTE.match(state.src, state.pos, state.posMax)
-    if found:
-        if not silent:
-            state.push("html_inline", "", 0).content = f"<sup>{found['name']}</sup>"
-        state.pos = found.end()
-    return found is not None
-
-
-def _dollar(state: StateInline, silent: bool) -> bool:
-    """Jupyter's way to write the sign, escaped once for Markdown and once for MathJax."""
-    if found := state.src.startswith(r"\\$", state.pos, state.posMax):
-        state.pending += "" if silent else "$"
-        state.pos += 3
-    return found
+def _addition(state: StateInline, silent: bool) -> bool:
+    found = _ADDITION.match(state.src, state.pos, state.posMax)
+    if found is None:
+        return False
+    state.pos = found.end()
+    match None if silent else found.lastgroup:
+        case "role":
+            state.push("code_inline", "code", 0).content = role_text(found["role"])
+        case "footnote":
+            state.push("html_inline", "", 0).content = f"<sup>{found['footnote']}</sup>"
+        case "dollar":
+            state.pending += "$"
+    return True
 
 
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    parser.inline.ruler.before("escape", "dollar", _dollar)
-    parser.inline.ruler.before("backticks", "braces", _braces)
-    parser.inline.ruler.before("link", "footnote", _footnote)
+    parser.inline.ruler.before("escape", "addition", _addition)
     return parser

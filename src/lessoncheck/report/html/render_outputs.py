@@ -1,31 +1,33 @@
 """What a cell put out, as HTML: text, tables and figures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from lessoncheck.model.lesson import Emission, Output
 from lessoncheck.report.html.clean import Clean
 from lessoncheck.report.html.images import figure_of
-from lessoncheck.report.html.marks import Tags, untagged
+from lessoncheck.report.html.marks import Part
 from lessoncheck.report.html.maths import Maths
+from lessoncheck.report.html.places import Span
 from lessoncheck.report.html.render_markdown import markdown_html
 
 MAX_FRESH_TEXT = 10_000  # characters; no reader of the lesson sees this text, so a sample will do
 
 
-def shown_output(block: Output, tags: Tags, fresh: Sequence[Emission], clean: Clean) -> str:
+def shown_output(
+    block: Output, spans: Sequence[Span], fresh: Sequence[Emission], clean: Clean
+) -> Iterator[Part]:
     """As the lesson shows it, but with the figures of the run where that drew any."""
-    figures = fresh_output(list(filter(_is_figure, fresh)), clean)
-    if block.stored is None:
-        return _text(tags.insert(block.text)) + figures
-    parts, done = [], 0
-    for emission in block.stored:
-        text = emission.text.rstrip("\n")
-        if (start := block.text.find(text, done)) >= 0:
-            text, done = tags.insert(text, start), start + len(text)
+    figures, end = fresh_output(list(filter(_is_figure, fresh)), clean), 0
+    for emission in (Emission("stdout", block.text),) if block.stored is None else block.stored:
+        text = emission.text if block.stored is None else emission.text.rstrip("\n")
+        found = block.text.find(text, end)
+        start, end = (found, found + len(text)) if found >= 0 else (end, end)
+        # A mark points into the plain form.
+        is_marked = emission.rich and any(start < it.end and it.start < end for it in spans)
         if not (figures and _is_figure(emission)):
-            parts.append(_emission(emission, text, clean))
-    return "".join(parts) + figures
+            yield Part(_emission(emission, text, clean, plain=bool(is_marked)), start, end)
+    yield Part(figures)
 
 
 def fresh_output(emissions: Sequence[Emission], clean: Clean) -> str:
@@ -37,12 +39,12 @@ def _shortened(text: str) -> str:
     return f"{text[:MAX_FRESH_TEXT]}\n… and {excess:,} more characters" if excess > 0 else text
 
 
-def _emission(emission: Emission, text: str, clean: Clean) -> str:
-    """Its richest form; but where a mark points into the plain form, that one."""
+def _emission(emission: Emission, text: str, clean: Clean, *, plain: bool = False) -> str:
+    """Its figure, or else its richest form."""
     if figure := figure_of(emission):
         label = escape("; ".join(emission.drawn) or "A figure drawn by the code above")
         return f'<img src="{figure}" alt="{label}">'
-    rich = clean(_rich_form(emission)) if emission.rich and text == untagged(text) else ""
+    rich = clean(_rich_form(emission)) if emission.rich and not plain else ""
     return f'<div class="rich">{rich}</div>' if rich.strip() else _text(text)
 
 

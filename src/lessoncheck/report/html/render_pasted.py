@@ -3,7 +3,6 @@
 import re
 from html import escape
 
-from lessoncheck.report.html.marks import untagged
 from lessoncheck.report.html.maths import Maths
 
 _ITEM = re.compile(r"(?:[•◦▪*-]|(?P<number>\d{1,3})[.)])\s++(?P<text>.*)", re.DOTALL)
@@ -20,7 +19,7 @@ _WORDS = re.compile(r" [a-z]{2,}+ [a-z]{2,}+ ")
 
 def plain_block(text: str, maths: Maths) -> str:
     text = text.strip()
-    if _BARE_FORMULA.match(untagged(text)) and not _WORDS.search(text):
+    if _BARE_FORMULA.match(text) and not _WORDS.search(text):
         return maths.typeset(text, display=True)
     item = _ITEM.fullmatch(text)
     if item is None:
