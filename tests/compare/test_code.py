@@ -89,6 +89,11 @@ def test_an_ignored_output_is_not_compared():
         ("import sys  # for the record\n\nprint(sys.version)", "unchecked"),
         ("%watermark -d\nprint(score)", "wrong"),
         ("import this", "wrong"),
+        ("np.empty((2, 3))  # whatever the memory held", "unchecked"),
+        ("a = np.empty(3)\nprint(a)", "unchecked"),
+        ("a = np.empty(3)\na.fill(1)\nprint(a)", "wrong"),
+        ("np.empty(3).tolist().count(None)", "wrong"),
+        ("print(os.listdir('data'))", "unchecked"),
     ],
 )
 def test_a_cell_that_only_describes_the_machine_may_differ(code, verdict):

@@ -18,19 +18,13 @@ def traced(findings: list[Finding], case: Case, judge: Judge) -> list[Finding]:
         return findings
     known, first = case.shared(diagnose), replace(case.run, repeats=())
     findings = [_after_failures(finding, known) for finding in findings]
-    doubtful = [at for at, finding in enumerate(findings) if _may_be_chance(finding, known)]
     runs = [it for repeat in known.variation.repeats if (it := _completed(repeat, first)) != first]
 
     @cache  # judging is slow, and most findings that change do so in the first repeat
     def others(number: int) -> dict[object, Finding]:
         return {subject_of(it): it for it in judge(Case(case.lesson, runs[number], case.settings))}
 
-    for at in doubtful:
-        if _is_chance(findings[at], map(others, range(len(runs))), known):
-            findings[at] = _as_chance(findings[at], known)
-        elif _may_be_a_tie(findings[at], known):
-            findings[at] = _as_tie(findings[at], known)
-    return findings
+    return [_after_chance(it, map(others, range(len(runs))), known) for it in findings]
 
 
 def _after_failures(finding: Finding, known: Diagnosis) -> Finding:
@@ -45,29 +39,26 @@ def _after_failures(finding: Finding, known: Diagnosis) -> Finding:
     return withdrawn(finding, "unchecked", f"Not decided: it may be {follows(causes[0])}")
 
 
-def _may_be_chance(finding: Finding, known: Diagnosis) -> bool:
+def _after_chance(
+    finding: Finding, repeats: Iterable[dict[object, Finding]], known: Diagnosis
+) -> Finding:
     if finding.verdict == "unchecked":
-        return False
-    if finding.reads:
-        return bool(known.run.repeats) or known.is_drawn(finding)
-    origin = known.origin_of(finding)
-    return (
-        origin in known.variation.random
-        or origin in known.variation.timed
-        or known.is_drawn(finding)
-    )
+        return finding
+    variation, origin = known.variation, known.origin_of(finding)
+    is_chance = known.is_drawn(finding)
+    is_exposed = finding.reads or origin in variation.random or origin in variation.timed
+    if (is_chance or is_exposed) and variation.is_repeated_to(known.position_of(finding) or 0):
+        is_chance = any(_differs(finding, it.get(subject_of(finding))) for it in repeats)
+    if is_chance:
+        message = f"It is not reproducible: it depends on {_cause_of(finding, known)}."
+        return replace(withdrawn(finding, "suspect", message), unsteady=True)
+    return _as_tie(finding, known) if _may_be_a_tie(finding, known) else finding
 
 
-def _is_chance(finding: Finding, others: Iterable[dict[object, Finding]], known: Diagnosis) -> bool:
-    position = known.position_of(finding) or 0
-    if not known.variation.is_repeated_to(position):
-        return known.is_drawn(finding)
-    return any(
-        other is None
-        or other.verdict != finding.verdict
-        or (finding.verdict != "holds" and other.observed != finding.observed)
-        for other in (each.get(subject_of(finding)) for each in others)
-    )
+def _differs(finding: Finding, other: Finding | None) -> bool:
+    if other is None or other.verdict != finding.verdict:
+        return True
+    return finding.verdict != "holds" and other.observed != finding.observed
 
 
 def _may_be_a_tie(finding: Finding, known: Diagnosis) -> bool:
@@ -98,11 +89,6 @@ def _as_tie(finding: Finding, known: Diagnosis) -> Finding:
     verdict: Verdict = "unchecked" if is_reported else "suspect"
     # `--reseed` tries again what is unsteady.
     return replace(withdrawn(finding, verdict, message), unsteady=finding.reads is not None)
-
-
-def _as_chance(finding: Finding, known: Diagnosis) -> Finding:
-    message = f"It is not reproducible: it depends on {_cause_of(finding, known)}."
-    return replace(withdrawn(finding, "suspect", message), unsteady=True)
 
 
 def _cause_of(finding: Finding, known: Diagnosis) -> str:

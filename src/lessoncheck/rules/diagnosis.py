@@ -19,11 +19,13 @@ from lessoncheck.text.secrets import READS_A_SECRET
 
 MOCKED = "Not compared: it depends on a mock, and a reader has the real value."
 _ASKS_THE_MACHINE = re.compile(
-    r"(?:help|np\.empty)\(.*\)|(?:print\(|hex\()*id\(\w+\)+|[\w.]+\?\??"
+    r"help\(.*\)|(?:print\(|hex\()*id\(\w+\)+|[\w.]+\?\??"
     r"|[!%] *(?:ls|pwd|lsmagic|watermark|date|which|nvidia-smi|pip (?:list|freeze|show))\b.*"
-    r"|(?:print\()?(?:sys\.(?:version|executable)|(?:os\.getcwd|\w+\.show_versions)\(\))\)?"
+    r"|(?:print\()?(?:sys\.(?:version|executable)|(?:np\.empty(?:_like)?|\w+\.show_versions"
+    r"|os\.(?:getcwd|listdir|cpu_count)|platform\.\w+)\((?:[^()]|\([^()]*+\))*+\))\)?"
 )
 _SETS_UP = re.compile(r"#|(?:import|from|%(?:re)?load_ext|%matplotlib) |$")
+_SHOWN_BY_NAME = re.compile(r"^(\w+) *= *(.*)\n(?:\1|print\(\1\))$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -111,8 +113,9 @@ def _unexpected_failure(
 
 
 def describes_the_machine(code: Code) -> bool:
-    lines = [line.strip() for line in code.source.split("\n") if not _SETS_UP.match(line)]
-    return bool(lines) and all(map(_ASKS_THE_MACHINE.fullmatch, lines))
+    lines = (line for line in code.source.split("\n") if not _SETS_UP.match(line))
+    bare = _SHOWN_BY_NAME.sub(r"\2", "\n".join(line.partition(" #")[0].strip() for line in lines))
+    return all(map(_ASKS_THE_MACHINE.fullmatch, bare.split("\n")))
 
 
 def why_not_run(code: Code, run: Run) -> str:

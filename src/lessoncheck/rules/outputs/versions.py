@@ -10,7 +10,9 @@ from lessoncheck.text.noise import blank
 # Libraries add these remarks to a value, depending on their version and the screen, and authors
 # trim them. They are compared when both sides have them.
 _REMARKS = (
-    r"^(?:Name: .{1,200}, )?(?:Length: [0-9]+, )?dtype: \w+ *$",
+    r"^(?:Freq: [\w-]+, )?(?:Name: .{1,200}, )?(?:Length: [0-9]+, )?dtype: \w+ *$",
+    r"^Freq: [\w-]+, ",
+    r"(?<=\]'),\s+freq='[\w-]+'(?=\))",
     r"^\[[0-9]+ rows x [0-9]+ columns\]",
     r",\s+shape=\([0-9, ]+\)",
     r"\bLength: [0-9]+, ",
