@@ -35,6 +35,7 @@ def content_of(folder, *texts, format="markdown"):
         ("markdown", "\\[\nx_1\n\\]", "math[@display='block']//msub", "x1"),
         ("markdown", r"$$\begin{aligned}a &= 1\\ b &= 2\end{aligned}$$", "mtr", "a=1"),
         ("markdown", r"$\def\a{\a\a}\a$", "code", r"\def\a{\a\a}\a"),
+        ("markdown", '<figure markdown="span">\n*Pears*\n</figure>', "figure//em", "Pears"),
         ("markdown", "Pears[^1] float.", "sup", "1"),
         ("markdown", "Call {func}`~numpy.mean`.", "code", "mean"),
         ("rest", "Call :func:`~numpy.mean` on ``a_b``.", "p", "Call mean on a_b."),

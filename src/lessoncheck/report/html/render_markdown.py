@@ -21,6 +21,8 @@ _ADDITION = re.compile(
     | \\\\(?P<dollar>\$)""",
     re.VERBOSE,
 )
+# MkDocs reads Markdown inside such an element. CommonMark does so only after a blank line.
+_HOLDS_MARKDOWN = re.compile(r"^<[a-z]+(?=[^<>\n]* markdown\b)[^<>\n]*>$", re.MULTILINE)
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]\n]+\]:", re.MULTILINE)
 _FORMULA = re.compile(
     r"""\$\$(?P<display>.{1,5000}?)\$\$
@@ -44,7 +46,8 @@ def markdown_html(text: str, links: dict[str, Any], maths: Maths, *, inline: boo
         parts += [text[done : formula.start()], f"{_STAND_IN}{number}x"]
         done = formula.end()
     render = _parser().renderInline if inline else _parser().render
-    html = render("".join([*parts, text[done:]]).strip(), {"references": links})
+    source = _HOLDS_MARKDOWN.sub(r"\g<0>\n", "".join([*parts, text[done:]]).strip())
+    html = render(source, {"references": links})
 
     def put_back(place: re.Match[str]) -> str:
         if place[1] is None:  # in an attribute, such as an image's description
