@@ -10,7 +10,8 @@ from pathlib import Path
 def replace_file(path: Path, content: bytes) -> None:
     """A link is written through, and an existing file keeps its permissions and its owner."""
     path = Path(os.path.realpath(path))
-    draft = path.with_name(f".{path.name[:50]}.{os.getpid()}")
+    # Not by process id: in a container, a run that was killed had the same one.
+    draft = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}")
     try:
         with draft.open("xb") as file:
             with suppress(FileNotFoundError):  # set first, so that private text is never exposed
