@@ -1,6 +1,6 @@
 """Decide the bundled claims: against the lessons' text, or else against the recorded values."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -30,6 +30,8 @@ def audit(
     package: str = BUNDLED,
     only: str | None = None,
 ) -> list[Review]:
+    from joblib import Parallel, delayed
+
     bundles = [load_bundle(name, package) for name in lesson_names(package)]
     prepared = [prepare(bundle, lessons) for bundle in bundles]
     if only:
@@ -41,13 +43,15 @@ def audit(
                 f"No bundled claim has the id {only}. The report and the JSON give them."
             )
     pending = {it.claim.id: it for _, bindings in prepared for it in bindings if not it.problem}
-    batches = {
-        module: [_task(pending[claim.id]) for claim in claims if claim.id in pending]
+    # A module's claims stay together, because they share their fits and searches.
+    work = [
+        delayed(_decide_module)(module, [_task(pending[key]) for key in keys], seed)
         for bundle in bundles
         for module, claims in bundle.modules.items()
-    }
+        if (keys := [claim.id for claim in claims if claim.id in pending])
+    ]
     decided: dict[str, Evidence] = {}
-    for batch in _in_parallel(batches, seed, jobs):
+    for batch in Parallel(jobs or -1, return_as="generator_unordered", batch_size=1)(work):
         decided |= batch
         if progress:
             progress(len(decided), len(pending))
@@ -98,16 +102,6 @@ def _draws(lesson: Lesson) -> bool:
 
 def _task(binding: Binding) -> _Task:
     return binding.claim.id, binding.values, tuple(binding.cells.values())
-
-
-def _in_parallel(
-    batches: Mapping[str, Sequence[_Task]], seed: int, jobs: int | None
-) -> Iterator[dict[str, Evidence]]:
-    # A module's claims stay together, because they share their fits and searches.
-    from joblib import Parallel, delayed
-
-    work = [delayed(_decide_module)(name, tasks, seed) for name, tasks in batches.items() if tasks]
-    yield from Parallel(jobs or -1, return_as="generator_unordered", batch_size=1)(work)
 
 
 def _decide_module(module: str, tasks: Sequence[_Task], seed: int) -> dict[str, Evidence]:

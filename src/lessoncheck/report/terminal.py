@@ -97,12 +97,9 @@ def summary(reviews: Sequence[Review], project: Sequence[Review], *, failing: bo
     outcome = [style("Failed", fg="red")] if failing else []
     if compared_nothing(reviews):
         outcome.append(style("Nothing was compared", fg="yellow"))
-    return ". ".join([*(outcome or [style("Passed", fg="green")]), _tally(reviews, project)])
-
-
-def _tally(reviews: Sequence[Review], project: Sequence[Review]) -> str:
     findings = [finding for review in (*reviews, *project) for finding in review.findings]
-    return f"{count(len(reviews), 'lesson')}: {verdict_counts(findings)}."
+    tally = f"{count(len(reviews), 'lesson')}: {verdict_counts(findings)}."
+    return ". ".join([*(outcome or [style("Passed", fg="green")]), tally])
 
 
 def verdict_counts(findings: Sequence[Finding]) -> str:

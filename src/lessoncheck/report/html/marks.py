@@ -1,8 +1,8 @@
 """Mark stretches of a block's text in its finished HTML, whatever markup it was written in.
 
-The words on the page are matched with those of the source, as in a diff. So no renderer knows of
-marks, and a mark cannot change how the text is read. Marks go in after the cleaning, which lets no
-class or id through, so a lesson has no way to forge a verdict.
+The words on the page are matched with those of the source. So no renderer knows of marks, and a
+mark cannot change how the text is read. Marks go in after the cleaning, which lets no class or id
+through, so a lesson has no way to forge a verdict.
 """
 
 import re
@@ -92,7 +92,8 @@ def _sources(
     """Where each word of the page stands in a stretch of the text.
 
     A word that both have equally often is paired in order, and then the same is tried between
-    those pairs. What is left, such as the α of `\\alpha`, comes from all between its neighbours.
+    those pairs, a few times so that the work stays linear. What is left, such as the α of
+    `\\alpha`, comes from all that stands between its neighbours.
     """
     if not (shown and tries):
         return [(start, end)] * len(shown)
@@ -103,10 +104,8 @@ def _sources(
     sources: list[_Stretch] = []
     for at, word in enumerate(shown):
         if word in paired and (place := places[word].popleft())[0] >= start:
-            sources += [
-                *_sources(shown[len(sources) : at], text, start, place[0], tries - 1),
-                place,
-            ]
+            between = _sources(shown[len(sources) : at], text, start, place[0], tries - 1)
+            sources += [*between, place]
             start = place[1]
     return sources + _sources(shown[len(sources) :], text, start, end, tries - 1)
 
