@@ -80,6 +80,8 @@ UNSIZED = {
     + "model.fit(Z, y_test)  #! fit-on-test\np = model.predict(Z)\naccuracy_score(y_test, p)",
     "sliced frame": f"df['a'] = scaler.fit_transform(df[['a']]){LEAK}"
     + "accuracy_score(y[90:], model.fit(df[:90], y[:90]).predict(df[90:]))",
+    "selected by name": f"selector = SelectKBest(k=2).fit(df, y){LEAK}"
+    + scored("df.loc[:, selector.get_support()]"),
     "own model": f"Z = scaler.fit_transform(X){LEAK}{SPLIT.format('Z')}"
     + "accuracy_score(y_test, X_test[:, 0] > 0)",
     "search on all": f"{PLAIN}search = GridSearchCV(KNN(), {{'n_neighbors': [3, 7]}})\n"

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from lessoncheck.model.lesson import Code
-from lessoncheck.source.names import names_in, top_level
+from lessoncheck.source.names import names_of, top_level
 from lessoncheck.source.prints import Slot, is_print, parts_of, slots_of
 from lessoncheck.text import noise
 
@@ -130,19 +130,18 @@ def _touched_by_the_clock(codes: Mapping[int, Code]) -> set[str]:
     for statement in (it for code in codes.values() for it in top_level(code.source)):
         if isinstance(statement, ast.FunctionDef):
             parameters[statement.name] = {it.arg for it in statement.args.args}
-        names = names_in(source := ast.unparse(statement))
-        if READS_CLOCK.search(source) or names.read & touched:
+        names = names_of(statement)
+        if names.read & touched or READS_CLOCK.search(ast.unparse(statement)):
             touched.update(names.bound, names.changed, *(parameters.get(n, ()) for n in names.read))
     return touched
 
 
 def _is_run_time(slot: Slot, touched: set[str]) -> bool:
     """Neither the label nor a trace of the clock is enough, but the two together are."""
-    source = ast.unparse(slot.value)
-    if READS_CLOCK.search(source) and "time" in slot.before.lower():
-        return True
     is_labelled = re.search(noise.RUN_TIMES[1], f"{slot.before} 0 {slot.after}")
-    return bool(is_labelled and (READS_CLOCK.search(source) or names_in(source).read & touched))
+    if READS_CLOCK.search(ast.unparse(slot.value)):
+        return bool(is_labelled) or "time" in slot.before.lower()
+    return bool(is_labelled and names_of(slot.value).read & touched)
 
 
 def _sample(node: ast.expr, timed: set[ast.expr]) -> str:

@@ -35,7 +35,7 @@ _FUNCTIONS = {
 _MOST_CALLS = 30  # from one line. The later rounds of a loop repeat the method of the first.
 
 
-def watch(shell: Any, mentions: list[str]) -> Callable[..., list[Event] | None]:
+def watch(shell: Any, mentions: list[str]) -> Callable[[bool], list[Event] | None]:
     hooks = attach()
     hooks.sources, hooks.mentions = shell.sources, mentions
     hooks.listener = os.getpid(), threading.get_ident()
@@ -65,7 +65,7 @@ class _Hooks:
         self.unwatched: set[str] = set()  # what this release of scikit-learn has built otherwise
         self.told: list[Event] = []
 
-    def answer(self, ended: bool = True) -> list[Event] | None:
+    def answer(self, ended: bool) -> list[Event] | None:
         """All faults so far, or None if they are as before."""
         self.busy = ended
         events = self.ledger.judge.faults(ended) if self.ledger else []
