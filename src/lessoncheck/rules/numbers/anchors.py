@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from lessoncheck.rules.numbers.mentions import Mention
@@ -13,12 +14,22 @@ from lessoncheck.text.words import words_of
 ALIKE = 0.5  # the share of its words that a reworded sentence, or an edited line, keeps
 _FIGURE = re.compile(r"[-+−]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?(?:\s?%)?")
 _TRIED = 20  # lost ties with one number's text: a bound on the work for each
+# What a tie and a number must share, the surest first. A sentence may have moved among those
+# that read alike, or else its number may have been changed.
+_ROUNDS = (
+    attrgetter("sentence", "nth", "stated", "repeat"),
+    attrgetter("sentence", "nth", "stated"),
+    attrgetter("sentence", "nth", "repeat"),
+)
 
 
 class Anchor(NamedTuple):
-    sentence: str = ""  # with its numbers masked; for a table, the row and column labels
-    nth: int = 0  # which number of that sentence
-    repeat: int = 0  # which of the sentences that read alike
+    """The fields of a `Tie` that say which number it is for."""
+
+    sentence: str
+    nth: int
+    repeat: int
+    stated: str
 
 
 def anchors(mentions: Sequence[Mention]) -> dict[Mention, Anchor]:
@@ -28,7 +39,7 @@ def anchors(mentions: Sequence[Mention]) -> dict[Mention, Anchor]:
     for mention in mentions:
         sentence = mention.sentence if mention.entry else _FIGURE.sub("#", mention.sentence)
         key = " ".join(sentence.split()), within[mention.block, mention.sentence_start]
-        found[mention] = Anchor(*key, repeats[key])
+        found[mention] = Anchor(*key, repeats[key], mention.number.text)
         within[mention.block, mention.sentence_start] += 1
         repeats[key] += 1
     return found
@@ -41,49 +52,29 @@ def likeness(first: str, second: str) -> float:
 
 def paired(places: Mapping[Mention, Anchor], ties: Sequence[Tie]) -> dict[Mention, Tie]:
     """The tie of each mention that has one."""
-    mentions, locked = defaultdict(list), defaultdict(list)
-    for mention, anchor in places.items():
-        mentions[anchor.sentence, anchor.nth].append(mention)
-    for tie in ties:
-        locked[tie.sentence, tie.nth].append(tie)
-
     pairs: dict[Mention, Tie] = {}
-    lost = defaultdict(list)
-    for key, group in locked.items():
-        for tie, owner in _owners(group, mentions[key]):
-            if owner:
-                pairs[owner] = tie
-            else:
-                lost[tie.stated].append(tie)
+    for key in _ROUNDS:
+        waiting: dict[object, deque[Tie]] = defaultdict(deque)
+        for tie in ties:
+            waiting[key(tie)].append(tie)
+        free = {mention: anchor for mention, anchor in places.items() if mention not in pairs}
+        alike = Counter((anchor.sentence, anchor.nth) for anchor in free.values())
+        for mention, anchor in free.items():
+            if group := waiting.get(key(anchor)):
+                tie = group.popleft()
+                # Among several, order is only a guess: the sentence may be one that is new.
+                guessed = tie.stated != anchor.stated and alike[tie.sentence, tie.nth] > 1
+                pairs[mention] = replace(tie, unique=False) if guessed else tie
+        ties = [tie for group in waiting.values() for tie in group]
 
     # A sentence that was reworded around its number is known by that number.
+    lost = defaultdict(list)
+    for tie in ties:
+        lost[tie.stated].append(tie)
     for mention, anchor in places.items():
-        if mention not in pairs and (group := lost.get(mention.number.text, [])):
-            share, tie = max((likeness(t.sentence, anchor.sentence), t) for t in group[:_TRIED])
+        if mention not in pairs and (left := lost[anchor.stated]):
+            share, tie = max((likeness(it.sentence, anchor.sentence), it) for it in left[:_TRIED])
             if share >= ALIKE or mention.precision >= 3:
                 pairs[mention] = replace(tie, unique=tie.unique and share > 0)
-                group.remove(tie)
+                left.remove(tie)
     return pairs
-
-
-def _owners(ties: list[Tie], alike: list[Mention]) -> Iterator[tuple[Tie, Mention | None]]:
-    """Share out ties among sentences that read alike: by their numbers, and then by order."""
-    free = dict(enumerate(alike))
-    moved = []
-    for tie in ties:
-        if tie.repeat in free and free[tie.repeat].number.text == tie.stated:
-            yield tie, free.pop(tie.repeat)
-        else:
-            moved.append(tie)
-    by_text: dict[str, deque[int]] = defaultdict(deque)
-    for at, mention in free.items():
-        by_text[mention.number.text].append(at)
-    changed = []
-    for tie in moved:
-        if by_text[tie.stated]:
-            yield tie, free.pop(by_text[tie.stated].popleft())
-        else:
-            changed.append(tie)
-    for tie in changed:
-        # Among several, order is only a guess: the sentence may be another one that is new.
-        yield replace(tie, unique=tie.unique and len(free) <= 1), free.pop(tie.repeat, None)

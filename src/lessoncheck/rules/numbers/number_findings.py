@@ -17,7 +17,7 @@ from lessoncheck.rules.numbers.pin_syntax import Pin, pins_in
 from lessoncheck.rules.numbers.pin_verdicts import judge_pin
 from lessoncheck.rules.numbers.results_in_view import RunResults
 from lessoncheck.rules.numbers.roles import REACH
-from lessoncheck.rules.numbers.stale import judge
+from lessoncheck.rules.numbers.stale import judge, ties_after
 from lessoncheck.source.names import names_in
 from lessoncheck.stores.lock import Lock, Tie
 from lessoncheck.text.comparisons import comparison_may_turn
@@ -38,7 +38,7 @@ def findings_against(
     lesson: Lesson, results: RunResults, ties: Sequence[Tie] = ()
 ) -> list[Finding]:
     """The same, from results that are already read: several wordings can share them."""
-    judged = judge(mentions_in(lesson), results, ties).judged
+    judged = judge(mentions_in(lesson), results, ties)
     mentions = {_key(mention): mention for mention in judged}
     findings = dict(_unpinned(lesson, results, judged))
     pins = pins_in(lesson)
@@ -53,7 +53,7 @@ def findings_against(
 
 def relock(lesson: Lesson, run: Run, lock: Lock) -> Lock:
     """The lock with this lesson's ties brought up to date. A stale number keeps its old tie."""
-    ties = judge(mentions_in(lesson), RunResults(lesson, run), lock.ties_of(lesson)).ties
+    ties = ties_after(mentions_in(lesson), RunResults(lesson, run), lock.ties_of(lesson))
     pinned = {(pin.block, pin.number.start) for pin in pins_in(lesson) if pin.number}
     return lock.with_ties(lesson, (ties[m] for m in ties if _key(m) not in pinned))
 

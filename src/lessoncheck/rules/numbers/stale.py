@@ -1,10 +1,10 @@
 """Follow the result that a number restated into the present run, and see if it still holds."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from lessoncheck.rules.numbers.anchors import Anchor, anchors, paired
+from lessoncheck.rules.numbers.anchors import anchors, paired
 from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import Match, fit, is_about_another, names, readings
 from lessoncheck.rules.numbers.nearby import judge_nearby
@@ -19,85 +19,70 @@ from lessoncheck.stores.lock import Tie
 _ROUNDING = re.compile(r"round|\.[0-9]+[feg%]|report|precision=")
 _CERTAIN_DIGITS = 3  # fewer agree with an old result too easily to call the number wrong
 
-
-@dataclass(frozen=True)
-class Verdicts:
-    judged: dict[Mention, NumberEvidence]
-    ties: dict[Mention, Tie]  # what the lock should hold from now on
+Judged = dict[Mention, NumberEvidence]
+History = dict[Mention, tuple[Tie, Found | None]]  # what a number restated, and where that is now
 
 
-def judge(mentions: Sequence[Mention], results: RunResults, locked: Sequence[Tie]) -> Verdicts:
+def judge(mentions: Sequence[Mention], results: RunResults, locked: Sequence[Tie]) -> Judged:
     """Weigh what this run says of each number against what the lock and the stored outputs say."""
-    judged = _without_history(mentions, results)
-    places, tracker = anchors(mentions), Tracker(results)
-    earlier = _from_stored_outputs(mentions, tracker)
-    for mention, tie in paired(places, locked).items():
-        found = tracker.find(tie, mention)
-        if found or mention not in earlier:
-            earlier[mention] = tie, found
+    return _weighed(mentions, results, _history(mentions, results, locked))
 
-    ties = {}
+
+def ties_after(
+    mentions: Sequence[Mention], results: RunResults, locked: Sequence[Tie]
+) -> dict[Mention, Tie]:
+    """What the lock should hold from now on. A tie that is stale, or out of sight, is kept."""
+    places, history = anchors(mentions), _history(mentions, results, locked)
+    ties = {
+        mention: replace(tie, **places[mention]._replace(stated=tie.stated)._asdict())
+        for mention, (tie, _) in history.items()
+    }
+    tracker = Tracker(results)
+    for mention, match, evidence in _restating(_weighed(mentions, results, history)):
+        # The same line from another cell is the same result.
+        ours, rivals = match.result, [rival.result for rival in evidence.rivals]
+        alone = all(rival.code != ours.code and rival.line == ours.line for rival in rivals)
+        tie = tracker.tie(mention, places[mention], match)
+        ties[mention] = replace(tie, unique=evidence.verdict == "holds" and alone)
+    return ties
+
+
+def _weighed(mentions: Sequence[Mention], results: RunResults, history: History) -> Judged:
+    judged = judge_nearby(mentions, results) | judge_tables(mentions, results)
+    return judged | {m: _with_history(m, judged[m], *history[m], results) for m in history}
+
+
+def _restating(judged: Judged) -> Iterator[tuple[Mention, Match, NumberEvidence]]:
+    """The numbers that agree with a printed result, where that is worth remembering."""
     for mention, evidence in judged.items():
-        if mention in earlier:
-            tie, found = earlier[mention]
-            evidence = _with_history(mention, evidence, tie, found, results)
-            # Stale, or out of sight for now: either way it is not forgotten.
-            ties[mention] = replace(tie, **places[mention]._asdict())
-        if match := _restated(mention, evidence):
-            unique = evidence.verdict == "holds" and not _has_rivals(evidence)
-            ties[mention] = tracker.tie(mention, places[mention], match, unique=unique)
-        judged[mention] = evidence
-    return Verdicts(judged, ties)
+        likely = mention.number.measured and mention.role == "result" and mention.precision > 1
+        worth = evidence.verdict == "holds" or (evidence.verdict == "unchecked" and likely)
+        if worth and evidence.match and evidence.match.result.line:
+            yield mention, evidence.match, evidence
 
 
-def _without_history(
-    mentions: Sequence[Mention], results: RunResults
-) -> dict[Mention, NumberEvidence]:
-    return judge_nearby(mentions, results) | judge_tables(mentions, results)
-
-
-def _restated(mention: Mention, evidence: NumberEvidence) -> Match | None:
-    """The printed result that a number agrees with, if that is worth remembering."""
-    match = evidence.match
-    likely = mention.number.measured and mention.role == "result" and mention.precision > 1
-    worth = evidence.verdict == "holds" or (evidence.verdict == "unchecked" and likely)
-    return match if match and match.result.line and worth else None
-
-
-def _has_rivals(evidence: NumberEvidence) -> bool:
-    """Whether another result fits as well. The same line from another cell does not count."""
-    match = evidence.match
-    return match is not None and any(
-        rival.result.code == match.result.code or rival.result.line != match.result.line
-        for rival in evidence.rivals
-    )
-
-
-def _from_stored_outputs(
-    mentions: Sequence[Mention], tracker: Tracker
-) -> dict[Mention, tuple[Tie, Found | None]]:
-    results = tracker.results
-    stored = (
-        RunResults(results.lesson, stored_run(results.lesson)) if results.run.executed else results
-    )
-    if _printed(stored).items() <= _printed(results).items():
+def _history(mentions: Sequence[Mention], results: RunResults, locked: Sequence[Tie]) -> History:
+    """Stored outputs serve as a lock that was made from them, and yield to the real one."""
+    lesson, executed = results.lesson, results.run.executed
+    stored = RunResults(lesson, stored_run(lesson)) if executed and mentions else results
+    unchanged = _printed(stored).items() <= _printed(results).items()
+    if unchanged and not locked:
         return {}
-    before = Tracker(stored)
-    earlier = {}
-    for mention, evidence in _without_history(mentions, stored).items():
-        if not (match := _restated(mention, evidence)):
-            continue
-        options = []
-        for option in (match, *evidence.rivals[:FEW]):
-            tie = before.tie(mention, Anchor(), option, unique=False)
-            options.append((tie, tracker.in_cell(tie, option.result.code)))
-        values = {found and mention.number.rewrite(found.match.value) for _, found in options}
-        # While a result that it may have restated still agrees, nothing shows it to be stale.
-        kept = [(t, f) for t, f in options if f and mention.number.agrees(f.match.value)]
-        tie, found = options[0] if evidence.verdict == "holds" else (kept or options)[0]
+    places, then, now = anchors(mentions), Tracker(stored), Tracker(results)
+    history = {}
+    for mention, match, evidence in _restating({} if unchanged else _weighed(mentions, stored, {})):
+        options = match, *evidence.rivals[:FEW]
+        ties = [then.tie(mention, places[mention], option) for option in options]
+        fates = [now.in_cell(tie, it.result.code) for tie, it in zip(ties, options, strict=True)]
+        # It does not matter which of them was meant, if all have come to the same value.
+        values = {found and mention.number.rewrite(found.match.value) for found in fates}
         unique = evidence.verdict == "holds" and len(values) == 1
-        earlier[mention] = replace(tie, unique=unique), found
-    return earlier
+        history[mention] = replace(ties[0], unique=unique), fates[0]
+    for mention, tie in paired(places, locked).items():
+        found = now.find(tie, mention)
+        if found or mention not in history:
+            history[mention] = tie, found
+    return history
 
 
 def _printed(results: RunResults) -> Mapping[int, tuple[str, ...]]:
@@ -128,7 +113,9 @@ def _with_history(
             return NumberEvidence("holds", method=message, basis="history", match=match)
         return unchecked(f"{message}, but may by chance", match)
     moved_on = present.basis == "table" or ours > theirs or (ours == theirs and not tie.unique)
-    if present.verdict == "holds" and moved_on:
+    # While another result that it may have restated still agrees, nothing shows it to be stale.
+    agrees = present.verdict == "holds" or (present.match and not (present.basis or tie.unique))
+    if agrees and moved_on:
         return present
     return _stale(mention, tie, Found(match, found.certain), results)
 

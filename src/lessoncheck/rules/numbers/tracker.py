@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
 from lessoncheck.rules.numbers.anchors import ALIKE, Anchor, likeness
@@ -22,32 +21,20 @@ def _label(result: Result) -> str:
     return " ".join([result.label, *sorted(result.keys)]).strip()
 
 
+def _digest(code: str) -> str:
+    return hashlib.sha256("".join(code.split()).encode(errors="replace")).hexdigest()[:12]
+
+
 class Tracker:
     def __init__(self, results: RunResults) -> None:
         self.results = results
-
-    @cached_property
-    def _digests(self) -> dict[int, str]:
-        texts = {i: "".join(code.source.split()) for i, code in self.results.codes.items()}
-        return {
-            index: hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
-            for index, text in texts.items()
-        }
-
-    @cached_property
-    def _by_digest(self) -> dict[str, list[int]]:
-        cells = defaultdict(list)
+        self._digests = {index: _digest(code.source) for index, code in results.codes.items()}
+        self._by_digest = defaultdict(list)
         for index, digest in self._digests.items():
-            cells[digest].append(index)
-        return cells
-
-    @cached_property
-    def _by_label(self) -> dict[str, dict[int, list[Result]]]:
-        groups: dict[str, dict[int, list[Result]]] = defaultdict(dict)
-        for code, pool in self.results.pools.items():
-            for result in pool.results:
-                groups[_label(result)].setdefault(code, []).append(result)
-        return groups
+            self._by_digest[digest].append(index)
+        self._by_label: dict[str, dict[int, list[Result]]] = defaultdict(dict)
+        for result in results.everything.results:
+            self._by_label[_label(result)].setdefault(result.code, []).append(result)
 
     def _near(self, mention: Mention) -> list[int]:
         return [pool.code for pool in self.results.view(mention.block).near]
@@ -59,15 +46,12 @@ class Tracker:
             return cells
         return [code for code in self._near(mention) if self._digests[code] == digest]
 
-    def tie(self, mention: Mention, anchor: Anchor, match: Match, *, unique: bool) -> Tie:
+    def tie(self, mention: Mention, anchor: Anchor, match: Match) -> Tie:
         result = match.result
         digest, cells = self._digests[result.code], self._by_label[_label(result)]
         copies = self._copies(digest, mention)
         return Tie(
-            sentence=anchor.sentence,
-            nth=anchor.nth,
-            repeat=anchor.repeat,
-            stated=mention.number.text,
+            **anchor._asdict(),
             printed=result.text,
             label=_label(result),
             shared=len(cells) > 1,
@@ -77,7 +61,7 @@ class Tracker:
             cell=digest,
             copy=copies.index(result.code) if result.code in copies else len(copies),
             factor=match.factor,
-            unique=unique,
+            unique=False,
         )
 
     def find(self, tie: Tie, mention: Mention) -> Found | None:
@@ -86,9 +70,8 @@ class Tracker:
             blind = self.results.view(mention.block).blind
             return None if blind else self._in_edited_cell(tie, mention)
         copies = self._copies(tie.cell, mention)
-        if len(self._by_digest[tie.cell]) == 1:
-            return self.in_cell(tie, copies[0])
-        return self.in_cell(tie, copies[tie.copy]) if tie.copy < len(copies) else None
+        copy = tie.copy if len(self._by_digest[tie.cell]) > 1 else 0
+        return self.in_cell(tie, copies[copy]) if copy < len(copies) else None
 
     def in_cell(self, tie: Tie, code: int) -> Found | None:
         group = self._by_label[tie.label].get(code, [])
@@ -119,11 +102,9 @@ class Tracker:
             return Found(exact[0].match, alone and exact[0].certain)
         if tie.label and not tie.shared and len(labelled) == 1:
             return labelled[0]
-        first = [hit.match for hit in hits if hit.match.result.code in near[:1]]
-        if first and (tie.label == _label(first[0].result) != "" or _similar(tie, first[0].result)):
-            return Found(first[0], False)
+        for match, _ in hits[:1]:  # the nearest cell, if it prints something similar
+            was, now = f"{tie.label} {tie.code}", f"{match.result.label} {match.result.source}"
+            similar = tie.label == _label(match.result) != "" or likeness(was, now) >= ALIKE
+            if similar and match.result.code in near[:1]:
+                return Found(match, False)
         return None
-
-
-def _similar(tie: Tie, result: Result) -> bool:
-    return likeness(f"{tie.label} {tie.code}", f"{result.label} {result.source}") >= ALIKE
