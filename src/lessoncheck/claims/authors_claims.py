@@ -13,7 +13,7 @@ from lessoncheck.claims.loading import digest_of, load_claims
 from lessoncheck.claims.ownership import claims_files
 from lessoncheck.claims.restating import only_restates
 from lessoncheck.claims.rewording import bindings_in
-from lessoncheck.claims.stated import Stated
+from lessoncheck.claims.stated import holes_with_numbers
 from lessoncheck.model.evidence import Correction, Evidence
 from lessoncheck.model.finding import Finding, Reads
 from lessoncheck.model.lesson import Code, Lesson
@@ -33,7 +33,7 @@ def claim_probes(lesson: Lesson, folder: Path, settings: Settings) -> Iterator[P
 
 
 def _may_be_luck(binding: Binding) -> bool:
-    numbers = {name for name, it in binding.values.items() if all(n.number for n in Stated("", it))}
+    numbers = holes_with_numbers(binding.values)
     return binding.claim.takes("lesson") and not only_restates(binding.claim.function, numbers)
 
 

@@ -11,6 +11,7 @@ from lessoncheck.claims.passages import Passage, passages_of, squeeze
 from lessoncheck.claims.stated import Written
 from lessoncheck.model.finding import Verdict
 from lessoncheck.model.lesson import Code, Lesson, Output, Place, Prose
+from lessoncheck.text.phrases import spoken
 
 
 class Problem(NamedTuple):
@@ -24,8 +25,8 @@ class Problem(NamedTuple):
 class Quote(NamedTuple):
     place: Place
     text: str
-    passage: Passage | None = None  # of a value, with its offset there
-    start: int = 0
+    passage: Passage | None = None
+    start: int = 0  # within that
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,7 @@ def bind_at(claim: Claim, lesson: Lesson, places: Sequence[Sequence[Sighting]]) 
         if not copies:
             return lost(f"The lesson does not have {locator.description}.")
         if len({(squeeze("\0".join(it.words())), repr(it.values)) for it in copies}) > 1:
-            found = (it.passage.place() for it in copies)
-            where = ", ".join(f"cell {it.cell}" if it.cell else f"line {it.line}" for it in found)
+            where = ", ".join(spoken(it.passage.place()) for it in copies)
             return lost(f"The lesson has {locator.description} at {where}; add words to pick one.")
     named: list[int] = []
     for words in (*claim.cells, *(it.cell for it in claim.locators if it.cell)):
@@ -83,7 +83,7 @@ def bind_at(claim: Claim, lesson: Lesson, places: Sequence[Sequence[Sighting]]) 
     passage = sightings[0].passage
     return Binding(
         claim,
-        Quote(passage.place(), passage.text),
+        Quote(passage.place(), passage.text, passage),
         {name: value for sighting in sightings for name, value in sighting.values.items()},
         {key: quote for sighting in sightings for key, quote in _quotes(sighting).items()},
         passage.index,

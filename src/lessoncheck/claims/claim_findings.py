@@ -8,7 +8,7 @@ from lessoncheck.claims.passages import Passage
 from lessoncheck.claims.stated import Stated
 from lessoncheck.model.evidence import Evidence
 from lessoncheck.model.finding import Finding, Replacement
-from lessoncheck.model.lesson import Prose
+from lessoncheck.model.lesson import Output, Prose
 from lessoncheck.text.comparisons import comparison_may_turn
 
 
@@ -69,6 +69,7 @@ def _finding(lesson: str, binding: Binding, evidence: Evidence, rerun: str) -> F
         cell=quote and quote.place.cell,
         line=quote and quote.place.line,
         column=quote.place.column if quote and binding.block is not None else None,
+        in_output=bool(quote and quote.passage and isinstance(quote.passage.block, Output)),
         rule="claim",
         kind="claim",
         claim=claim.id or None,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, takewhile
+from itertools import count
 from typing import NamedTuple
 
 from lessoncheck.claims.passages import Passage, Span, flatten
@@ -12,6 +12,9 @@ from lessoncheck.claims.stated import Written
 HOLE_KINDS = ("number", "numbers", "word", "text")
 _LETTER = r"[^\W_\u0e00-\U0010ffff]"  # of the scripts that put spaces between words
 _TOKEN = re.compile(rf"{_LETTER}+|\S")
+# "3 rows" is not in "13 rows" or "1.3 rows", nor "has 3" in "has 3.5".
+_BAD_START = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d[.,])\d")
+_BAD_END = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)\.\d")
 _WORD = re.compile(r"(?<![\w-])\w+(?:['-]\w+)*")
 _TEXT_START = re.compile(r"\b\w|[^\w\s]")
 _TEXT_END = re.compile(r"[.!?]\s|\n|$")
@@ -69,7 +72,8 @@ class Found(NamedTuple):
 
 class _Piece(NamedTuple):
     what: re.Pattern[str] | Hole
-    floats: bool  # may stand anywhere further on
+    floats: bool  # it opens a stretch, so it may stand anywhere further on
+    closes: bool  # it ends a stretch
 
 
 @dataclass(frozen=True)
@@ -95,25 +99,18 @@ def pattern_of(stretches: Sequence[Stretch], spelling: Spelling, *, quoted: bool
     for stretch in stretches:
         parts = [it for it in stretch if isinstance(it, Hole) or spelling.bare(it).strip()]
         for at, part in enumerate(parts):
-            before, last = parts[at - 1] if at else None, at == len(parts) - 1
-            what = part if isinstance(part, Hole) else _regex(part, spelling, before, last)
-            pieces.append(_Piece(what, floats=before is None))
+            before = parts[at - 1] if at else None
+            what = part if isinstance(part, Hole) else _regex(part, spelling, before)
+            pieces.append(_Piece(what, floats=before is None, closes=at == len(parts) - 1))
     return Pattern(tuple(pieces), spelling.exact, quoted)
 
 
-def _regex(
-    words: str, spelling: Spelling, before: str | Hole | None, last: bool
-) -> re.Pattern[str]:
+def _regex(words: str, spelling: Spelling, before: str | Hole | None) -> re.Pattern[str]:
     tokens = _TOKEN.findall(spelling.bare(words))
     # A number takes its percent sign with it, which the words may have all the same.
     regex = spelling.gap.join("(?:%|(?<=%))" if it == "%" else re.escape(it) for it in tokens)
-    # "3 rows" is not in "13 rows" or "1.3 rows", nor "has 3" in "has 3.5".
     if isinstance(before, Hole):  # a number in maths ends in a dollar sign
         regex = r"\$??" * before.kind.startswith("number") + spelling.gap + regex
-    elif re.match(_LETTER, tokens[0]):
-        regex = rf"(?<!{_LETTER})" + r"(?<!\d[.,])" * tokens[0].isdigit() + regex
-    if last and re.match(_LETTER, tokens[-1]):
-        regex += rf"(?!{_LETTER})" + r"(?!\.\d)" * tokens[-1].isdigit()
     return re.compile(regex, 0 if spelling.exact else re.IGNORECASE)
 
 
@@ -141,16 +138,22 @@ class _Search:
         self.reach = _FURTHEST if pattern.quoted else len(self.text)
 
     def starts(self, what: re.Pattern[str] | Hole, at: int, reach: int) -> Iterator[int]:
+        if isinstance(what, Hole) and what.kind == "text" and not self.quoted:
+            reach = self._past(_SPACE, at) - at  # a later start could find nothing more
         if isinstance(what, Hole) and what.kind.startswith("number"):
             braces = re.finditer(r"\{", self.text) if self.quoted else ()
             starts = sorted([*self.passage.numbers, *(it.start() for it in braces)])
-            return (it for it in starts if at <= it <= at + reach)
-        matches = (_TEXT_START if isinstance(what, Hole) else what).finditer(self.text, at)
-        return takewhile(lambda it: it <= at + reach, (it.start() for it in matches))
+            yield from (it for it in starts if at <= it <= at + reach)
+            return
+        regex, furthest = _TEXT_START if isinstance(what, Hole) else what, at + reach
+        while (match := regex.search(self.text, at)) and at <= match.start() <= furthest:
+            if not _BAD_START.match(self.text, match.start()):
+                yield match.start()
+            at = match.start() + 1
 
     def fits(self, pieces: Sequence[_Piece], start: int) -> Iterator[_Step]:
-        (what, _), *rest = pieces
-        for end, readings in self._steps(what, start, last=not rest):
+        piece, *rest = pieces
+        for end, readings in self._steps(piece, start, last=not rest):
             if not rest:
                 yield end, readings
                 continue
@@ -162,9 +165,11 @@ class _Search:
                     if all(a.value == b.value for a in readings for b in others if a[0] == b[0]):
                         yield stop, (*readings, *others)
 
-    def _steps(self, what: re.Pattern[str] | Hole, at: int, *, last: bool) -> Iterator[_Step]:
-        if not isinstance(what, Hole):
-            yield from ((it.end(), ()) for it in [what.match(self.text, at)] if it)
+    def _steps(self, piece: _Piece, at: int, *, last: bool) -> Iterator[_Step]:
+        if not isinstance(what := piece.what, Hole):
+            match = what.match(self.text, at)
+            if match and not (piece.closes and _BAD_END.match(self.text, match.end())):
+                yield match.end(), ()
             return
         brace = _BRACE.match(self.text, at) if self.quoted else None
         if brace and (own := re.compile(rf"\s*{what.name}\s*\}}").match(self.text, brace.end())):

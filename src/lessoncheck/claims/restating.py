@@ -7,10 +7,11 @@ from collections.abc import Callable, Container, Sequence
 from decimal import Decimal
 from typing import Any
 
-from lessoncheck.source.names import parse_cell
+from lessoncheck.claims.tautologies import sides_of
+from lessoncheck.source.names import called_name, parse_cell
 from lessoncheck.text.numbers import Number
 
-_APPROXIMATE = ("isclose", "allclose", "array_equal")
+_SAME_VALUE = ("approx", "array", "float", "int")  # how the names of such calls end
 
 
 def without_restated(test: str, stated: Sequence[Number], holes: Container[str] = ()) -> str | None:
@@ -31,10 +32,8 @@ def without_restated(test: str, stated: Sequence[Number], holes: Container[str] 
                 return is_own(inner)
             case ast.List(elts=items) | ast.Tuple(elts=items):
                 return any(map(is_own, items))
-            case ast.Call(func=function, args=[inner, *_]):
-                return ast.unparse(function).endswith(
-                    ("approx", "array", "float", "int")
-                ) and is_own(inner)
+            case ast.Call(args=[inner, *_]):
+                return called_name(node).endswith(_SAME_VALUE) and is_own(inner)
             case ast.Constant(value=str(text)):
                 return any(it.text == text for it in stated)
             case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
@@ -45,11 +44,8 @@ def without_restated(test: str, stated: Sequence[Number], holes: Container[str] 
 
     def restates(node: ast.expr) -> bool:
         match node:
-            case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
-                return is_own(left) or is_own(right)
-            case ast.Call(func=function, args=[left, right, *_]):
-                is_near = ast.unparse(function).endswith(_APPROXIMATE)
-                return is_near and (is_own(left) or is_own(right))
+            case ast.Compare(ops=[ast.Eq()]) | ast.Call():
+                return any(map(is_own, sides_of(node)))
             case ast.Compare(
                 left=ast.Call(func=ast.Name(id="abs"), args=[ast.BinOp(op=ast.Sub()) as gap]),
                 ops=[ast.Lt() | ast.LtE()],
@@ -71,12 +67,7 @@ def only_restates(function: Callable[..., Any], holes: Container[str]) -> bool:
         tree = parse_cell(textwrap.dedent(inspect.getsource(function)))
     except (OSError, TypeError):
         return False
-    comparisons = [
-        ast.unparse(node)
-        for node in ast.walk(tree or ast.Pass())
-        if isinstance(node, ast.Compare)
-        or (isinstance(node, ast.Call) and ast.unparse(node.func).endswith(_APPROXIMATE))
-    ]
+    comparisons = [ast.unparse(it) for it in ast.walk(tree or ast.Pass()) if sides_of(it)]
     return bool(comparisons) and not any(without_restated(it, (), holes) for it in comparisons)
 
 

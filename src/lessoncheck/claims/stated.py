@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -58,17 +58,8 @@ class Stated:
     def __iter__(self) -> Iterator["Stated"]:
         if isinstance(self.written, str):
             return iter([self])
-        return (
-            Stated(
-                self.hole,
-                text,
-                at,
-                self.printed,
-                lenient=self.lenient,
-                differences=self.differences,
-            )
-            for at, text in enumerate(self.written)
-        )
+        items = enumerate(self.written)
+        return (replace(self, written=it, position=at, spans_lines=False) for at, it in items)
 
     def __eq__(self, computed: object) -> bool:
         items, values = list(self), as_values(computed)
@@ -109,6 +100,10 @@ class Stated:
         written = Stated("", text, printed=True)
         vanishes = written.number and not written.number.value and abs(value) > _RESIDUAL
         return self.beside(value) if vanishes or (self.printed and written != value) else text
+
+
+def holes_with_numbers(values: Mapping[str, Written]) -> set[str]:
+    return {name for name, it in values.items() if all(item.number for item in Stated(name, it))}
 
 
 def as_values(computed: Any) -> list[Any]:

@@ -132,6 +132,13 @@ def _are_one(left: ast.expr, right: ast.expr) -> bool:
     return set(map(called_name, calls_in(left))) <= _STEADY and ast.dump(left) == ast.dump(right)
 
 
+def sides_of(node: ast.AST) -> list[ast.expr]:
+    """What it compares, if it is a comparison or a call such as `isclose`."""
+    if isinstance(node, ast.Compare):
+        return [node.left, *node.comparators]
+    return node.args[:2] if isinstance(node, ast.Call) and called_name(node) in CLOSE else []
+
+
 def free_names(node: ast.AST) -> set[str]:
     """The names that it reads, less those of its own comprehensions and functions."""
     inner = (it for it in ast.walk(node) if isinstance(it, ast.comprehension | ast.NamedExpr))

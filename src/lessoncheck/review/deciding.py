@@ -18,8 +18,6 @@ from lessoncheck.report.terminal import count
 from lessoncheck.review.reply import Reply
 from lessoncheck.rules.drafted import drafted_findings
 
-_FAULTS = ("error", "wrong", "suspect", "conditional")
-
 
 @dataclass(frozen=True)
 class Decided:
@@ -63,7 +61,7 @@ def _sorted_out(review: Review, settings: Settings) -> Decided:
     reported = {it.claim: it for it in review.findings if it.drafted}
     if not (review.lesson and review.run and reported):
         return Decided(review)
-    faults = [it for it in review.findings if not it.drafted and it.verdict in _FAULTS]
+    faults = [it for it in review.findings if not it.drafted and it.is_problem]
     verdicts, undecided, dropped = [], [], set()
     # As the rule gave them: before `ignore` or chance had a say.
     for draft, own in drafted_findings(Case(review.lesson, review.run, settings)):

@@ -97,7 +97,7 @@ def _sections(lesson: Lesson, run: Run, findings: Sequence[Finding], brief: Brie
     """Each block under a line that gives its place, then what is known about it."""
     reported: dict[tuple[int | None, bool, int | None], list[Finding]] = {}
     for finding in findings:
-        if finding.verdict not in ("holds", "unchecked") and not finding.drafted:
+        if finding.is_problem and not finding.drafted:
             place = finding.cell, finding.in_notebook_output, finding.line
             reported.setdefault(place, []).append(finding)
     known: dict[str, str] = {}

@@ -15,7 +15,7 @@ from lessoncheck.claims.drafts.vetting import out_of_bounds
 from lessoncheck.claims.ownership import claims_files
 from lessoncheck.claims.restating import without_restated
 from lessoncheck.claims.rewording import bindings_in
-from lessoncheck.claims.stated import Stated
+from lessoncheck.claims.stated import Stated, holes_with_numbers
 from lessoncheck.model.check import Check
 from lessoncheck.model.finding import Finding, Reads, Verdict
 from lessoncheck.model.lesson import Lesson, Output
@@ -70,10 +70,8 @@ def _for_another_seed(draft: Draft) -> Draft | None:
     """What is left of its test without the numbers of one run, which another seed must change."""
     if draft.problem or not (draft.placed and draft.check.test):
         return None
-    values = draft.placed.values.items()
-    holes = {name for name, it in values if all(item.number for item in Stated("", it))}
     numbers = find_numbers(draft.placed.passage, words=True)
-    rest = without_restated(draft.check.test, numbers, holes)
+    rest = without_restated(draft.check.test, numbers, holes_with_numbers(draft.placed.values))
     return replace(draft, rest=rest) if rest else None
 
 

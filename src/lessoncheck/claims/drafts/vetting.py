@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lessoncheck.claims.tautologies import BUILT_IN, CLOSE, essence, free_names
-from lessoncheck.source.names import called_name, names_of
+from lessoncheck.claims.tautologies import BUILT_IN, essence, free_names, sides_of
+from lessoncheck.source.names import names_of
 
 # The sandbox would leave these nothing to find, and a test of nothing could still be true.
 _OUT_OF_BOUNDS = frozenset(
@@ -96,7 +96,7 @@ class Form:
     def has_evidence(self) -> bool:
         """Whether its outcome is more than the model's word, as that of `n == 4` is."""
         idle = BUILT_IN - {*self.holes}
-        compared = [free_names(ast.Tuple(it)) - idle for it in map(_sides, self.nodes) if it]
+        compared = [free_names(ast.Tuple(it)) - idle for it in map(sides_of, self.nodes) if it]
         uses = [it.id for it in self.nodes if isinstance(it, ast.Name)]
         if any({hole} in compared and uses.count(hole) == 1 for hole in self.holes):
             return False
@@ -118,13 +118,6 @@ class Form:
     @property
     def catches(self) -> bool:
         return any(isinstance(it, ast.Try | ast.TryStar | ast.With) for it in self.nodes)
-
-
-def _sides(node: ast.AST) -> list[ast.expr]:
-    """What it compares, if it is a comparison or a call such as `isclose`."""
-    if isinstance(node, ast.Compare):
-        return [node.left, *node.comparators]
-    return node.args[:2] if isinstance(node, ast.Call) and called_name(node) in CLOSE else []
 
 
 def out_of_bounds(*trees: ast.AST) -> Iterator[str]:
