@@ -35,6 +35,8 @@ LONG = "[0, 1, 2, 3, 4, 5, ...] of shape (100,)"
         ("isinstance(df, dict)", False, "df = a table of 2 rows with columns ['x', 'y']"),
         ("(tree > 1) | (forest > 1)", False, "tree = 0.95, forest = 0.91"),
         ("df.empty", False, "df.empty = False"),
+        ("all(i < x for i, x in enumerate(xs)) and tree > 0", True, "tree = 0.95"),
+        ("object() in xs", False, "object() = <object object>, xs = [1, 2, 3]"),
     ],
 )
 def test_the_values_compared_are_shown(test, truth, values):
@@ -69,9 +71,10 @@ def test_a_test_that_cannot_fail_is_constant(test):
     [
         *["tree > 1", "tree > 0 or missing", "ys.pop() == ys.pop()", "tree < np.inf", "max > 0"],
         *["np.pi < 3 or tree > 0", "np.pi > 3", "abs(100 * tree - 50) > 1", "len(xs) > 0"],
+        *["np.pi < 3 and tree > 0", "abs(tree) >= 0"],
         " or ".join(f"tree == {it}" for it in range(12)),
         " and ".join(f"tree > {it}" for it in range(12)),
     ],
 )
 def test_a_test_that_reads_the_lesson_or_only_a_library_is_not_constant(test):
-    assert not answer_test(NAMES | {"ys": [1, 1], "max": 3}, test)["constant"]
+    assert not answer_test(NAMES | {"ys": [1, 1], "max": 3, "abs": lambda x: x}, test)["constant"]

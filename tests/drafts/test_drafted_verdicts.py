@@ -344,6 +344,17 @@ def test_a_comparison_that_is_luck_is_suspect_under_other_seeds(project):
     assert verdicts(found) == {"number": "holds", "order": "suspect"}
 
 
+def test_a_quoted_output_of_a_notebook_is_not_taken_for_its_source(project):
+    cell = {"cell_type": "code", "metadata": {}, "execution_count": 1}
+    cell["source"] = "print('3', 'groups')"
+    cell["outputs"] = [{"output_type": "stream", "name": "stdout", "text": "3 groups\n"}]
+    notebook = {"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+    project.write("a.ipynb", json.dumps(notebook))
+    _, said = review(project, {"it": ("3 groups", None, "2 groups")}, lesson="a.ipynb")
+    assert "3 groups" in said
+    assert "print(" not in said
+
+
 def test_ignore_silences_a_drafted_finding(project):
     project.page(("k = 2",), "There are 3 groups. <!-- lessoncheck: ignore claim -->")
     found, _ = review(project, {"it": ("are {n} groups", "n == k", "are 2 groups")})

@@ -1,9 +1,10 @@
 """Evaluate a test, which is a Python expression, to its truth and the values that it compared."""
 
 import ast
+import re
 import reprlib
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from numbers import Integral, Real
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ def evaluate_test(
     seen: dict[str, Any] = {}
 
     def note(index: int, value: Any) -> Any:
-        if not (callable(value) and hasattr(value, "__name__")):
+        if not (isinstance(value, Iterator) or (callable(value) and hasattr(value, "__name__"))):
             # Anything but a number is described now, since a later part may change it.
             seen[labels[index]] = value if _is_fraction(value) else abridged(value)
         return value
@@ -155,7 +156,7 @@ class _Abridger(reprlib.Repr):
             columns = self.repr1(list(x.columns), level)
             return f"a table of {x.shape[0]} rows with columns {columns}"
         if isinstance(x, type) or not (hasattr(x, "tolist") and hasattr(x, "shape")):
-            return super().repr1(x, level)
+            return re.sub(r" at 0x\w+>", ">", super().repr1(x, level))  # which differs on every run
         if not x.shape:
             return self.repr1(x.tolist(), level)
         start = x.iloc if hasattr(x, "iloc") else x

@@ -12,7 +12,8 @@ from typing import Any
 
 from lessoncheck.source.names import called_name, calls_in, names_of
 
-BUILT_IN = vars(builtins).keys() - {"open", "input", "globals", "locals"}  # these read something
+_REACH_OUT = {"open", "input", "globals", "locals", "vars", "dir", "eval", "exec", "breakpoint"}
+BUILT_IN = vars(builtins).keys() - _REACH_OUT  # those that know only what they are given
 CLOSE = ("isclose", "allclose", "array_equal")
 _MOST_PARTS = 10  # each may double the cases to try
 _OPPOSITES = {ast.NotEq: ast.Eq, ast.NotIn: ast.In, ast.IsNot: ast.Is, ast.GtE: ast.Lt}
@@ -25,10 +26,10 @@ def is_constant(test: ast.expr, truth: bool, names: Mapping[str, Any], libraries
     """Whether a test that came out as `truth` would do so whatever the lesson's values were.
 
     Parts that read only `libraries` are evaluated, and the others are tried as true and as false.
-    A test of libraries alone is a fair one, since it does not pass for a test of the lesson.
+    A library may refute a statement, or bear it out in a test that names nothing of the lesson.
     """
     fixed = BUILT_IN - names.keys()
-    if not free_names(test) <= fixed | libraries:
+    if truth and not free_names(test) <= fixed | libraries:
         fixed |= libraries
     reduced = essence(test)
 
@@ -77,11 +78,14 @@ def _range(node: ast.expr, known: _Known) -> tuple[float, float]:
     if isinstance(value := known(node), Real) and math.isfinite(value):
         return float(value), float(value)
     match node:
-        case ast.Call(ast.Name("len" | "abs")) | ast.BinOp(_, ast.Pow(), ast.Constant(2)):
+        case ast.BinOp(_, ast.Pow(), ast.Constant(2)):
             return 0, math.inf
-        case ast.Call(ast.Name("min" | "max" as name), [_, _, *_] as parts, []):
-            lows, highs = zip(*(_range(it, known) for it in parts), strict=True)
-            return (min(lows), min(highs)) if name == "min" else (max(lows), max(highs))
+        # Asked by value, since the lesson may have its own function of that name.
+        case ast.Call(ast.Name() as function) if known(function) in (len, abs):
+            return 0, math.inf
+        case ast.Call(ast.Name() as function, [_, _, *_], []) if known(function) in (min, max):
+            lows, highs = zip(*(_range(it, known) for it in node.args), strict=True)
+            return known(function)(lows), known(function)(highs)
     return -math.inf, math.inf
 
 
