@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 Format = Literal["notebook", "markdown", "percent", "rest", "plain"]
+Role = Literal["text", "formula", "label", "image"]
 Stage = Literal["setup", "test", "cleanup"]
 
 
@@ -55,7 +56,7 @@ class Prose(Located):
 
     heading: bool = False
     underline: str = ""  # the character of the rule under a heading, which sets its level
-    role: Literal["text", "formula", "label", "image"] = "text"  # as the markup around it says
+    role: Role = "text"  # as the markup around it says
 
 
 @dataclass(frozen=True, kw_only=True)

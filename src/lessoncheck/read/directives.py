@@ -16,7 +16,7 @@ from lessoncheck.read.markers import Marks, flag_marks, option_marks
 from lessoncheck.read.pasted.line_shapes import is_output_label
 from lessoncheck.read.sessions import is_session
 from lessoncheck.read.sites import load_yaml
-from lessoncheck.read.table_syntax import csv_table, list_table
+from lessoncheck.read.table_syntax import csv_rows, list_rows
 
 OPTION = re.compile(r"[ \t]*+:([\w -]++):(?:[ \t]++(.*)|$)")
 
@@ -33,7 +33,8 @@ _FOREIGN = {"mermaid", "graphviz", "tikz", "uml", "raw-cell"}
 _NO_TEXT = {"toctree", "tableofcontents", "contents", "index", "raw", "meta", "bibliography"}
 _ADMONITIONS = {"note", "tip", "hint", "warning", "caution", "important", "attention", "seealso"}
 _NAMES_A_THING = {"only", "currentmodule", "module", "rst-class", "role"}
-VERBATIM = _LISTINGS | _CELLS | {*_STAGES} | _OUTPUTS | _FOREIGN | {"list-table", "csv-table"}
+_TABLES = {"list-table": list_rows, "csv-table": csv_rows}
+VERBATIM = {*_LISTINGS, *_CELLS, *_STAGES, *_OUTPUTS, *_FOREIGN, *_TABLES}
 
 
 class Directive(NamedTuple):
@@ -112,9 +113,8 @@ def add_directive(draft: Draft, directive: Directive, read: Callable[[Lines, Dra
             body = [argument, *body] if runs_on else body
         elif name not in _NAMES_A_THING:
             draft.add_prose([argument], "image" if name in ("image", "figure") else "label")
-        if name in ("list-table", "csv-table") and trimmed(body):
-            table = list_table if name == "list-table" else csv_table
-            draft.add_table(table(dedented(trimmed(body)), draft.cell))
+        if name in _TABLES:
+            draft.add_table(dedented(trimmed(body)), _TABLES[name])
         else:
             read(body, draft)
 

@@ -5,16 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from lessoncheck.model.errors import UnreadableLessonError
-from lessoncheck.model.lesson import Block, Code, Located, Output, Prose, Table
-from lessoncheck.read.lines import Line, Lines, Position, position, trimmed
+from lessoncheck.model.lesson import Block, Code, Located, Output, Prose, Role, Table
+from lessoncheck.read.lines import Line, Lines, Position, joined, position, trimmed
 from lessoncheck.read.markers import Marks
 from lessoncheck.read.sites import Site, sites_of
+from lessoncheck.read.table_syntax import Syntax
 from lessoncheck.source.expected_prints import Printing
-
-Role = Literal["text", "formula", "label", "image"]
 
 MAX_NESTING = 40  # real lessons reach about 5; each level reads its lines once more
 
@@ -67,9 +66,9 @@ class Draft:
     def add_heading(self, line: Line, underline: str = "") -> None:
         self.blocks.append(Prose(**position([line], self.cell), heading=True, underline=underline))
 
-    def add_table(self, table: Table) -> None:
-        if table.rows:
-            self.blocks.append(table)
+    def add_table(self, lines: Lines, syntax: Syntax) -> None:
+        if rows := tuple(tuple(row) for row in syntax(joined(lines)) if row):
+            self.blocks.append(Table(**position(lines, self.cell), rows=rows))
 
     def add_code(self, lines: Lines, marks: Marks, language: str = "python") -> int:
         if self.off and not marks.get("skip"):

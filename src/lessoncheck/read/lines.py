@@ -1,7 +1,7 @@
 """Source lines that remember where they came from while their prefixes are peeled off."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypedDict
 
 LINE_END = re.compile(r"\r\n|\r|\n")  # `str.splitlines` would also cut at form feeds and U+2028
@@ -24,15 +24,14 @@ class Line(NamedTuple):
         return len(lead.expandtabs(TAB_STOP))
 
     def drop(self, count: int) -> "Line":
-        count = min(count, len(self.text))
-        return Line(self.number, self.margin + count, self.text[count:])
+        return self.becoming(self.text[count:])
 
     def becoming(self, text: str) -> "Line":
-        """The line without a mark behind its indentation. The rest keeps its columns."""
+        """The line without some of its opening. The rest keeps its columns."""
         return Line(self.number, self.margin + len(self.text) - len(text), text)
 
     def unindented(self) -> "Line":
-        return self.drop(len(self.text) - len(self.text.lstrip(" \t")))
+        return self.becoming(self.text.lstrip(" \t"))
 
     def outdent(self, columns: int) -> "Line":
         count = width = 0
@@ -78,17 +77,17 @@ def dedented(lines: Lines) -> list[Line]:
     return [line.outdent(columns) for line in lines]
 
 
+def first_where(lines: Lines, start: int, test: Callable[[str], object]) -> int:
+    """The first line from `start` on whose text passes a test, or the end."""
+    return next((at for at in range(start, len(lines)) if test(lines[at].text)), len(lines))
+
+
 def next_filled(lines: Lines, index: int) -> int:
-    """The first line from `index` on that is not blank, or the end."""
-    while index < len(lines) and lines[index].blank:
-        index += 1
-    return index
+    return first_where(lines, index, str.strip)
 
 
 def paragraph_end(lines: Lines, index: int) -> int:
-    while index < len(lines) and not lines[index].blank:
-        index += 1
-    return index
+    return first_where(lines, index, lambda text: not text.strip())
 
 
 def indented_end(lines: Lines, index: int, indent: int) -> int:

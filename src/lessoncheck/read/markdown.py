@@ -13,9 +13,10 @@ from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, 
 from lessoncheck.read.listings import Label, add_listing, language_of, names_output
 from lessoncheck.read.markers import Marks
 from lessoncheck.read.metadata import after_front_matter, apply_project
-from lessoncheck.read.paragraphs import add_paragraphs, html_table_end
+from lessoncheck.read.paragraphs import add_paragraphs
 from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.sessions import session_end
+from lessoncheck.read.table_syntax import html_table_end
 from lessoncheck.source.names import parse_cell
 
 _ENGINES = r"(?:python|pyodide(?:-python)?|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"

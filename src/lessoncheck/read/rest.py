@@ -8,17 +8,12 @@ import re
 from lessoncheck.read.comments import obey
 from lessoncheck.read.directives import add_directive, directive_of
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import (
-    Lines,
-    dedented,
-    indented_end,
-    next_filled,
-    split_lines,
-)
+from lessoncheck.read.lines import Lines, dedented, indented_end, next_filled, split_lines
 from lessoncheck.read.listings import Label, add_listing
 from lessoncheck.read.markers import Marks
-from lessoncheck.read.paragraphs import add_paragraphs, add_table
+from lessoncheck.read.paragraphs import add_paragraphs
 from lessoncheck.read.sessions import add_sessions_in, is_prompt, session_end
+from lessoncheck.read.table_syntax import table_at
 
 _EXPLICIT = re.compile(r"\.\.(?:\s++|$)")
 _DIRECTIVE = re.compile(r"([\w:+.-]+?) ?::(?=\s|$)")
@@ -35,20 +30,18 @@ def read_rest(lines: Lines, draft: Draft) -> None:
         while (index := next_filled(lines, index)) < len(lines):
             text = lines[index].text.lstrip(" \t")
             if _EXPLICIT.match(text):
-                index = _add_explicit(draft, lines, index)
+                end = _add_explicit(draft, lines, index)
             elif text.startswith(">>>") and is_prompt(text):
-                end = _same_depth_end(lines, index, session_end(lines, index))
+                session = lines[index : session_end(lines, index)]
+                end = index + indented_end(session, 0, session[0].indent - 1)
                 marks = Marks() if draft.has_cells else Marks(groups=("default",))
                 add_listing(draft, lines[index:end], Label("python", marks=marks))
-                index = end
+            elif table := table_at(lines, index):
+                end, syntax = table
+                draft.add_table(lines[index:end], syntax)
             else:
-                index = add_table(draft, lines, index) or _add_paragraph(draft, lines, index)
-
-
-def _same_depth_end(lines: Lines, start: int, end: int) -> int:
-    depth = lines[start].indent
-    shallower = (at for at in range(start, end) if not lines[at].blank and lines[at].indent < depth)
-    return next(shallower, end)
+                end = _add_paragraph(draft, lines, index)
+            index = end
 
 
 def _add_paragraph(draft: Draft, lines: Lines, start: int) -> int:
