@@ -1,14 +1,16 @@
 """Apply corrections to a lesson's file, and change no other byte of it."""
 
+import difflib
 import hashlib
+import json
 import os
+import re
 import stat
 from collections.abc import Sequence
+from pathlib import Path
 
 from lessoncheck.edit.notebook_edits import notebook_splices
-from lessoncheck.edit.page_edits import page_splices
-from lessoncheck.edit.patch import unified_patch
-from lessoncheck.edit.splice import EditRefusedError, spliced
+from lessoncheck.edit.page_edits import EditRefusedError, page_splices, spliced
 from lessoncheck.edit.verify import check_edits, check_result
 from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.model.finding import Edit
@@ -17,6 +19,8 @@ from lessoncheck.read.decoding import read_bytes
 from lessoncheck.stores.atomic import replace_file
 
 __all__ = ["EditRefusedError", "diff", "edited", "write"]
+
+_LINE = re.compile(r"[^\n]*+\n|[^\n]++")  # in a patch, a carriage return is just a character
 
 
 def edited(lesson: Lesson, edits: Sequence[Edit]) -> bytes:
@@ -33,9 +37,20 @@ def edited(lesson: Lesson, edits: Sequence[Edit]) -> bytes:
 
 def diff(lesson: Lesson, edits: Sequence[Edit]) -> str:
     """The edits as a patch for `git apply` or `patch -p1`, run in the working directory."""
-    return unified_patch(
-        lesson.path, _unchanged_bytes(lesson).decode(), edited(lesson, edits).decode()
-    )
+    old, new = _unchanged_bytes(lesson).decode(), edited(lesson, edits).decode()
+    headers = _header("a", lesson.path), _header("b", lesson.path)
+    lines = difflib.unified_diff(_LINE.findall(old), _LINE.findall(new), *headers)
+    unended = "\n\\ No newline at end of file\n"
+    return "".join(line if line.endswith("\n") else line + unended for line in lines)
+
+
+def _header(side: str, path: Path) -> str:
+    """Neither tool follows a link or takes an absolute path, so name the file from here."""
+    real, here = Path(os.path.realpath(path)), Path.cwd()
+    name = (side / real.relative_to(here if real.is_relative_to(here) else real.anchor)).as_posix()
+    if re.search(r'["\\\t\n]', name):
+        return json.dumps(name, ensure_ascii=False)  # spells these four as C does
+    return f"{name}\t" if " " in name else name
 
 
 def write(lesson: Lesson, edits: Sequence[Edit]) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from lessoncheck.edit.splice import Span, Splice
+from lessoncheck.edit.page_edits import Span, Splice
 
 _DECODER = json.JSONDecoder()
-_BETWEEN = re.compile(r"[\s,:]*+")
+_PAST_SEPARATORS = re.compile(r"[^\s,:]")
 _CHARACTER = re.compile(r"(?i:\\ud[89ab]..\\ud[c-f]..)|\\u....|\\.|.", re.DOTALL)
 
 
@@ -28,8 +28,7 @@ def children(text: str, start: int) -> dict[str | int, Span]:
 
 
 def _past_separators(text: str, at: int) -> int:
-    between = _BETWEEN.match(text, at)
-    return between.end() if between else at
+    return next(_PAST_SEPARATORS.finditer(text, at)).start()
 
 
 def characters(text: str, span: Span) -> list[Span]:

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lessoncheck.edit.json_spans import Style, changes, characters, children, style_of
-from lessoncheck.edit.page_edits import page_splices
-from lessoncheck.edit.splice import EditRefusedError, Span, Splice, spliced
+from lessoncheck.edit.page_edits import EditRefusedError, Span, Splice, page_splices, spliced
 from lessoncheck.model.finding import Edit, NewOutput, Replacement
 from lessoncheck.model.lesson import Emission, Lesson, Output
 from lessoncheck.read.notebook import emission_of
@@ -18,19 +17,16 @@ _OUTPUT_TYPES = {"result": "execute_result", "display": "display_data"}
 def notebook_splices(lesson: Lesson, text: str, edits: Sequence[Edit]) -> Iterator[Splice]:
     style = style_of(text)
     if "cells" not in (top := children(text, text.index("{"))):
-        raise EditRefusedError(
-            "the notebook is in an old format; open and save it in Jupyter first"
-        )
-    cells = children(text, top["cells"][0])
+        raise EditRefusedError("the notebook is in an old format; save it in Jupyter first")
+    cells = dict(enumerate(children(text, top["cells"][0]).values(), 1))
     by_cell: dict[int | None, list[Edit]] = defaultdict(list)
     for edit in edits:
         cell = edit.place.cell if isinstance(edit, Replacement) else lesson.blocks[edit.block].cell
         by_cell[cell].append(edit)
     for cell, own in by_cell.items():
-        if cell is None or cell - 1 not in cells:
+        if cell not in cells:
             raise EditRefusedError(f"a correction names cell {cell}, which the notebook lacks")
-        span = cells[cell - 1]
-        members, value = children(text, span[0]), json.loads(text[slice(*span)])
+        members, value = children(text, cells[cell][0]), json.loads(text[slice(*cells[cell])])
         stored = [edit for edit in own if _is_of_stored_output(lesson, edit)]
         if in_source := [edit for edit in own if not _is_of_stored_output(lesson, edit)]:
             yield from _source_splices(lesson, text, members["source"], in_source, style)

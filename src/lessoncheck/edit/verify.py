@@ -4,8 +4,7 @@ import os
 import textwrap
 from collections.abc import Sequence
 
-from lessoncheck.edit.page_edits import output_lines
-from lessoncheck.edit.splice import EditRefusedError
+from lessoncheck.edit.page_edits import EditRefusedError, output_lines
 from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.model.finding import Edit, NewOutput
 from lessoncheck.model.lesson import Block, Code, Lesson, Output, Table

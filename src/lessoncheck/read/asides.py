@@ -15,33 +15,32 @@ from pathlib import Path
 from lessoncheck.model.lesson import Code
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.markers import Marks
-from lessoncheck.source.names import names_in, parse_cell
+from lessoncheck.source.names import assigned_in, names_in, parse_cell
 
 _BUILTINS = {*dir(builtins), "display"}
 _IMPORTED = re.compile(r"^[ \t]*+(?:import|from) ++(\w++)", re.MULTILINE)
 
 
-def skip_unsafe_asides(draft: Draft) -> None:
-    if not draft.asides:
-        return
-    cells = {
-        index: block.source
-        for index, block in enumerate(draft.blocks)
-        if isinstance(block, Code) and block.skip is None
-    }
+def skip_unsafe_listings(draft: Draft) -> None:
+    if draft.asides:
+        _skip_unsafe_asides(draft, _running(draft))
+    if draft.has_tests:
+        _protect_tests(draft, _running(draft))
+
+
+def _running(draft: Draft) -> dict[int, Code]:
+    return {at: it for at, it in enumerate(draft.blocks) if isinstance(it, Code) and not it.skip}
+
+
+def _skip_unsafe_asides(draft: Draft, cells: dict[int, Code]) -> None:
     starts = {aside.start: aside for aside in draft.asides}
-    aside_indices = {index for aside in draft.asides for index in aside}
-    last_read = {
-        name: index
-        for index, source in cells.items()
-        if index not in aside_indices
-        for name in names_in(source).read
-    }
+    real = sorted(cells.keys() - {index for aside in draft.asides for index in aside})
+    last_read = {name: index for index in real for name in names_in(cells[index].source).read}
     defined: set[str] = set()
     modules: set[str] = set()
     for index in range(len(draft.blocks)):
         if members := [member for member in starts.get(index, ()) if member in cells]:
-            sources = [cells[member] for member in members]
+            sources = [cells[member].source for member in members]
             reason = _gap(sources, defined, draft.path)
             for name in _touched(sources, modules):
                 if name in defined and last_read.get(name, -1) > index:
@@ -50,13 +49,12 @@ def skip_unsafe_asides(draft: Draft) -> None:
                 draft.mark(member, Marks(skip=f"an illustration: {reason}"))
                 del cells[member]
         if index in cells:
-            defined |= names_in(cells[index]).bound
-            modules |= _imported(cells[index])
+            defined |= names_in(cells[index].source).bound
+            modules |= _imported(cells[index].source)
 
 
-def protect_tests(draft: Draft) -> None:
+def _protect_tests(draft: Draft, cells: dict[int, Code]) -> None:
     """Sphinx runs no plain listing, so none may change what its tests go on to use."""
-    cells = {at: it for at, it in enumerate(draft.blocks) if isinstance(it, Code) and not it.skip}
     tests = {at: names_in(code.source) for at, code in cells.items() if code.groups}
     bound = {name for names in tests.values() for name in names.bound}
     last_read = {name: at for at, names in tests.items() for name in names.read & bound}
@@ -77,17 +75,11 @@ def missing_module(names: Iterable[str]) -> str | None:
 
 def free_names(source: str) -> set[str]:
     """The names that code reads without binding them anywhere, in any scope."""
-    free = names_in(source).read - names_in(source).bound - _BUILTINS
-    for node in ast.walk(parse_cell(source) or ast.Pass()):
-        match node:
-            case (
-                ast.arg(arg=name)
-                | ast.Name(id=name, ctx=ast.Store())
-                | ast.FunctionDef(name=name)
-                | ast.ExceptHandler(name=str(name))
-            ) if name in free:
-                free -= {name}
-    return set(free)
+    nodes = list(ast.walk(parse_cell(source) or ast.Pass()))
+    parameters = {it.arg for it in nodes if isinstance(it, ast.arg)}
+    inner = {it.name for it in nodes if isinstance(it, ast.FunctionDef | ast.ExceptHandler)}
+    names = names_in(source)
+    return set(names.read).difference(names.bound, assigned_in(nodes), parameters, inner, _BUILTINS)
 
 
 def _gap(sources: list[str], defined: set[str], path: Path) -> str | None:

@@ -7,11 +7,11 @@ from itertools import dropwhile
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON
 from lessoncheck.read.lines import Line, Lines, joined, trimmed
-from lessoncheck.read.markers import OPTION_COMMENT, Marks, comment_marks, language_marks
+from lessoncheck.read.markers import OPTION_COMMENT, Marks, comment_marks
 from lessoncheck.read.pasted.code_in_text import scan
 from lessoncheck.read.pasted.line_shapes import is_literal
 from lessoncheck.source.installs import is_install, opens_with_install
-from lessoncheck.source.names import parse_cell
+from lessoncheck.source.names import top_level
 
 _OUTPUT_COMMENT = re.compile(r"\s*#(?:>| ?=>| ?(?:output|out|prints):)[ \t]?", re.IGNORECASE)
 _COMMENT = re.compile(r"\s*#>? ?")
@@ -23,16 +23,16 @@ def add_cell(draft: Draft, lines: Lines, marks: Marks, language: str = "python")
     if not (lines := trimmed(lines)):
         return
     if language != "python":
-        draft.add_code(lines, language_marks(language), language)
+        reason = "not code" if language == "text" else f"not Python ({language})"
+        draft.add_code(lines, Marks(skip=reason), language)
         return
     marks = draft.take_marks() | marks | comment_marks(joined(lines), doctest=draft.cell is None)
     code = list(dropwhile(lambda line: line.blank or OPTION_COMMENT.match(line.text), lines))
     if code and code[0].text.startswith("%%") and (draft.is_quarto or draft.cell is None):
         lines = code  # a cell magic must come first, so Quarto takes its options away
     is_foreign = _OTHER_LANGUAGE.match(marks.get("stands_for", lines[0].text))
-    draft.awaiting_output = draft.add_code(
-        lines, marks if is_foreign else marks | _install_marks(lines)
-    )
+    marks |= Marks() if is_foreign else _install_marks(lines)
+    draft.awaiting_output = draft.add_code(lines, marks)
 
 
 def _install_marks(lines: Lines) -> Marks:
@@ -57,8 +57,7 @@ def _install_marks(lines: Lines) -> Marks:
 def add_commented_cell(draft: Draft, lines: Lines, marks: Marks) -> None:
     """A cell that may show its output in comments. It is cut around each such statement."""
     lines = trimmed(lines)
-    shown = _commented_outputs(lines)
-    if not shown:
+    if not (shown := _commented_outputs(lines)):
         add_cell(draft, lines, marks)
         return
     marks = draft.take_marks() | marks | comment_marks(joined(lines))
@@ -78,9 +77,8 @@ def _commented_outputs(lines: Lines) -> list[tuple[int, int, Lines]]:
     source = joined(lines)
     if not any(_OUTPUT_COMMENT.match(source, mark.start()) for mark in re.finditer("#", source)):
         return []
-    tree = parse_cell(source)
     found = []
-    for statement in tree.body if tree else ():
+    for statement in top_level(source):
         start, end = statement.lineno - 1, statement.end_lineno or statement.lineno
         shows = isinstance(statement, ast.Expr) or "print(" in joined(lines[start:end])
         defines = isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)

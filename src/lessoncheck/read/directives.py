@@ -2,15 +2,14 @@
 
 import platform
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from lessoncheck.model.lesson import Stage
 from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.comments import requirement_marks
-from lessoncheck.read.draft import Draft
+from lessoncheck.read.draft import Draft, Reader
 from lessoncheck.read.includes import add_file
-from lessoncheck.read.lines import Line, Lines, dedented, joined, next_filled, trimmed
+from lessoncheck.read.lines import Line, Lines, dedented, first_where, joined, next_filled, trimmed
 from lessoncheck.read.listings import Label, add_listing, language_of
 from lessoncheck.read.markers import Marks, flag_marks, option_marks
 from lessoncheck.read.pasted.line_shapes import is_output_label
@@ -44,38 +43,33 @@ class Directive(NamedTuple):
     body: Lines
 
 
-def directive_of(name: str, argument: Line, body: Lines) -> Directive:
+def _parsed(name: str, argument: Line, body: Lines) -> Directive:
     """Options open the body, as `:key: value` lines or as YAML between dashes."""
     options: dict[str, object] = {}
     index = 0
     if body and body[0].text.strip() == "---":
-        ends = (at for at in range(1, len(body)) if body[at].text.strip() == "---")
-        index = next(ends, -1) + 1
-        options |= load_yaml(joined(body[1 : max(index - 1, 0)]))
+        end = first_where(body, 1, lambda text: text.strip() == "---")
+        if end < len(body):
+            options, index = dict(load_yaml(joined(body[1:end]))), end + 1
+    header: list[Line] = []
     while index < len(body) and (option := OPTION.match(body[index].text)):
         key, value, depth = option[1].lower(), option[2] or "", body[index].indent
+        if (name, key) == ("csv-table", "header") and value:  # a row of the table
+            header = [body[index].drop(option.start(2))]
         index += 1
         wraps = value or key in ("caption", "options", "skipif")
         while wraps and index < len(body) and not body[index].blank and body[index].indent > depth:
             value, index = f"{value} {body[index].text.strip()}", index + 1
         options[key] = value.strip()
-    header = _csv_header(body[:index]) if name.lower() == "csv-table" else []
+    if header:  # the options under it are as good as blank lines
+        header += [it.becoming("") for it in body[:index] if it.number > header[0].number]
     content = [*header, *body[index:]] if header else body[next_filled(body, index) :]
-    return Directive(name.lower(), argument.unindented(), options, content)
+    return Directive(name, argument.unindented(), options, content)
 
 
-def _csv_header(options: Lines) -> list[Line]:
-    """The header is a row of the table, and the options under it are as good as blank lines."""
-    for index, line in enumerate(options):
-        if (option := OPTION.match(line.text)) and option[1].lower() == "header" and option[2]:
-            below = (other.drop(len(other.text)) for other in options[index + 1 :])
-            return [line.drop(option.start(2)), *below]
-    return []
-
-
-def add_directive(draft: Draft, directive: Directive, read: Callable[[Lines, Draft], None]) -> None:
+def add_directive(draft: Draft, name: str, argument: Line, body: Lines, read: Reader) -> None:
     """`read` reads the text of an admonition or any other container."""
-    name, argument, options, body = directive
+    name, argument, options, body = directive = _parsed(name.lower(), argument, body)
     flags = [key for key, value in options.items() if value == "" or key == "raises"]
     marks = flag_marks(flags) | option_marks(options)
     language = argument.text.strip().partition(" ")[0]
@@ -161,15 +155,12 @@ def _is_for_this_python(versions: str) -> bool:
         return True  # Sphinx warns, and runs the test
 
 
-def _add_doctestplus(
-    draft: Draft, directive: Directive, read: Callable[[Lines, Draft], None]
-) -> None:
+def _add_doctestplus(draft: Draft, directive: Directive, read: Reader) -> None:
     if directive.name.startswith("doctest-requires"):
         marks = requirement_marks(directive.argument.text)
     else:
         marks = Marks(skip=f"marked {directive.name}")
-    outer = draft.region
-    draft.region = outer | marks
+    outer, draft.region = draft.region, draft.region | marks
     read(directive.body, draft)
     if not directive.name.endswith("-all"):
         draft.region = outer

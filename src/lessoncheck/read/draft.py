@@ -1,6 +1,6 @@
 """The blocks of a lesson while it is being read, and what its markers have said so far."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -107,3 +107,6 @@ class Draft:
             yield
         finally:
             self.depth -= 1
+
+
+Reader = Callable[[Lines, Draft], None]

@@ -58,7 +58,7 @@ def _tail(line: Line, kept: str) -> Line:
     if not line.text.endswith(kept):
         kept = kept.lstrip(" ")
         kept = f"\t{kept}" if line.text.endswith(f"\t{kept}") else kept
-    return line.drop(len(line.text) - len(kept))
+    return line.becoming(kept)
 
 
 @cache

@@ -1,12 +1,9 @@
 """Choose the reader for a file."""
 
 import re
-from importlib import import_module
 from pathlib import Path
 
 from lessoncheck.model.lesson import Format
-from lessoncheck.read.asides import protect_tests, skip_unsafe_asides
-from lessoncheck.read.draft import Draft
 
 FORMATS: dict[str, Format] = {
     ".ipynb": "notebook",
@@ -28,17 +25,6 @@ _UNMARKED_CODE = re.compile(
     rf"{_START}(?:(?:from [\w.]++ )?import [\w.]++(?: as \w++|, [\w, ]++)? *+(?![^\r\n#])"
     r"|def \w++\(|print\()"
 )
-
-
-def read_into(draft: Draft, text: str) -> Format:
-    format_ = format_of(draft.path, text)
-    # Readers are loaded on demand, to keep start-up short.
-    reader = "pasted.pasted_page" if format_ == "plain" else format_
-    import_module(f"{__package__}.{reader}").read(text, draft)
-    skip_unsafe_asides(draft)
-    if draft.has_tests:
-        protect_tests(draft)
-    return format_
 
 
 def format_of(path: Path, text: str) -> Format:

@@ -5,13 +5,13 @@ In every tool a path starts from the page or the project, even inside an include
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.read.decoding import MAX_TEXT_BYTES, decode, read_bytes
-from lessoncheck.read.draft import Draft
+from lessoncheck.read.draft import Draft, Reader
 from lessoncheck.read.lines import LINE_END, Line, Lines, position, split_lines
 from lessoncheck.read.markers import Marks
 from lessoncheck.read.sites import listed, project_of, section
@@ -41,9 +41,7 @@ def borrowing(draft: Draft, place: Lines, *, hidden: bool) -> Iterator[None]:
         del draft.markers[markers:]
 
 
-def add_file(
-    draft: Draft, line: Line, options: Mapping[str, object], read: Callable[[Lines, Draft], None]
-) -> None:
+def add_file(draft: Draft, line: Line, options: Mapping[str, object], read: Reader) -> None:
     """Sphinx's `include` directive, or the `load` of a MyST cell."""
     target = str(options.get("load", line.text)).strip()
     with borrowing(draft, [line], hidden="load" not in options):

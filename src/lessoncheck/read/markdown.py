@@ -5,11 +5,20 @@ from dataclasses import replace
 
 from lessoncheck.read import paired, rest
 from lessoncheck.read.comments import obey
-from lessoncheck.read.directives import OPTION, VERBATIM, add_directive, directive_of
+from lessoncheck.read.directives import OPTION, VERBATIM, add_directive
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fences import Fenced, find_fenced, label_of
 from lessoncheck.read.includes import INCLUDE, SHORTCODE, SNIPPET, borrowing, expanded
-from lessoncheck.read.lines import Line, Lines, dedented, indented_end, joined, split_lines, trimmed
+from lessoncheck.read.lines import (
+    Line,
+    Lines,
+    dedented,
+    first_where,
+    indented_end,
+    joined,
+    split_lines,
+    trimmed,
+)
 from lessoncheck.read.listings import Label, add_listing, language_of, names_output
 from lessoncheck.read.markers import Marks
 from lessoncheck.read.metadata import after_front_matter, apply_project
@@ -115,8 +124,8 @@ def _add_block(
         end = session_end(lines, index)
         add_listing(draft, lines[index:end], Label("python"))
     elif kind == "quote":
-        end = _run_end(lines, index, ">")
-        read_markdown([_unprefixed(line) for line in lines[index:end]], draft)
+        read_markdown(quoted := _prefixed(lines, index, ">"), draft)
+        end = index + len(quoted)
     elif kind == "fence" and lines[index].indent:  # too deep for CommonMark, but not for MkDocs
         end = indented_end(lines, index, lines[index].indent - 1)
         read_markdown(dedented(lines[index:end]), draft)
@@ -129,8 +138,8 @@ def _add_block(
     elif kind == "html":
         end = _add_html(draft, lines, index, opening[0].lower())
     elif kind == "percent":
-        end = _run_end(lines, index, "%")
-        comment = [_unprefixed(line) for line in lines[index:end]]
+        comment = _prefixed(lines, index, "%")
+        end = index + len(comment)
         for at, first in enumerate(comment):
             has_code = "invisible" in first.text.lower()
             if not obey(draft, comment[at:] if has_code else [first]) or has_code:
@@ -147,15 +156,11 @@ def _add_block(
     return end
 
 
-def _run_end(lines: Lines, index: int, prefix: str) -> int:
-    while index < len(lines) and lines[index].text.lstrip(" \t").startswith(prefix):
-        index += 1
-    return index
-
-
-def _unprefixed(line: Line) -> Line:
-    line = line.unindented().drop(1)
-    return line.drop(line.text.startswith((" ", "\t")))
+def _prefixed(lines: Lines, start: int, sign: str) -> Lines:
+    """The run of lines that open with a sign, without it."""
+    end = first_where(lines, start, lambda text: not text.lstrip(" \t").startswith(sign))
+    inner = (line.unindented().drop(1) for line in lines[start:end])
+    return [line.drop(line.text.startswith((" ", "\t"))) for line in inner]
 
 
 def _add_fenced(draft: Draft, lines: Lines, fenced: Fenced) -> int:
@@ -171,8 +176,8 @@ def _add_fenced(draft: Draft, lines: Lines, fenced: Fenced) -> int:
         if markup or "```" in joined(body) or (words and not follows_code and first[0] != "#"):
             read_markdown(dedented(body), draft)
             return end
-    if info and (directive := _DIRECTIVE.match(info.text)):
-        _add_directive(draft, directive[1], info.drop(directive.end()), body)
+    elif directive := _DIRECTIVE.match(info.text):
+        _add_directive(draft, directive, info, body)
         return end
     label = label_of(info.text if info else "")
     if end < len(lines) and lines[end].text.lstrip().startswith("{:"):  # kramdown
@@ -208,7 +213,7 @@ def _add_paired_cell(draft: Draft, closing: Line, info: Line, body: Lines, label
     if language_of(label.language) != "python":
         return not rmd and paired.add_magic_cell(draft, body, label.language, options)
     marks = (Marks() if "active" in info.text else label.marks) | paired.cell_marks(options)
-    body = paired.with_magics(draft, body, by_default=rmd)
+    body = paired.with_magics(draft, body, options, by_default=rmd)
     add_listing(draft, body, Label("python", cell=True, marks=marks))
     return True
 
@@ -222,36 +227,32 @@ def _swallowed_fence(closing: Line, body: Lines, label: Label) -> int:
     return len(body) if found is None or quotes_markdown or parse_cell(joined(body)) else found
 
 
-def _add_directive(draft: Draft, name: str, argument: Line, body: Lines) -> None:
-    if name.lower() == "eval-rst":
+def _add_directive(draft: Draft, directive: re.Match[str], info: Line, body: Lines) -> None:
+    if directive[1].lower() == "eval-rst":
         rest.read_rest(body, draft)
     else:
-        add_directive(draft, directive_of(name, argument, body), read_markdown)
+        add_directive(draft, directive[1], info.drop(directive.end()), body, read_markdown)
 
 
 def _add_colon_fence(draft: Draft, lines: Lines, index: int, colons: str) -> int:
     """Containers are read as if they were not there, so nothing depends on their nesting."""
     info = lines[index].unindented().drop(len(colons))
-    end = index + 1
     if not (directive := _DIRECTIVE.match(info.text)):
         draft.output_is_next = any(map(names_output, re.findall(r"[\w-]+", info.text)))
-        return end
-    if directive[1].lower() in VERBATIM:
-        while end < len(lines) and not lines[end].text.lstrip().startswith(colons):
-            end += 1
-        body = [line.outdent(lines[index].indent) for line in lines[index + 1 : end]]
-        _add_directive(draft, directive[1], info.drop(directive.end()), body)
-        return end + 1
-    while end < len(lines) and OPTION.match(lines[end].text):
-        end += 1
-    _add_directive(draft, directive[1], info.drop(directive.end()), [])
-    return end
+        return index + 1
+    if directive[1].lower() not in VERBATIM:
+        _add_directive(draft, directive, info, [])
+        return first_where(lines, index + 1, lambda text: not OPTION.match(text))
+    end = first_where(lines, index + 1, lambda text: text.lstrip().startswith(colons))
+    body = [line.outdent(lines[index].indent) for line in lines[index + 1 : end]]
+    _add_directive(draft, directive, info, body)
+    return end + 1
 
 
 def _add_html(draft: Draft, lines: Lines, index: int, tag: str) -> int:
     closing = "-->" if tag == "<!--" else f"</{tag[1:]}"
-    ends = (at + 1 for at in range(index, len(lines)) if closing in lines[at].text.lower())
-    if (end := next(ends, None)) is None:
+    end = first_where(lines, index, lambda text: closing in text.lower()) + 1
+    if end > len(lines):
         draft.add_code(trimmed(lines[index:]), Marks(skip=f"its {tag} is never closed"), "html")
         return len(lines)
     block = [lines[index].unindented(), *lines[index + 1 : end]]
@@ -260,7 +261,7 @@ def _add_html(draft: Draft, lines: Lines, index: int, tag: str) -> int:
     elif draft.jupytext is not None and (region := _REGION.match(block[0].text)):
         draft.region = Marks() if region[1] else Marks(skip="an illustration: part of a text cell")
     elif tag == "<!--":
-        inner = block[0].drop(len(block[0].text) - len(block[0].text.lstrip("<!-")))
+        inner = block[0].becoming(block[0].text.lstrip("<!-"))
         if not obey(draft, [inner, *block[1:]], end="-->"):
             draft.add_prose(block)
             if draft.is_quarto or draft.path.suffix.lower() == ".rmd":

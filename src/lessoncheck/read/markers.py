@@ -26,10 +26,6 @@ class Marks(TypedDict, total=False):
 
 NO, YES = ("false", "f", "no"), ("true", "t", "yes")
 
-_SKIPPING = {"nbval-skip", "skip-execution"}
-_IGNORING = {"nbval-ignore-output", "pytest-validate-ignore-output"}
-_RAISING = {"nbval-raises-exception", "raises-exception"}
-_HIDING = {"remove-cell", "remove-input", "remove_cell", "remove_input"}
 # Words that mean a tag on a fence or a directive. As the tags of a cell, no tool heeds them.
 _FLAGS = {
     **dict.fromkeys(("skip", "notest", "no-execute", "verbatim"), "skip-execution"),
@@ -56,17 +52,17 @@ def flag_marks(words: Iterable[str]) -> Marks:
 def _marks(tags: Iterable[tuple[str, str]]) -> Marks:
     marks = Marks()
     for tag, written in tags:
-        if tag in _SKIPPING:
+        if tag in ("nbval-skip", "skip-execution"):
             marks["skip"] = f"marked {written}"
         elif tag.startswith("fixture:"):
             marks["skip"] = f"needs a pytest fixture ({written})"
-        elif tag in _IGNORING:
+        elif tag in ("nbval-ignore-output", "pytest-validate-ignore-output"):
             marks["ignore_output"] = f"marked {written}"
         elif tag == "nbval-check-output":
             marks["ignore_output"] = None
-        elif tag in _RAISING:
+        elif tag in ("nbval-raises-exception", "raises-exception"):
             marks["may_raise"] = True
-        elif tag in _HIDING:
+        elif tag in ("remove-cell", "remove-input", "remove_cell", "remove_input"):
             marks["hidden"] = True
     return marks
 
@@ -115,9 +111,3 @@ def comment_marks(source: str, *, doctest: bool = True) -> Marks:
 
 def doctest_flags(source: str) -> str:
     return " ".join(_DOCTEST_COMMENT.findall(source)).upper()
-
-
-def language_marks(language: str) -> Marks:
-    if language == "python":
-        return Marks()
-    return Marks(skip="not code" if language == "text" else f"not Python ({language})")

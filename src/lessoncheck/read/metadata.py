@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import Lines, joined
+from lessoncheck.read.lines import Lines, first_where, joined
 from lessoncheck.read.listings import language_of
 from lessoncheck.read.markers import NO, YES, Marks, option_marks
 from lessoncheck.read.sites import Site, folders_above, listed, load_yaml, options_in, section
@@ -22,9 +22,8 @@ _OTHER_KERNELS = re.compile(
 def after_front_matter(lines: Lines, draft: Draft) -> Lines:
     if not lines or (rule := lines[0].text.rstrip()) not in ("---", "+++"):
         return lines
-    ends = (at for at in range(1, len(lines)) if lines[at].text.rstrip() in (rule, "..."))
-    end = next(ends, None)
-    if end is None or not re.match(r"[\w-]+ ?[:=]|#|---", lines[1].text):
+    end = first_where(lines, 1, lambda text: text.rstrip() in (rule, "..."))
+    if end == len(lines) or not re.match(r"[\w-]+ ?[:=]|#|---", lines[1].text):
         return lines
     header = joined(lines[1:end])
     if _MAY_MATTER.search(header):  # most headers are not worth loading YAML for

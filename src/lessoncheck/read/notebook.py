@@ -111,7 +111,7 @@ def _add_nbmake_code(draft: Draft, nbmake: dict[str, Any], lines: Lines, code: i
     for extra in (mocks, nbmake.get("post_cell_execute")):
         if extra and draft.code_at(code).skip is None:
             marks = Marks(hidden=True, stands_for="\n".join(extra), mocks=extra is mocks)
-            draft.add_code([last.drop(len(last.text))], marks)
+            draft.add_code([last.becoming("")], marks)
 
 
 def _ignoring(metadata: dict[str, Any], cell_path: str) -> Marks:

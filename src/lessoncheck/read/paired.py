@@ -30,12 +30,10 @@ def cell_options(text: str, *, rmd: bool = False) -> Options:
     from jupytext.cell_metadata import rmd_options_to_metadata, text_to_metadata
 
     try:
-        options: Options = (rmd_options_to_metadata(text) if rmd else text_to_metadata(text, True))[
-            1
-        ]
+        _, options = rmd_options_to_metadata(text) if rmd else text_to_metadata(text, True)
     except Exception:  # it has errors of many kinds for a header that it cannot parse
         return {}
-    return options
+    return dict(options)
 
 
 def is_active(options: Options, suffix: str) -> bool:
@@ -56,7 +54,7 @@ def cell_marks(options: Options) -> Marks:
     return marks
 
 
-def with_magics(draft: Draft, lines: Lines, *, by_default: bool, marked: bool = True) -> Lines:
+def with_magics(draft: Draft, lines: Lines, options: Options, *, by_default: bool) -> Lines:
     """Without the `#` that jupytext puts before each magic."""
     usual = by_default and format_name(draft) != "hydrogen"
     commented = str((draft.jupytext or {}).get("comment_magics", usual)).lower() == "true"
@@ -64,6 +62,7 @@ def with_magics(draft: Draft, lines: Lines, *, by_default: bool, marked: bool = 
         return lines
     from jupytext.magics import uncomment_magic
 
+    marked = not options.get("unmarked")
     texts = uncomment_magic([line.text for line in lines], explicitly_code=marked)
     return list(map(Line.becoming, lines, texts))
 

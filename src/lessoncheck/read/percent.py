@@ -7,7 +7,15 @@ from collections.abc import Iterator
 from lessoncheck.read import paired
 from lessoncheck.read.code_blocks import add_commented_cell
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import Line, Lines, joined, next_filled, split_lines, trimmed
+from lessoncheck.read.lines import (
+    Line,
+    Lines,
+    first_where,
+    joined,
+    next_filled,
+    split_lines,
+    trimmed,
+)
 from lessoncheck.read.listings import Label, add_listing, language_of
 from lessoncheck.read.markdown import read_markdown
 from lessoncheck.read.markers import Marks
@@ -48,7 +56,7 @@ def read(text: str, draft: Draft) -> None:
     draft.has_cells = True
     if _HEADER.search(text, 0, _LONGEST_HEADER) or draft.is_quarto:
         apply_project(draft)
-    header = [_uncommented(line) for line in _leading_comments(lines)]
+    header = _leading_comments(lines)
     preamble = next((at for at, line in enumerate(header) if line.text.rstrip() == "---"), 0)
     header_size = len(header) - preamble - len(after_front_matter(header[preamble:], draft))
     lines = lines[preamble + header_size :] if header_size else lines
@@ -70,7 +78,7 @@ def read(text: str, draft: Draft) -> None:
         kind = str(options.get("cell_type") or (named and (named[1] or named[2])) or "code")
         if gallery and marker and kind == "code":
             comments = _leading_comments(body)
-            read_rest([_uncommented(line) for line in comments], draft)
+            read_rest(comments, draft)
             body = body[len(comments) :]
         _add_cell(draft, kind, options, body)
 
@@ -90,9 +98,7 @@ def _add_cell(draft: Draft, kind: str, options: paired.Options, body: Lines) -> 
         if not paired.is_active(options, ".py"):
             body = bare
         elif draft.jupytext is not None:
-            body = paired.with_magics(
-                draft, body, by_default=True, marked=not options.get("unmarked")
-            )
+            body = paired.with_magics(draft, body, options, by_default=True)
         else:
             body = [it.becoming(_USUAL_MAGIC.sub(r"\1", it.text)) for it in body]
         _add_code(draft, trimmed(body), paired.cell_marks(options))
@@ -136,8 +142,8 @@ def _cells(lines: Lines, markers: re.Pattern[str]) -> Iterator[tuple[str, Lines]
 
 
 def _leading_comments(lines: Lines) -> Lines:
-    ends = (at for at, line in enumerate(lines) if not line.text.startswith("#"))
-    return lines[: next(ends, len(lines))]
+    end = first_where(lines, 0, lambda text: not text.startswith("#"))
+    return [_uncommented(line) for line in lines[:end]]
 
 
 def _uncommented(line: Line) -> Line:
@@ -157,8 +163,7 @@ def _docstring(lines: Lines) -> tuple[Lines, int] | None:
 
 
 def _gallery_title(lines: Lines) -> tuple[Lines, int] | None:
-    starts = (at for at, line in enumerate(lines) if not line.blank and line.text[0] != "#")
-    start = next(starts, len(lines))
+    start = first_where(lines, 0, lambda text: text.strip() and text[0] != "#")
     if any(_MARKER.match(line.text) for line in lines[:start]):
         return None
     if not (docstring := _docstring(lines[start:])):

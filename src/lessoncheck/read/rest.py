@@ -6,7 +6,7 @@ docutils is not used: it keeps no columns, and its line numbers are only approxi
 import re
 
 from lessoncheck.read.comments import obey
-from lessoncheck.read.directives import add_directive, directive_of
+from lessoncheck.read.directives import add_directive
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.lines import Lines, dedented, indented_end, next_filled, split_lines
 from lessoncheck.read.listings import Label, add_listing
@@ -87,8 +87,7 @@ def _add_explicit(draft: Draft, lines: Lines, index: int) -> int:
     elif not (directive and directive[1].startswith("doctest-")) and obey(draft, [rest, *body]):
         pass
     elif directive:
-        argument = rest.drop(directive.end())
-        add_directive(draft, directive_of(directive[1], argument, body), read_rest)
+        add_directive(draft, directive[1], rest.drop(directive.end()), body, read_rest)
     else:  # doctest does not know comments, so authors keep set-up code in them
         add_sessions_in(draft, [rest, *body], Marks(hidden=True))
     return end

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from lessoncheck.read.draft import Draft
 from lessoncheck.read.fragments import INSTALL_REASON, fragment_reason
-from lessoncheck.read.lines import Line, Lines, joined, next_filled, paragraph_end, trimmed
+from lessoncheck.read.lines import (
+    Line,
+    Lines,
+    first_where,
+    joined,
+    next_filled,
+    paragraph_end,
+    trimmed,
+)
 from lessoncheck.read.markers import Marks, comment_marks, doctest_flags, flag_marks
 from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.pasted.code_in_text import is_program, scan, without_strings
@@ -47,13 +55,10 @@ def session_end(lines: Lines, index: int) -> int:
 
 def add_sessions_in(draft: Draft, text: Lines, marks: Marks) -> None:
     """Add the transcripts that stand in a text, and pass over the rest of it."""
-    index = 0
-    while index < len(text):
-        end = index + 1
-        if is_prompt(text[index].text):
-            end = paragraph_end(text, index)
-            add_session(draft, text[index:end], marks)
-        index = end
+    end = 0
+    while (start := first_where(text, end, is_prompt)) < len(text):
+        end = paragraph_end(text, start)
+        add_session(draft, text[start:end], marks)
 
 
 def add_session(draft: Draft, lines: Lines, marks: Marks) -> None:
@@ -69,10 +74,9 @@ def add_session(draft: Draft, lines: Lines, marks: Marks) -> None:
             own["ignore_output"] = f"marked # {varies[1]}"
         if left_out := "ignore_output" not in marks | own and _LEFT_OUT.fullmatch(joined(output)):
             own["ignore_output"] = "the page leaves it for the reader to find"
-        lifted = marks.get("options", frozenset()) & set(_LIFTED.findall(doctest_flags(text)))
-        own["options"] = marks.get("options", frozenset()) - lifted | own.get(
-            "options", frozenset()
-        )
+        inherited = marks.get("options", frozenset())
+        lifted = inherited & set(_LIFTED.findall(doctest_flags(text)))
+        own["options"] = inherited - lifted | own.get("options", frozenset())
         if "SKIP" in lifted:
             own["skip"] = None
         if "SKIPBLOCK" in own["options"]:
