@@ -88,6 +88,12 @@ def test_text_after_a_cell_is_not_its_output(cell, text):
         ("print(1 / 0)", "Traceback (most recent call last):\n----> 1 x = 1\n\nValueError: no"),
         ('print("cos(pi) is", c)', "cos(pi) is -1.0"),
         ("np.arange(2)", "array([0, 1])"),
+        ("np.arange(2) > 0", "array([False,  True], dtype=bool)"),
+        ("print(a.shape, b.shape)", "(90, 4) (60, 4)"),
+        ("len(a), a.mean()", "(3, np.float64(0.5))"),
+        ("print(batch.size())", "torch.Size([32, 10])"),
+        ("data.keys()", f"dict_keys({['column'] * 12})"),
+        ("net.eval()", "Net(\n  (fc): Linear(in_features=4, out_features=2)\n)"),
         ("print(frame)", "   a  b\n0  1  2\n\n[1 rows x 2 columns]"),
         ("print(report)", "       recall\n\n   0     0.90\n\n mean    0.80"),
         ("print(1 / 0)", 'Traceback (most recent call last):\n  File "a"\nZeroDivisionError: no'),
@@ -198,3 +204,15 @@ def test_a_body_goes_on_past_lines_that_look_like_values(last):
     code = f"for x in [1]:\n    print(x)\n\n    {last}"
     lesson = read("a.txt", f"Scores\n\n{code}\n")
     assert [block.text for block in of(Code, lesson)] == [code]
+
+
+@pytest.mark.parametrize("output", ["0    7\nName: price, dtype: int64", "<Axes at 0x10>"])
+def test_an_echo_stays_whole_and_is_no_typo_where_no_line_is_blank(output):
+    page = f"import data\ndata.price()\n{output}\n{{}}\nprint(1)\n1"
+    for following in ("rows = 3", "Now we count all of the rows."):
+        assert shown(read("a.txt", page.format(following)))["import data\ndata.price()"] == output
+
+
+def test_a_remark_may_stand_between_a_cell_and_its_own_wording():
+    page = 'print("Score:", 2)\n\nThis takes a moment to run.\n\nScore: 2\n'
+    assert shown(read("a.txt", page)) == {'print("Score:", 2)': "Score: 2"}

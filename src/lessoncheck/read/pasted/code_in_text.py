@@ -190,8 +190,10 @@ def _does_something(tree: ast.Module) -> bool:
 
 def _is_written_as_call(node: ast.Call | ast.Await) -> bool:
     """`Evaluation (optional)` parses as a call, but code has no space before the bracket."""
-    if isinstance(node, ast.Await) or not isinstance(node.func, ast.Name):
+    if isinstance(node, ast.Await) or isinstance(node.func, ast.Attribute | ast.Subscript):
         return True
+    if not isinstance(node.func, ast.Name):  # such as two printed shapes, side by side
+        return isinstance(node.func, ast.Lambda)
     first = node.args[0].col_offset if node.args else None
     spaced = node.lineno == node.end_lineno and first == (node.func.end_col_offset or 0) + 2
     return not spaced or node.func.id == "print"

@@ -14,7 +14,7 @@ _NUMBERED_TITLE = re.compile(
 )
 _VALUE = re.compile(
     r"""[\[\]<']|\((?![^\W\d][\w ]*+\))|\{(?:['"\d(}]|$)|b'|\.\.\.$|[-+]?\.?\d"""
-    r"|(?:True|False|None|nan|inf)$|[\w.]++\(|[-=_*]{4,}|dtype:"
+    r"|(?:True|False|None|nan|inf)$|[\w.]++\(|[-=_*]{4,}|(?:(?:Name|Length|Freq): .*)?dtype:"
 )
 _LABELLED = re.compile(
     r"[^:=(]{1,60}+(?:\([^()]*+\) ?)?[:=]\s*+(?:[-+$€£]?\.?\d|[\[({]|True|False|None|nan)"
@@ -25,10 +25,12 @@ _DIAGNOSTIC = re.compile(
     r"|[A-Z]\w*(?:Error|Exception)(?::|\s{3})"
 )
 _REPR = re.compile(
-    r"[\[(]*+(?:[A-Z]\w*|array|tensor|matrix|dtype|dict_\w+|(?:np|numpy)\.[a-z]+(?:\d+|_)|datetime\.\w+)\("
+    r"(?:[\[({].{0,200}?)?(?<![\w.])(?:[A-Z]\w*+|array|tensor|matrix|dtype|dict_\w++|frozenset"
+    r"|(?:np|numpy)\.[a-z]+(?:\d+|_)|datetime\.\w+|tf\.Tensor|torch\.Size)\("
 )
 _REPR_NAME = re.compile(
-    r"[A-Z]\w*[a-z]\w*|[A-Z]{3,}|array|tensor|matrix|dtype|dict_\w+|np|numpy|datetime|nan|inf|object|torch|u?int\d+|float\d+"
+    r"[A-Z]\w*[a-z]\w*|[A-Z]{3,}|array|tensor|matrix|dtype|dict_\w+|frozenset|np|numpy|tf|torch"
+    r"|datetime|nan|inf|object|bool|string|u?int\d+|float\d+"
 )
 _SAYS_OUTPUT = re.compile(
     r"\b(?:outputs?|prints?|printed|gives|giving|returns|produces|yields|displays|results?"

@@ -168,6 +168,8 @@ def _belongs_to_code(lines: Lines, statement: Statement, printing: Printing) -> 
         return not printing.fits(source)
     if printing.prints or line_shapes.is_heading(source) or line_shapes.is_furniture(source):
         return False
+    if printing.echoes and line_shapes.is_data(source):
+        return False
     more = statement.end < len(lines) and not lines[statement.end].blank
     return more and statement_at(lines, statement.end).kind == "code"
 

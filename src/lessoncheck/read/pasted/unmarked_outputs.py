@@ -41,8 +41,6 @@ def is_shown(statement: Statement, printing: Printing) -> bool:
         return not _NAME.match(source) or printing.fits(source) or " " in source.partition("[")[0]
     if line_shapes.is_repr(source):
         return True
-    if statement.kind == "broken" and re.match(r"array\(|[A-Z]\w++\(", source):
-        return True
     values_only = statement.kind == "broken" or not names_in(source).read
     name, equals, _ = source.partition("=")
     values_only |= not equals and not source.endswith(")")  # `cos(pi) is -1.0` parses
@@ -87,10 +85,15 @@ def _end_of_output(
         texts = [line.text.strip() for line in lines[at : _printed_end(lines, at, printing, seen)]]
         if not texts:
             break
-        if end == start:
-            belongs = labelled or _opens_output(texts, printing, seen)
-        else:
-            belongs = _continues_output(texts, printing)
+        if _is_surely_printed(texts, printing) or (labelled and end == start):
+            belongs = True
+        elif not printing.shows_something or _is_page_markup(texts):
+            belongs = False
+        elif end == start:
+            belongs = _opens_output(texts, printing, seen)
+        else:  # after a blank line the page has usually moved on, so more evidence is needed
+            set_off = texts[1:] or printing.spaced or re.match(r"[\[(<]|.*   ", texts[0])
+            belongs = bool(set_off) and _is_mostly_data(texts)
         if not belongs:
             break
         end = at + len(texts)
@@ -114,7 +117,8 @@ def _printed_end(lines: Lines, start: int, printing: Printing, seen: Seen) -> in
         text = lines[end].text
         quoted = end > start and lines[end].indent  # such as the source line under a warning
         literal = printing.unworded and text.strip().lower() in seen.strings
-        certain = quoted or literal or line_shapes.is_diagnostic(text) or printing.fits(text)
+        echoed = line_shapes.is_repr(text) and is_shown(statement_at(lines, end), printing)
+        certain = quoted or literal or echoed or _is_surely_printed([text], printing)
         if not certain and (_is_text(text) or _is_code(lines, end, printing, seen, end == start)):
             return sure if sure > start else end  # the next section's title is left out
         end += 1
@@ -137,25 +141,19 @@ def _is_code(lines: Lines, index: int, printing: Printing, seen: Seen, first: bo
 
 
 def _opens_output(texts: list[str], printing: Printing, seen: Seen) -> bool:
-    if line_shapes.is_diagnostic(texts[0]) or any(map(printing.fits, texts)):
+    if line_shapes.is_repr(texts[0]):
         return True
-    if not printing.shows_something or _is_page_markup(texts):
-        return False
     if len(texts) == 1:
         return _is_whole_output(texts[0], printing, seen)
-    if 2 * sum(map(line_shapes.is_data, texts)) >= len(texts):
-        return True
-    return printing.unworded or any(map(printing.shares_wording, texts))
+    return _is_mostly_data(texts) or printing.unworded or any(map(printing.shares_wording, texts))
 
 
 def _is_whole_output(text: str, printing: Printing, seen: Seen) -> bool:
     """A single line is the hard case: it may be a heading, a button or a short remark."""
     if line_shapes.is_value(text) or (text.lower() in seen.strings and not printing.templates):
         return True
-    if not printing.prints:
-        return bool(
-            re.fullmatch(r"\w++(?:\.\w++)++|int|float|str", text)
-        )  # how IPython shows a type
+    if not printing.prints:  # how IPython shows a type
+        return bool(re.fullmatch(r"\w++(?:\.\w++)++|int|float|str", text))
     if line_shapes.is_heading(text.strip('"“”')):
         return printing.shares_wording(text) and bool(re.search(r"[:,].*\d|\d.*[:,] ", text))
     if labelled := re.fullmatch(r"(?:[^\s:=]++ ?){1,3}([:=]) ?-?\d[\d.]*+%?", text):
@@ -167,14 +165,11 @@ def _is_whole_output(text: str, printing: Printing, seen: Seen) -> bool:
     return bool(brief) and (printing.unworded or printing.shares_wording(text))
 
 
-def _continues_output(texts: list[str], printing: Printing) -> bool:
-    """After a blank line the page has usually moved on, so more evidence is needed."""
-    if line_shapes.is_diagnostic(texts[0]) or any(map(printing.fits, texts)):
-        return True
-    if not printing.shows_something or _is_page_markup(texts):
-        return False
-    if len(texts) == 1 and not (printing.spaced or re.match(r"[\[(<]|.*   ", texts[0])):
-        return False
+def _is_surely_printed(texts: list[str], printing: Printing) -> bool:
+    return line_shapes.is_diagnostic(texts[0]) or any(map(printing.fits, texts))
+
+
+def _is_mostly_data(texts: list[str]) -> bool:
     return 2 * sum(map(line_shapes.is_data, texts)) >= len(texts)
 
 
