@@ -87,6 +87,11 @@ sphinx(
     },
 )
 sphinx(
+    "annotated-options",
+    ">>> k\n2\n",
+    files={"conf.py": 'extensions = ["sphinx.ext.doctest"]\ndoctest_global_setup: str = "k = 2"\n'},
+)
+sphinx(
     "listing-disturbs-no-test",
     directive("testsetup::", "depth = 3"),
     directive("code-block:: python", "depth = 30"),
@@ -215,6 +220,12 @@ quarto(
     "{{< include _a.qmd >}}\n",
     files={"_a.qmd": "Text.\n\n" + cell("1 / 0")},
     faults=[(5, "error")],
+)
+quarto(
+    "include-has-text",
+    "{{< include _a.qmd >}}\n",
+    files={"_a.qmd": cell("k = 1") + "It is 1<!-- = k -->.\n"},
+    unchecked="the text of _a.qmd is checked only when",
 )
 quarto("include-missing", "{{< include _a.qmd >}}\n", faults=[(None, "error")])
 quarto(

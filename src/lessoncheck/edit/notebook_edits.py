@@ -17,7 +17,9 @@ _OUTPUT_TYPES = {"result": "execute_result", "display": "display_data"}
 def notebook_splices(lesson: Lesson, text: str, edits: Sequence[Edit]) -> Iterator[Splice]:
     style = style_of(text)
     if "cells" not in (top := children(text, text.index("{"))):
-        raise EditRefusedError("the notebook is in an old format; save it in Jupyter first")
+        raise EditRefusedError(
+            "the notebook is in an old format; open and save it in Jupyter first"
+        )
     cells = dict(enumerate(children(text, top["cells"][0]).values(), 1))
     by_cell: dict[int | None, list[Edit]] = defaultdict(list)
     for edit in edits:

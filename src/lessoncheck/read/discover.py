@@ -16,7 +16,7 @@ from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.formats import FORMATS
 from lessoncheck.read.lines import LINE_END
 from lessoncheck.read.pasted.line_shapes import is_heading, is_sentence
-from lessoncheck.read.sites import is_left_out
+from lessoncheck.read.sites import folders_above, is_left_out
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -150,12 +150,11 @@ def _is_page(path: Path, text: str) -> bool:
 def _inherited_rules(folder: Path) -> Rules:
     """The rules of the repository around a folder, unless they ignore that very folder."""
     real = folder.resolve()
-    chain = [real, *real.parents]
-    root = next((at for at, above in enumerate(chain) if os.path.lexists(above / ".git")), None)
-    if root is None:
+    chain = list(folders_above(real / ".gitignore"))
+    if not os.path.lexists(chain[-1] / ".git"):
         return ()
-    rules = _rules_in(chain[root], ".git/info/exclude")
-    for above in reversed(chain[1 : root + 1]):
+    rules = _rules_in(chain[-1], ".git/info/exclude")
+    for above in reversed(chain[1:]):
         rules += _rules_in(above, ".gitignore")
     return () if _is_ignored(str(real), True, rules) else rules
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import PurePath
 
 from lessoncheck.read import paired, rest
 from lessoncheck.read.comments import obey
@@ -27,11 +28,13 @@ from lessoncheck.read.pasted import line_shapes
 from lessoncheck.read.sessions import session_end
 from lessoncheck.read.table_syntax import html_table_end
 from lessoncheck.source.names import parse_cell
+from lessoncheck.text.markup import is_text
 
 _ENGINES = r"(?:python|pyodide(?:-python)?|r|julia|ojs|bash|sh|sql|dot|stan|rcpp)"
 _CELL = re.compile(r"^[ \t>]*+[`~:]{3,}+ ?\{(?:code-cell|python)[\s,}]", re.I | re.M)
 _REGION = re.compile(r"<!--\s*+#(end)?(?:region|markdown|md|raw)\b")
 _DIRECTIVE = re.compile(rf"\s*+\{{(?!{_ENGINES}\}})([\w:-]++)\}}", re.IGNORECASE)
+_CHECKABLE = re.compile(r"\d|<!--\s*+[=?]")  # a number, a pin or a sentence test
 _HTML = re.compile(
     r"</?(?:div|p|img|a|span|fig\w+|center|t[rdh]\w*|li|[uo]l|br|iframe|h\d|su\w+)\b"
 )
@@ -147,12 +150,23 @@ def _add_block(
     elif kind == "jsx":
         obey(draft, [line.drop(opening.end())], end="*/}")
     elif kind == "include":
-        if not (opening["file"] or opening["snippet"]):  # a list of snippets
-            ends = (at for at in range(end, len(lines)) if INCLUDE.match(lines[at].text))
-            end = next(ends, index) + 1
-        with borrowing(draft, [line], hidden=True):
-            text = expanded(draft, dedented(lines[index:end]))
-            read_markdown(after_front_matter(text, draft), draft)
+        end = _add_include(draft, lines, index, opening)
+    return end
+
+
+def _add_include(draft: Draft, lines: Lines, index: int, opening: re.Match[str]) -> int:
+    end, first, place = index + 1, len(draft.blocks), [lines[index].unindented()]
+    if not (opening["file"] or opening["snippet"]):  # a list of snippets
+        closing = first_where(lines, end, INCLUDE.match)
+        end = closing + 1 if closing < len(lines) else end
+    with borrowing(draft, place, hidden=True):
+        text = expanded(draft, dedented(lines[index:end]))
+        read_markdown(after_front_matter(text, draft), draft)
+    # A partial is no lesson of its folder, so nothing else would say that its text is left out.
+    texts = (block.text for block in draft.blocks[first:] if is_text(block))
+    if PurePath(opening["file"] or "").name.startswith("_") and any(map(_CHECKABLE.search, texts)):
+        reason = f"the text of {opening['file']} is checked only when that file is named"
+        draft.add_code(place, Marks(skip=reason), "text")
     return end
 
 

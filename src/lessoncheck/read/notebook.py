@@ -116,8 +116,6 @@ def _add_nbmake_code(draft: Draft, nbmake: dict[str, Any], lines: Lines, code: i
 
 def _ignoring(metadata: dict[str, Any], cell_path: str) -> Marks:
     nbreg = section(metadata, "nbreg")
-    if not nbreg:
-        return Marks()
     paths = {
         "diff_ignore": nbreg.get("diff_ignore") or (),
         "diff_replace": [rule[0] for rule in nbreg.get("diff_replace") or () if rule],
@@ -131,8 +129,9 @@ def _ignoring(metadata: dict[str, Any], cell_path: str) -> Marks:
 def _text(value: Any) -> str:
     if not isinstance(value, str | list):
         raise TypeError(f"{type(value).__name__} where text belongs")
+    text = value if isinstance(value, str) else "".join(value)
     # JSON can spell half of a character, which nothing downstream could print or hash.
-    return "".join(value).encode(errors="replace").decode()
+    return text.encode(errors="replace").decode()
 
 
 def _merged(emissions: Iterable[Emission]) -> tuple[Emission, ...]:

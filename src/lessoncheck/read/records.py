@@ -15,6 +15,7 @@ from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.read import read_lesson
 from lessoncheck.read.decoding import decode, read_bytes
 from lessoncheck.read.discover import find_lessons, including_pages
+from lessoncheck.read.sites import folders_above
 from lessoncheck.stores.known import KNOWN_NAME, Known, load_known
 from lessoncheck.stores.ledger import Ledger
 from lessoncheck.stores.lock import LOCK_NAME, Lock, load_lock
@@ -70,7 +71,7 @@ def includers_in(root: Path) -> dict[str, Path]:
     }
 
 
-def renames(root: Path, traces: Mapping[str, Sequence[Trace]]) -> dict[str, str]:
+def _renames(root: Path, traces: Mapping[str, Sequence[Trace]]) -> dict[str, str]:
     """Where the lessons now are that have left their recorded paths. All paths are from `root`.
 
     A lesson is the one, of those without entries of their own, that has half its traces or more.
@@ -143,7 +144,7 @@ def _followed(load: Callable[[Path], Ledger[Any]], root: Path, _stamp: object) -
     ledger = load(root)
     old = ledger.lessons
     traces = {name: [it.trace for it in old[name] if any(it.trace)] for name in old}
-    new_names = renames(root, traces)
+    new_names = _renames(root, traces)
     # A file that is still there keeps its entries as well: the other may be only a copy of it.
     left = new_names.keys() & ledger.gone()
     kept = {name: entries for name, entries in old.items() if name not in left}
@@ -160,6 +161,6 @@ def _stamp(path: Path) -> object:
 @cache
 def _keepers(folder: Path) -> tuple[Path, ...]:
     """This folder and those above it in its repository that hold such files, nearest first."""
-    here = any(os.path.lexists(folder / name) for name in (LOCK_NAME, KNOWN_NAME))
-    is_top = folder == folder.parent or os.path.lexists(folder / ".git")
-    return (folder,) * here + (() if is_top else _keepers(folder.parent))
+    names = LOCK_NAME, KNOWN_NAME
+    above = folders_above(folder / LOCK_NAME)
+    return tuple(it for it in above if any(os.path.lexists(it / name) for name in names))

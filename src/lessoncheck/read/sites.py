@@ -42,6 +42,7 @@ def sites_of(path: Path) -> dict[str, Site]:
 
 
 def folders_above(path: Path) -> Iterator[Path]:
+    """From the one that holds a path up to its repository."""
     for folder in (path.parent.resolve() / path.name).parents:
         yield folder
         if os.path.lexists(f"{folder}/.git"):
@@ -101,9 +102,9 @@ def _constants(source: str) -> dict[str, Any]:
     with suppress(SyntaxError, RecursionError, MemoryError):
         for statement in ast.parse(source).body:
             match statement:
-                case ast.Assign([ast.Name(name)], value):
+                case ast.Assign([ast.Name(name)], it) | ast.AnnAssign(ast.Name(name), _, it) if it:
                     with suppress(ValueError, TypeError):
-                        found[name] = ast.literal_eval(value)
+                        found[name] = ast.literal_eval(it)
     return found
 
 
