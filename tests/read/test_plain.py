@@ -62,6 +62,8 @@ def test_an_altered_output_is_still_an_output(five_lessons, name, old, new):
         "Score: the share of right answers",
         "A paragraph was added here, with 3 numbers: 1, 2.5 and 7.",
         "Inserted paragraph.",
+        "(The noise is drawn from N(0, 1) for each row.)",
+        "Ridge(alpha=1) shrinks all of the weights.",
         "RunEdit code",
         "• 3 items",
         "$$y = 2x + 1$$",
