@@ -141,3 +141,14 @@ def test_a_cited_figure_is_never_rewritten(tmp_path):
     code = cell("print('accuracy', 6 / 7)", "accuracy 0.7912")
     [finding] = check(tmp_path, code, "The paper reports an accuracy of 0.791.")
     assert (finding.verdict, finding.edits) == ("suspect", ())
+
+
+def test_a_result_printed_twice_is_still_one_result(tmp_path):
+    code = cell("print('a', x)\nprint('b', x)", "a 0.834\nb 0.834")
+    assert said(check(tmp_path, code, "We get 0.834.", x=0.512), "wrong") == ["0.834"]
+
+
+@pytest.mark.parametrize(("a", "b"), [(0.83, 0.51), (0.51, 0.83)])
+def test_a_number_is_not_stale_while_one_of_its_two_results_stays(tmp_path, a, b):
+    code = cell("print('x', a)\nprint('y', b)", "x 0.83\ny 0.83")
+    assert not alarms(check(tmp_path, code, "We get 0.83.", a=a, b=b))

@@ -144,3 +144,25 @@ def test_a_printed_result_points_at_the_operands(tmp_path):
     [finding] = check(tmp_path, printing("macro f1: 0.715"), "macro f1: (0.6 + 1) / 2 = 0.715")
     assert (finding.verdict, finding.suggestion) == ("wrong", None)
     assert "operands" in finding.message
+
+
+def test_a_result_belongs_to_the_model_that_its_cell_makes(tmp_path):
+    models = {"DecisionTreeClassifier": 791, "RandomForestClassifier": 834}
+    cells = [cell(f"{name}()\nprint('accuracy:', {n} / 1000)") for name, n in models.items()]
+
+    def judged(number):
+        sentence = f"The tree has an accuracy of {number}."
+        [finding] = check(tmp_path, *cells, sentence, **dict.fromkeys(models, object))
+        return finding.verdict
+
+    assert (judged("0.791"), judged("0.834")) == ("holds", "suspect")
+
+
+def test_a_measure_means_the_cell_beside_it(tmp_path):
+    cells = printing("accuracy: 0.791"), printing("accuracy: 0.834")
+    [finding] = check(tmp_path, *cells, "The accuracy is 0.412.")
+    assert (finding.verdict, finding.observed) == ("suspect", "0.834")
+
+
+def test_a_measure_does_not_mean_a_cell_of_the_next_section(tmp_path):
+    assert not alarms(check(tmp_path, "The accuracy is 0.412.", "## Next", printing("acc: 0.834")))

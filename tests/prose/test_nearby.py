@@ -281,3 +281,37 @@ def test_equal_digits_that_restate_nothing(tmp_path, text):
 )
 def test_a_later_example_or_exercise_is_not_doubted(tmp_path, code, text):
     assert not alarms(check(tmp_path, code, "## Your turn", text))
+
+
+@pytest.mark.parametrize(
+    ("output", "sentence"),
+    [
+        ("p-value: 0.0183", "The study gives a p-value of 0.018."),
+        ("sd: 4.512", "Drop the assumption that the sd is 4.5."),
+        ("auc: 0.751", "Another cutoff would give an AUC of 0.75."),
+        ("(0.9512, 1.73)", "We are 95% certain of it."),
+        ("delay 19.7", "Some trains are almost 20 minutes late."),
+        ("From: 74b2@example.org", "The sender is 74b2@example.org."),
+    ],
+)
+def test_two_digits_that_claim_no_result_are_not_confirmed(tmp_path, output, sentence):
+    assert not said(check(tmp_path, printing(output), sentence), "holds", "suspect")
+
+
+def test_a_supposition_in_another_clause_does_not_hide_a_result(tmp_path):
+    findings = check(tmp_path, ACCURACY, "Assuming equal costs, the accuracy is 83%.")
+    assert said(findings, "holds") == ["83%"]
+
+
+@pytest.mark.parametrize("span", ["80% and 85%", "`0.80` and `0.85`"])
+def test_the_ends_of_a_range_are_not_the_result(tmp_path, span):
+    assert not alarms(check(tmp_path, ACCURACY, f"The accuracy stays between {span}."))
+
+
+def test_a_long_count_with_its_last_digit_miscopied(tmp_path):
+    shapes = printing("48213 12054 7781 930")
+    assert alarms(check(tmp_path, shapes, "## Sizes", "That leaves 48,216.")) == ["48,216"]
+
+
+def test_a_range_that_misses_the_result_is_doubted(tmp_path):
+    assert alarms(check(tmp_path, ACCURACY, "The accuracy stays between 86% and 88%."))

@@ -175,3 +175,9 @@ def test_a_table_about_something_else_is_left_alone(tmp_path):
     settings = table("Model | Depth | Share", "Tree | 3 | 0.75", "Forest | 12 | 0.25")
     findings = check(tmp_path, *OUTPUTS["a line a model"], settings)
     assert {finding.verdict for finding in findings} == {"unchecked"}
+
+
+def test_two_records_to_a_row(tmp_path):
+    output = printing("north 0.712", "south 0.584", "east 0.693", "west 0.547")
+    rows = "north | 0.712 | east | 0.693", "south | 0.584 | west | 0.547"
+    assert not alarms(check(tmp_path, output, table("Site | Share | Site | Share", *rows)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 from lessoncheck.model.lesson import Block, Prose, Table
 
@@ -33,7 +34,7 @@ def is_rest_annotation(text: str) -> bool:
     return bool(_REST_ANNOTATION.match(text))
 
 
-def is_text(block: Block) -> bool:
+def is_text(block: Block) -> TypeGuard[Prose | Table]:
     """Whether a block holds words of the author's, in which numbers are looked for."""
     if isinstance(block, Prose):
         return block.role != "image" and not is_rest_annotation(block.text)

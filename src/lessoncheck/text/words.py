@@ -77,7 +77,6 @@ MEASURES = words_of(
 COMPARISONS = words_of("ratio times factor gap difference diff change improvement gain drop")
 _STATISTICS = words_of("mean median std variance minimum maximum")
 _MODELS = words_of("tree forest svm knn logistic ridge lasso")
-QUALIFIERS = _SPLITS | _STATISTICS | MEASURES
 
 
 def clash(said: Words, printed: Words) -> bool:

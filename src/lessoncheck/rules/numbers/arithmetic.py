@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import dropwhile, groupby, pairwise, product
+from itertools import product
 
 from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
 from lessoncheck.rules.numbers.roles import REACH
@@ -85,26 +85,16 @@ def equations_in(text: str, introduction: str = "") -> Iterator[Equation]:
     """`introduction` is the heading or the line that leads up to `text`."""
     if not re.search(r"[=≈]|\\approx", text):
         return
-    for arithmetic, group in groupby(_tokens(text), key=lambda token: bool(token.symbol)):
-        run = _unwrapped(list(group)) if arithmetic else []
-        if not any(token.symbol == "=" for token in run):
+    tokens = list(_tokens(text))
+    symbols = [*(token.symbol for token in tokens), "", ""]
+    for at, token in enumerate(tokens[1:], 1):
+        if symbols[at - 1] != "=" or not token.number:
             continue
-        sides: list[list[Token]] = [[]]
-        for token in run:
-            if token.symbol == "=":
-                sides.append([])
-            else:
-                sides[-1].append(token)
-        if _CONTINUES_LEFT.search(text, max(0, run[0].start - 20), run[0].start):
-            sides[0] = []
-        if _CONTINUES_RIGHT.match(text, run[-1].end):
-            sides[-1] = []
-        for left, right in pairwise(sides):
-            if (
-                len(right) == 1
-                and right[0].number
-                and (found := _equation(text, left, right[0].number, introduction))
-            ):
+        # The number must be all of its side. A bracket after it may open an aside.
+        stops = symbols[at + 1] in ("", ")") or symbols[at + 1 : at + 3] == ["(", ""]
+        if symbols[at + 1] == "=" or (stops and not _CONTINUES_RIGHT.match(text, token.end)):
+            left = _left_side(text, tokens[max(0, at - _LONGEST) : at - 1])
+            if found := _equation(text, left, token.number, introduction):
                 yield found
 
 
@@ -138,26 +128,21 @@ def _tokens(text: str) -> Iterator[Token]:
             at = number.end
 
 
-def _unwrapped(run: list[Token]) -> list[Token]:
-    """A run without the brackets and bullets that belong to the sentence around it."""
-    if not 0 < len(run) <= _LONGEST:
+def _left_side(text: str, before: Sequence[Token]) -> Sequence[Token]:
+    """The sum that these tokens end in, unless it is only the end of a longer formula."""
+    start, depth = len(before), 0
+    while start and (symbol := before[start - 1].symbol) not in ("", "="):
+        depth += (symbol == ")") - (symbol == "(")
+        if depth < 0:  # the bracket belongs to the sentence
+            break
+        start -= 1
+    side = before[start:]
+    if not 0 < len(side) < _LONGEST - 1:
         return []
-    if run[0].symbol in ("-", "*") and run[0].start == 0:
-        run = run[1:]
-    opened: list[int] = []
-    for at, token in enumerate(run):
-        if token.symbol == "(":
-            opened.append(at)
-        elif token.symbol == "=" and opened:
-            return _unwrapped(run[opened[-1] + 1 :])
-        elif token.symbol == ")" and opened:
-            opened.pop()
-        elif token.symbol == ")":
-            # After "=" it closes an aside; before it, the equation began further left.
-            if any(earlier.symbol == "=" for earlier in run[:at]):
-                return run[:at]
-            return _unwrapped(list(dropwhile(lambda later: later.symbol != "=", run)))
-    return run[: opened[0]] if opened else run
+    begins = side[0].start
+    if _CONTINUES_LEFT.search(text, max(0, begins - 20), begins):
+        return []
+    return side[1:] if begins == 0 and side[0].symbol in ("-", "*") else side  # less its bullet
 
 
 def _equation(

@@ -18,31 +18,24 @@ def named_result(mention: Mention, view: View, taken: Set[Result]) -> Match | No
 
     `taken` holds the results that other numbers of the passage already restate.
     """
-    best = _best_described(mention, view)
-    free = [match for match in best if match.result not in taken]
-    free = [match for match in free if view.is_adjacent(match.result)] or free
+    free = [match for match in _best_described(mention, view) if match.result not in taken]
+    if mention.beside & MEASURES:  # of several cells that print one, the cell beside it is meant
+        free = [match for match in free if view.is_adjacent(match.result)] or free
     if len({match.value for match in free}) != 1 or not names(mention, result := free[0].result):
         return None
-    if mention.entry:
-        return free[0] if fills_the_entry(mention, result) else None
     touching = mention.beside & (words_of(result.label) or result.words | result.implied)
+    measured, distance = mention.number.measured, gap(mention, free[0])
     in_view = view.is_adjacent(result) or result.code < mention.block
-    if not (in_view and any(word[0].isalpha() for word in touching)):
-        return None
-    if mention.number.measured and touching & MEASURES:
+    if mention.entry or (in_view and measured and touching & MEASURES):
         return free[0]
     # Any other word may also name a part or a multiple of the result.
-    if not view.is_adjacent(result) or gap(mention, free[0]) > _FAR:
+    if not (view.is_adjacent(result) and any(map(str.isalpha, touching)) and distance <= _FAR):
         return None
-    if mention.number.measured or (touching & MEASURES and not mention.lone_digit):
-        return free[0]
-    # Counts abound, in prose and in outputs alike.
-    label = words_of(result.label)
-    labelled = label and (label <= mention.clause_words or touching & mention.counts)
-    if labelled and all(len(p.results) <= 3 for p in view.adjacent if p.code == result.code):
-        return free[0] if touching & mention.counts or not mention.lone_digit else None
-    among_few = all(len(pool.results) <= FEW for pool in view.adjacent)
-    return free[0] if among_few and gap(mention, free[0]) <= 0.1 else None
+    # Counts abound, in prose and in outputs alike, so one must say what it counts, or be near.
+    alone = any(pool.code == result.code and len(pool.results) <= 3 for pool in view.adjacent)
+    counted = alone and touching & mention.counts & words_of(result.label)
+    quantity = measured or (touching & MEASURES and not mention.lone_digit)
+    return free[0] if quantity or counted or distance <= 0.1 else None
 
 
 def fills_the_entry(mention: Mention, result: Result) -> bool:
@@ -58,8 +51,8 @@ def fills_the_entry(mention: Mention, result: Result) -> bool:
 def near_miss(mention: Mention, view: View, taken: Set[Result]) -> Match | None:
     """A result so near in value, and in place or words, that it is likely the one meant."""
     number = mention.number
-    if mention.precision < 2 and not (number.measured and abs(number.meant) < 0.1):
-        return None  # 9% may be a result; 50% less so
+    if mention.precision < 2:
+        return None
     if number.measured:
         described = _best_described(mention, view)
         few = [r for pool in view.adjacent if len(pool.fractional) <= FEW for r in pool.fractional]
@@ -79,7 +72,7 @@ def near_miss(mention: Mention, view: View, taken: Set[Result]) -> Match | None:
 
 def _last_digit_off(mention: Mention, view: View) -> Match | None:
     """With three more digits that agree, the last must have been miscopied."""
-    if mention.precision < 4 or not mention.number.measured:
+    if mention.precision < 4:
         return None
     meant, reach = mention.number.meant, 5 * mention.number.step
     pools = (pool for pool in view.near if len(pool.results) <= 10 * FEW)
@@ -89,13 +82,9 @@ def _last_digit_off(mention: Mention, view: View) -> Match | None:
 
 def _best_described(mention: Mention, view: View) -> list[Match]:
     """The results in view that share most words with the sentence."""
-    said = mention.lead_words
-    # Further off, a digit of the code is no name: "example 1" is not about `ddof=1`.
-    words = frozenset(word for word in said if word[0].isalpha())
-    described = _of_its_kind(
-        mention,
-        (r for pool in view.near for r in pool.described(said if pool in view.adjacent else words)),
-    )
+    # A digit alone is no name: "example 1" is not about `ddof=1`.
+    words = frozenset(word for word in mention.lead_words if word[0].isalpha())
+    described = _of_its_kind(mention, (it for pool in view.near for it in pool.described(words)))
     best = max((fit(mention, match.result) for match in described), default=None)
     return [match for match in described if fit(mention, match.result) == best]
 

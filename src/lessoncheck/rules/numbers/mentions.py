@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lessoncheck.model.lesson import Lesson, Prose, Table
 from lessoncheck.rules.numbers.clauses import clause_around, shared_clauses, words_beside
@@ -55,7 +55,7 @@ class Mention:
 
     @property
     def lone_digit(self) -> bool:
-        return not (self.number.measured or self.number.hedged) and self.number.digits < 2
+        return not self.number.measured and self.number.digits < 2
 
     @cached_property
     def precision(self) -> int:
@@ -76,15 +76,15 @@ class Mention:
 
 
 def mentions_in(lesson: Lesson) -> list[Mention]:
-    mentions: list[Mention] = []
-    texts = []
-    for index, block in enumerate(lesson.blocks):
-        if isinstance(block, Table):
-            mentions += _in_table(index, block)
-        elif isinstance(block, Prose) and is_text(block):
-            texts.append(block.text)
-            mentions += _in_prose(index, block)
-    return _with_readings(mentions, "\n".join(texts))
+    texts = {index: block for index, block in enumerate(lesson.blocks) if is_text(block)}
+    mentions = [mention for index, block in texts.items() for mention in _in_block(index, block)]
+    prose = "\n".join(block.text for block in texts.values() if isinstance(block, Prose))
+    return _with_readings(mentions, prose)
+
+
+@lru_cache(maxsize=1024)  # a lesson is judged again after each repeat
+def _in_block(index: int, block: Prose | Table) -> tuple[Mention, ...]:
+    return tuple(_in_table(index, block) if isinstance(block, Table) else _in_prose(index, block))
 
 
 def scale_after(text: str, number: Number) -> float:

@@ -34,7 +34,7 @@ def readings(mention: Mention, result: Result) -> list[Match]:
     if mention.number.percent:
         if result.percent:
             return [Match(result, 0.01)]
-        in_percent = abs(result.value) > 1 and (not result.whole or "perce" in result.words)
+        in_percent = abs(result.value) > 1 and not result.whole
         return [Match(result, 0.01)] if in_percent else [] if result.whole else [Match(result)]
     if result.percent:
         return [Match(result, 0.01 if abs(mention.number.value) <= 1 < result.value else 1)]
@@ -48,8 +48,7 @@ def readings(mention: Mention, result: Result) -> list[Match]:
 def _names_the_step(mention: Mention, result: Result) -> bool:
     """Whether a sentence can mean a line of a training log other than the last."""
     said = mention.lead_words
-    start_of_a_change = "from" in mention.clause.split() and result.epoch in ("0", "1")
-    return bool(mention.entry or result.epoch in said or said & _EARLIER_STEP or start_of_a_change)
+    return bool(mention.entry or result.epoch in said or said & _EARLIER_STEP)
 
 
 def _compares(result: Result) -> bool:

@@ -11,9 +11,9 @@ from lessoncheck.rules.numbers.naming import Match, fit, gap, names, readings
 from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
 from lessoncheck.rules.numbers.results import Result
 from lessoncheck.rules.numbers.results_in_view import FEW, RunResults, View
-from lessoncheck.rules.numbers.roles import BOUNDS
+from lessoncheck.rules.numbers.roles import BOUNDS, SUPPOSING
 from lessoncheck.rules.numbers.tolerances import why_loosely_put
-from lessoncheck.text.words import QUALIFIERS, clash, words_of
+from lessoncheck.text.words import clash, words_of
 
 # With these, a sentence names one result and may give the number of another.
 _REFERS_ELSEWHERE = re.compile(
@@ -32,7 +32,7 @@ def judge_nearby(mentions: Sequence[Mention], results: RunResults) -> dict[Menti
     mix_ups = {(agreeing[m][0].result, rival.result) for m in agreeing for rival in rivals[m]}
     taken: dict[int, set[Result]] = defaultdict(set)  # by the passage that restates them
     for mention, (match, *_) in agreeing.items():
-        if not rivals[mention] and not mention.lone_digit:
+        if not mention.lone_digit:
             taken[results.view(mention.block).passage].add(match.result)
 
     def judge(mention: Mention) -> NumberEvidence:
@@ -88,10 +88,8 @@ def _better_described(mention: Mention, match: Match, view: View) -> Iterator[Re
     ours, clause, lead = match.result, mention.clause_words, mention.lead_words
     for other in (other for pool in view.near for other in pool.described(lead - ours.words)):
         said = lead if other.words & clause == ours.words & clause else clause
-        # The mean of some scores is not one of them, although it has all their words.
-        differs = ours.words - other.words - said or said & QUALIFIERS & other.words - ours.words
         alike = other.code == ours.code or (other.words & ours.words and names(mention, other))
-        if other.words & said > ours.words & said and differs and alike:
+        if other.words & said > ours.words & said and alike:
             yield other
 
 
@@ -100,7 +98,7 @@ def _newer(mention: Mention, match: Match, view: View) -> list[Result]:
     ours, above = match.result, view.adjacent[0] if view.adjacent else None
     if not above or above.code > mention.block or view.is_adjacent(ours):
         return []
-    if not names(mention, ours) or _REFERS_ELSEWHERE.search(mention.sentence):
+    if _REFERS_ELSEWHERE.search(mention.sentence):
         return []
     return [
         other
@@ -137,9 +135,9 @@ def _agreeing(mention: Mention, found: list[Match], results: RunResults) -> Numb
     match, view = found[0], results.view(mention.block)
     result = match.result
     best = fit(mention, result)
-    if mention.role in BOUNDS and mention.precision < 3:
-        return _NO_RESULT
-    if mention.role == "setting" and not best[0]:
+    # A number that does not claim to be a result is taken for one only on three digits.
+    disclaimed = mention.role in (*BOUNDS, "citation") or SUPPOSING.search(mention.clause)
+    if (disclaimed and mention.precision < 3) or (mention.role == "setting" and not best[0]):
         return _NO_RESULT
     message = f"it agrees with {result.quoted}"
     if clash(mention.clause_words, result.words):

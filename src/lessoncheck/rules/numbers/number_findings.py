@@ -44,10 +44,13 @@ def findings_against(
     pins = pins_in(lesson)
     for at, (pin, origin) in enumerate(zip(pins, _origins(results, pins), strict=True)):
         key = pin.block, pin.number.start if pin.number else -1 - at
-        finding = _pin_finding(lesson, pin, judge_pin(pin, mentions.get(key), results))
-        findings[key] = replace(
-            finding, origin=origin, reads=Reads(pin.after, names_in(pin.expression).read)
-        )
+        evidence = judge_pin(pin, mentions.get(key), results)
+        finding = _finding(lesson, pin.block, pin.number or pin.place, evidence)
+        edits = finding.edits
+        if pin.echo and edits:
+            edits += (replace(cast(Replacement, edits[0]), place=pin.echo),)
+        reads = Reads(pin.after, names_in(pin.expression).read)
+        findings[key] = replace(finding, origin=origin, reads=reads, edits=edits)
     return _without_turning_edits(lesson, dict(sorted(findings.items())))
 
 
@@ -130,31 +133,15 @@ def _without_turning_edits(lesson: Lesson, findings: dict[Key, Finding]) -> list
     return list(findings.values())
 
 
-def _finding(lesson: Lesson, index: int, number: Number, evidence: NumberEvidence) -> Finding:
-    place, right = lesson.blocks[index].place(number.start), evidence.right
+def _finding(
+    lesson: Lesson, index: int, subject: Number | Place, evidence: NumberEvidence
+) -> Finding:
+    """The finding on a number of a block, or on the place of a pin that binds none."""
+    block, right = lesson.blocks[index], evidence.right
+    stated = subject.text if isinstance(subject, Number) else None
+    place = block.place(subject.start) if isinstance(subject, Number) else subject
     match = evidence.match if evidence.verdict != "unchecked" else None
-    return replace(
-        _located(lesson, index, place, evidence),
-        stated=number.text,
-        observed=match.result.text if match else evidence.observed or None,
-        origin=lesson.blocks[match.result.code].place() if match else None,
-        suggestion=right and f"Write {right}.",
-        edits=(Replacement(place, number.text, right),) if right and evidence.fixable else (),
-    )
-
-
-def _pin_finding(lesson: Lesson, pin: Pin, evidence: NumberEvidence) -> Finding:
-    if pin.number is None:
-        return _located(lesson, pin.block, pin.place, evidence)
-    finding = _finding(lesson, pin.block, pin.number, evidence)
-    if pin.echo and evidence.right and finding.edits:
-        echo = Replacement(pin.echo, pin.number.text, evidence.right)
-        return replace(finding, edits=(*finding.edits, echo))
-    return finding
-
-
-def _located(lesson: Lesson, index: int, place: Place, evidence: NumberEvidence) -> Finding:
-    kind: Kind = "table" if isinstance(lesson.blocks[index], Table) else "number"
+    kind: Kind = "table" if isinstance(block, Table) else "number"
     return Finding(
         lesson=lesson.name,
         cell=place.cell,
@@ -163,8 +150,13 @@ def _located(lesson: Lesson, index: int, place: Place, evidence: NumberEvidence)
         rule=_RULES.get(evidence.basis or "", kind),
         kind=kind,
         verdict=evidence.verdict,
+        stated=stated,
+        observed=match.result.text if match else evidence.observed or None,
         message=f"{evidence.method[0].upper()}{evidence.method[1:].rstrip('.')}.",
         basis=evidence.basis,
+        origin=lesson.blocks[match.result.code].place() if match else None,
+        suggestion=right and f"Write {right}.",
+        edits=(Replacement(place, stated, right),) if stated and right and evidence.fixable else (),
     )
 
 

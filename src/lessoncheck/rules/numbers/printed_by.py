@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from lessoncheck.rules.numbers.results import Result
 from lessoncheck.source.names import top_level
@@ -15,6 +16,7 @@ _MODEL = re.compile(r"\b(?=[A-Z])(\w*(?:Classifier|Regressor|Regression|SV[CR]|N
 _LONGEST = 200  # characters of an expression that are kept as its name
 
 
+@lru_cache(maxsize=1024)
 def literals_in(code: str) -> frozenset[float]:
     return frozenset(map(float, _LITERAL.findall(_COMMENT.sub("", code))))
 

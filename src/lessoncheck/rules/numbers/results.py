@@ -93,6 +93,10 @@ def _from_html(html: str) -> str:
     )
 
 
+def has_results(line: str) -> bool:
+    return bool(_NUMBER.search(line))
+
+
 def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) -> list[Result]:
     """The results in lines of output, each line given with the expressions that printed it."""
     results: list[Result] = []

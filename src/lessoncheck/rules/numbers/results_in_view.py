@@ -2,16 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from operator import attrgetter
 
 from lessoncheck.model.lesson import Code, Lesson, Output, Prose, Table
 from lessoncheck.model.run import Run
 from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import Match, readings
 from lessoncheck.rules.numbers.printed_by import data_in, literals_in, model_in, with_sources
-from lessoncheck.rules.numbers.results import Result, printed_lines, results_in
+from lessoncheck.rules.numbers.results import Result, has_results, printed_lines, results_in
 from lessoncheck.source.clock import find_timings
 from lessoncheck.text.secrets import masker
 from lessoncheck.text.words import Words
@@ -21,19 +22,23 @@ _CELLS_BACK = 3  # cells with results that prose still refers to without repeati
 _PARAGRAPHS_AFTER, _PARAGRAPHS_BEFORE = 3, 2  # how far a comment on a cell stands from it
 _LITERAL_CELLS = 6  # cells either side whose settings the prose may be repeating
 _CROWD = 50  # so many results of one value say nothing more than a few of them
+_VALUE = attrgetter("value")
 
 
 class Pool:
-    """Results, searchable by value and by word."""
+    """Results, searchable by value and by word. They are read when a number first needs them."""
 
-    def __init__(self, results: Iterable[Result]) -> None:
-        self.results = list(results)
-        self._sorted = sorted(self.results, key=lambda result: result.value)
-        self._values = [result.value for result in self._sorted]
+    def __init__(self, read: Callable[[], list[Result]], code: int = -1) -> None:
+        self._read = read
+        self.code = code  # their cell, if they have just one
 
-    @property
-    def code(self) -> int:
-        return self.results[0].code
+    @cached_property
+    def results(self) -> list[Result]:
+        return self._read()
+
+    @cached_property
+    def _sorted(self) -> list[Result]:
+        return sorted(self.results, key=_VALUE)
 
     @cached_property
     def fractional(self) -> list[Result]:
@@ -56,8 +61,8 @@ class Pool:
         """The results that lie in a range, in any unit that the mention may be using."""
         for factor in {1, 0.01, 1 / mention.scale, 100 if mention.entry else 1}:
             ends = low / factor, high / factor
-            start = bisect_left(self._values, ends[0] - abs(ends[0]) * 1e-12)
-            stop = bisect_right(self._values, ends[1] + abs(ends[1]) * 1e-12)
+            start = bisect_left(self._sorted, ends[0] - abs(ends[0]) * 1e-12, key=_VALUE)
+            stop = bisect_right(self._sorted, ends[1] + abs(ends[1]) * 1e-12, key=_VALUE)
             for result in self._sorted[start : min(stop, start + _CROWD)]:
                 for match in readings(mention, result):
                     if match.factor == factor and low <= match.value <= high:
@@ -65,6 +70,15 @@ class Pool:
 
     def agreeing(self, mention: Mention) -> list[Match]:
         return list(self.between(mention, *mention.number.bounds))
+
+
+def joined(pools: Collection[Pool]) -> Pool:
+    return Pool(lambda: [result for pool in pools for result in pool.results])
+
+
+@lru_cache(maxsize=256)  # most cells put out the same as they store, and again in each repeat
+def _printed(index: int, code: str, lines: tuple[tuple[str, str], ...]) -> Pool:
+    return Pool(lambda: results_in(index, with_sources(code, lines), model_in(code)), index)
 
 
 @dataclass(frozen=True)
@@ -93,29 +107,16 @@ class RunResults:
         self.pools: dict[int, Pool] = {}
         timings, mask = find_timings(self.codes), masker(lesson)
         for index, cell in sorted(run.cells.items()):
-            code = self.codes[index].source
             printed = printed_lines(cell.emissions, timings.of_cell(index))
-            lines = [(kind, mask(line)) for kind, line in printed]  # labels go into the lock
-            if lines and not self.failed(index):
-                pool = Pool(results_in(index, with_sources(code, lines), model_in(code)))
-                if pool.results:
-                    self.pools[index] = pool
+            lines = tuple((kind, mask(line)) for kind, line in printed)  # labels go into the lock
+            if any(has_results(line) for _, line in lines) and not self.failed(index):
+                self.pools[index] = _printed(index, self.codes[index].source, lines)
+        # The lists of numbers that are written in each cell.
+        self.data = {at: Pool(partial(data_in, at, it.source), at) for at, it in self.codes.items()}
+        self.everything, self.all_data = joined(self.pools.values()), joined(self.data.values())
         self.order = list(self.codes)
         self._with_results = list(self.pools)
         self._views: dict[int, View] = {}
-
-    @cached_property
-    def everything(self) -> Pool:
-        return Pool(result for pool in self.pools.values() for result in pool.results)
-
-    @cached_property
-    def data(self) -> dict[int, Pool]:
-        """The lists of numbers that are written in each cell."""
-        return {index: Pool(data_in(index, code.source)) for index, code in self.codes.items()}
-
-    @cached_property
-    def all_data(self) -> Pool:
-        return Pool(result for pool in self.data.values() for result in pool.results)
 
     def failed(self, index: int) -> bool:
         cell = self.run.cells.get(index)
@@ -140,14 +141,10 @@ class RunResults:
         return View(
             near=tuple(self.pools[index] for index in near),
             adjacent=tuple(self.pools[index] for index in adjacent),
-            literals=frozenset().union(*(self._literals[index] for index in around)),
+            literals=frozenset().union(*(literals_in(self.codes[at].source) for at in around)),
             passage=passage,
             blind=any(map(self._unknown, [*above, *below, *self.order[passage - 1 : passage]])),
         )
-
-    @cached_property
-    def _literals(self) -> dict[int, frozenset[float]]:
-        return {index: literals_in(code.source) for index, code in self.codes.items()}
 
     def _beside(self, block: int, step: int, paragraphs: int) -> Sequence[int]:
         """The code blocks in one direction, up to the first that has results."""

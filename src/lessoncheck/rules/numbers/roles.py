@@ -43,7 +43,9 @@ _GLUED_TO = re.compile(
     | (?:width|height)=\W?)\Z""",
     re.VERBOSE,
 )
-_NAMES_NEXT = re.compile(r"(?:st|nd|rd|th|[dD]|-(?:NN|[dD]))\b|:[0-9]|-[0-9]{2}-|[._][A-Za-z]{2}")
+_NAMES_NEXT = re.compile(
+    r"(?:st|nd|rd|th|[dD]|-(?:NN|[dD]))\b|[:a-w][0-9]|-[0-9]{2}-|[._][A-Za-z]{2}"
+)
 _LINE_START = re.compile(r"(?:\A|\n)[\s#*_>(•-]*\Z")
 _BOUND = _ending(
     r"\b(?:over|above|below|under|than|least|most|up\s+to|within|beyond|exceed\w*|near"
@@ -66,20 +68,21 @@ _SETTING = _ending(
 )
 _SHARE = _ending(r"\b(?:top|bottom|first|last|middle)")
 _SETTING_NEXT = re.compile(
-    r"[$*]*[\s-]+(?:confidence|credible|CI\b|significance|level|prediction\s+int|interval"
+    r"[$*]*[\s-]+(?:confiden(?:ce|t)|certain|sure|credible|CI\b|significance|level|prediction\s+int|interval"
     r"|quantile|percentile|threshold|(?:train\w*[/ -])?(?:test\s+)?split"
     r"|(?:of\s+the\s+\w+\s+)?(?:for|to)\s+(?:train|test|validat))"
     r"|[$*]*\s?(?:[mµμn]?s|secs?|(?<=[0-9])min|(?:milli|micro)?seconds?"  # a timing
     r"|(?:x|×|times)\s+(?:faster|slower))\b"
 )
-_SUPPOSING = re.compile(
+SUPPOSING = re.compile(
     r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|may|say|e\.g|hypothetical\w*|try"
     r"|goal|aim|wants?|requires?|thumb"
-    r"|typical\w*|usually|often|wenn|(?-i:Falls)|angenommen|wäre|würde|si|supposons)\b",
+    r"|wenn|(?-i:Falls)|angenommen|wäre|würde|si|supposons)\b",
     re.IGNORECASE,
 )
+_GENERALISING = re.compile(r"\b(?:typical\w*|usually|often)\b", re.IGNORECASE)
 _CITING = re.compile(
-    r"\b(?:paper|literature|published|web|humans?|state.of.the.art|last\s+time"
+    r"\b(?:paper|study|literature|published|state.of.the.art|last\s+time"
     r"|(?:previous|last|earlier|other|next)\s+(?:lesson|chapter|lecture|notebook|week|run|version))\b",
     re.IGNORECASE,
 )
@@ -93,7 +96,8 @@ def _mood(before: str, after: str) -> Role:
     if _CITING.search(words):
         return "citation"
     asks = after.rstrip("*_) \n").endswith("?")
-    return "supposition" if asks or _SUPPOSING.search(words) else "result"
+    supposes = SUPPOSING.search(words) or _GENERALISING.search(words)
+    return "supposition" if asks or supposes else "result"
 
 
 def role_of(number: Number, text: str, sentence: tuple[int, int], *, heading: bool = False) -> Role:

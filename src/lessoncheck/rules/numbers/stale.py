@@ -1,7 +1,7 @@
 """Follow the result that a number restated into the present run, and see if it still holds."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lessoncheck.rules.numbers.anchors import anchors, paired
@@ -9,7 +9,7 @@ from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import Match, fit, is_about_another, names, readings
 from lessoncheck.rules.numbers.nearby import judge_nearby
 from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
-from lessoncheck.rules.numbers.results_in_view import FEW, RunResults
+from lessoncheck.rules.numbers.results_in_view import FEW, Pool, RunResults
 from lessoncheck.rules.numbers.tables import judge_tables
 from lessoncheck.rules.numbers.tolerances import why_rounded_apart
 from lessoncheck.rules.numbers.tracker import Found, Tracker
@@ -25,7 +25,7 @@ History = dict[Mention, tuple[Tie, Found | None]]  # what a number restated, and
 
 def judge(mentions: Sequence[Mention], results: RunResults, locked: Sequence[Tie]) -> Judged:
     """Weigh what this run says of each number against what the lock and the stored outputs say."""
-    return _weighed(mentions, results, _history(mentions, results, locked))
+    return _weighed(mentions, results, _history(mentions, results, locked)) if mentions else {}
 
 
 def ties_after(
@@ -64,8 +64,8 @@ def _restating(judged: Judged) -> Iterator[tuple[Mention, Match, NumberEvidence]
 def _history(mentions: Sequence[Mention], results: RunResults, locked: Sequence[Tie]) -> History:
     """Stored outputs serve as a lock that was made from them, and yield to the real one."""
     lesson, executed = results.lesson, results.run.executed
-    stored = RunResults(lesson, stored_run(lesson)) if executed and mentions else results
-    unchanged = _printed(stored).items() <= _printed(results).items()
+    stored = RunResults(lesson, stored_run(lesson)) if executed else results
+    unchanged = all(_same(pool, results.pools.get(code)) for code, pool in stored.pools.items())
     if unchanged and not locked:
         return {}
     places, then, now = anchors(mentions), Tracker(stored), Tracker(results)
@@ -85,8 +85,10 @@ def _history(mentions: Sequence[Mention], results: RunResults, locked: Sequence[
     return history
 
 
-def _printed(results: RunResults) -> Mapping[int, tuple[str, ...]]:
-    return {code: tuple(r.text for r in pool.results) for code, pool in results.pools.items()}
+def _same(then: Pool, now: Pool | None) -> bool:
+    if now is None or now is then:
+        return now is then
+    return [result.text for result in then.results] == [result.text for result in now.results]
 
 
 def _with_history(

@@ -10,7 +10,7 @@ from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import gap, names, readings
 from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
 from lessoncheck.rules.numbers.results import Result
-from lessoncheck.rules.numbers.results_in_view import Pool, RunResults
+from lessoncheck.rules.numbers.results_in_view import Pool, RunResults, joined
 from lessoncheck.rules.numbers.table_matching import COLUMNS, ROWS, Figure, Grid, align, lines_of
 from lessoncheck.rules.numbers.tolerances import why_rounded_apart
 from lessoncheck.text.markup import visible
@@ -107,7 +107,7 @@ def _sources(figures: Sequence[Figure], results: RunResults) -> Iterator[Pool]:
         codes = {*nearest[: min(len(figures), _SAMPLE)], *(pool.code for pool in near)}
         small = [pools[code] for code in sorted(codes) if len(pools[code].results) <= _SAMPLE]
         if near and len(small) > 1:
-            yield Pool(result for pool in small for result in pool.results)
+            yield joined(small)
 
 
 def _in_first_column(figure: Figure) -> bool:

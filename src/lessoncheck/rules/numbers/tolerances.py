@@ -7,6 +7,7 @@ from itertools import permutations
 from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import Match, readings
 from lessoncheck.rules.numbers.results_in_view import FEW, View
+from lessoncheck.text.numbers import find_numbers
 from lessoncheck.text.words import MEASURES
 
 _DERIVING = re.compile(
@@ -14,6 +15,7 @@ _DERIVING = re.compile(
     r"|points?|more|less|higher|lower|better|worse|total|sum|together|combined|on average)\b|×",
     re.IGNORECASE,
 )
+_RANGE = re.compile(r"\bbetween[^a-z]+and[^a-z]+")
 _FALLING = re.compile(
     r"\b(?:decreas|drop|fall|reduc|lower|less|neg|minus|magnitude|absolute|los|down|below|cost|earl)",
     re.IGNORECASE,
@@ -50,6 +52,10 @@ def why_loosely_put(mention: Mention, match: Match, view: View, *, named: bool) 
         return f"it is {name} as a round figure"
     if _FALLING.search(mention.sentence) and number.agrees(-match.value):
         return f"it is {name} without its sign"
+    for span in _RANGE.findall(mention.sentence) if mention.precision < 3 else ():
+        ends = [end.meant for end in find_numbers(span)]
+        if number.meant in ends and min(ends) <= match.value <= max(ends):
+            return f"it is one end of a range that holds {name}"
     sizes = {abs(number.meant), float(abs(number.value)), round(1 - number.meant, 12)}
     called_so = named and mention.beside & match.result.words & (MEASURES | mention.counts)
     if sizes & view.literals and not called_so:
