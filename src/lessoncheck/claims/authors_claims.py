@@ -21,7 +21,7 @@ from lessoncheck.model.picture import Picture, Series
 from lessoncheck.model.run import Failure, Probe, Run
 from lessoncheck.model.settings import Settings
 from lessoncheck.source.names import names_in
-from lessoncheck.text.system_forms import command_line
+from lessoncheck.text.system_forms import command_line, relative_name
 
 
 def claim_probes(lesson: Lesson, folder: Path, settings: Settings) -> Iterator[Probe]:
@@ -38,7 +38,7 @@ def _may_be_luck(binding: Binding) -> bool:
 
 
 def claim_findings(lesson: Lesson, run: Run, folder: Path, seed: int) -> Iterator[Finding]:
-    rerun = command_line(["lessoncheck", "check", lesson.name, "--claims", str(folder)])
+    rerun = command_line(["lessoncheck", "check", lesson.name, "--claims", relative_name(folder)])
     for file in claims_files(lesson, folder):
         bindings = bindings_in(file, lesson, drafted=False)
         decided = {
