@@ -12,6 +12,7 @@ from lessoncheck.read import lesson_from
 from lessoncheck.read.lines import LINE_END
 from lessoncheck.read.records import includers_in
 from lessoncheck.read.sites import project_of
+from lessoncheck.text.phrases import spoken
 
 
 def check_edits(lesson: Lesson, edits: Sequence[Edit]) -> None:
@@ -79,7 +80,7 @@ def _plain(lines: list[str]) -> str:
 
 
 def _changed_structure(block: Block) -> EditRefusedError:
-    where = f"line {block.line}" if block.cell is None else f"cell {block.cell}"
+    where = spoken(block.place())
     return EditRefusedError(
         f"the new text would change the lesson's structure at {where}; edit it by hand"
     )
