@@ -123,7 +123,7 @@ def prune(root: Path) -> None:
 
 
 def entry_path(request: Request) -> Path:
-    name = digest([str(request.lesson.path.resolve()), sys.executable])[:32]
+    name = digest([str(request.lesson.path.resolve()), sys.prefix, sys.version])[:32]
     return request.settings.root / CACHE_FOLDER / f"{name}.gz"
 
 
