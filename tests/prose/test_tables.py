@@ -181,3 +181,26 @@ def test_two_records_to_a_row(tmp_path):
     output = printing("north 0.712", "south 0.584", "east 0.693", "west 0.547")
     rows = "north | 0.712 | east | 0.693", "south | 0.584 | west | 0.547"
     assert not alarms(check(tmp_path, output, table("Site | Share | Site | Share", *rows)))
+
+
+def test_a_small_table_of_lone_digits(tmp_path):
+    counts = table("Truth | Called ham | Called spam", "Is ham | 5 | 1", "Is spam | 2 | 7")
+    assert len(said(check(tmp_path, printing("[[5 1]", " [2 7]]"), counts), "holds")) == 4
+
+
+def test_a_number_in_a_name_does_not_shift_its_row(tmp_path):
+    rows = "Rocky | 117.2 | 4.51", "Rocky 2 | 85.3 | 3.72", "Creed | 109.8 | 6.84"
+    findings = check(tmp_path, printing(*rows), table("Film | Takings | Mark", *rows))
+    assert [(f.verdict, f.basis) for f in findings] == [("holds", "table")] * 6
+
+
+def test_a_header_that_is_a_printed_title_means_that_column(tmp_path):
+    frame = printing(
+        "   u  v  out  uv",
+        "0 -1 -1    1   1",
+        "1 -1  1    0  -1",
+        "2  1 -1    0  -1",
+        "3  1  1    1   1",
+    )
+    rows = "1 | 1 | 1 | 0", "-1 | 1 | -1 | 1", "1 | -1 | -1 | 1", "-1 | -1 | 1 | 0"
+    assert alarms(check(tmp_path, table("u | v | uv | out", *rows), frame)) == ["0", "1", "1", "0"]

@@ -5,12 +5,12 @@ from lessoncheck.rules.numbers.naming import Match, fit
 from lessoncheck.rules.numbers.results_in_view import FEW, RunResults, View
 from lessoncheck.text.words import words_of
 
-_ENOUGH = 3  # three digits alone, or fewer digits with words and nearness
+ENOUGH = 3  # three digits alone, or fewer digits with words and nearness
 _RANGE = 0.25  # a wrong number is taken to lie within this share of the right one
 _LIKELY = 0.05  # the share of such wrong numbers that may find a result of their own
 
 
-def beyond_chance(mention: Mention, match: Match, results: RunResults) -> bool:
+def support(mention: Mention, match: Match, results: RunResults) -> int:
     """Count the number's digits and the signs that the two belong together, less those against."""
     number, result, view = mention.number, match.result, results.view(mention.block)
     pool = results.pools[result.code]
@@ -34,7 +34,7 @@ def beyond_chance(mention: Mention, match: Match, results: RunResults) -> bool:
         result.whole == number.measured and not number.hedged,  # a count against a decimal
     )
     crowding = 3 if chance > 3 * _LIKELY else chance > _LIKELY
-    return mention.precision + sum(signs) - sum(against) - crowding >= _ENOUGH
+    return mention.precision + sum(signs) - sum(against) - crowding
 
 
 def _chance(mention: Mention, match: Match, view: View) -> float:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 
-from lessoncheck.rules.numbers.coincidence import beyond_chance
+from lessoncheck.rules.numbers.coincidence import ENOUGH, support
 from lessoncheck.rules.numbers.contradictions import fills_the_entry, named_result, near_miss
 from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import Match, fit, gap, names, readings
@@ -143,12 +143,10 @@ def _agreeing(mention: Mention, found: list[Match], results: RunResults) -> Numb
     if clash(mention.clause_words, result.words):
         return unchecked(f"{message}, which measures something else")
     rivals = tuple(other for other in found[1:] if fit(mention, other.result) == best)
-    if beyond_chance(mention, match, results):
+    if (points := support(mention, match, results)) >= ENOUGH:
         return NumberEvidence("holds", method=message, basis="nearby", match=match, rivals=rivals)
     # Too weak to confirm, but worth following through history if it is in plain view.
-    few = len(results.pools[result.code].fractional) <= 2 * FEW
-    signs = view.is_adjacent(result) + bool(best[0]) + few + (mention.precision > 2)
-    followed = match if view.is_near(result) and signs >= 2 else None
+    followed = match if view.is_near(result) and points == ENOUGH - 1 else None
     return NumberEvidence(
         "unchecked", method=f"{message}, but may by chance", match=followed, rivals=rivals
     )

@@ -76,24 +76,26 @@ def data_in(index: int, code: str) -> list[Result]:
     captions = {len(items): items for _, items in rows if all(isinstance(i, str) for _, i in items)}
     results = []
     for row, (name, items) in enumerate(rows):
-        texts = " ".join(item for _, item in items if isinstance(item, str))
+        texts = " ".join(item for _, item in items if isinstance(item, str))[:_LONGEST]
         names = captions.get(len(items), ()) if not texts else ()
         for column, (key, item) in enumerate(items):
-            if not isinstance(item, str):
-                label = f"{name} {texts[:_LONGEST]} {key} {names[column][1] if names else ''}"
-                results.append(
-                    Result(
-                        code=index,
-                        text=repr(item),
-                        value=item,
-                        step=0,
-                        whole=isinstance(item, int),
-                        row=row,
-                        column=column,
-                        label=" ".join(label.split()),
-                        words=words_of(label),
-                    )
+            if isinstance(item, str):
+                continue
+            label = " ".join(f"{name} {texts} {key} {names[column][1] if names else ''}".split())
+            results.append(
+                Result(
+                    code=index,
+                    text=repr(item),
+                    value=item,
+                    step=0,
+                    whole=isinstance(item, int),
+                    row=row,
+                    column=column,
+                    slot=column,
+                    label=label,
+                    words=words_of(label),
                 )
+            )
     return results
 
 

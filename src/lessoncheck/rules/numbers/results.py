@@ -42,6 +42,7 @@ class Result:
     percent: bool = False
     row: int  # which line of the cell's output
     column: int  # which number of that line
+    slot: int  # its place in a table; bars part the fields, so "Rocky 2" shifts none
     title: str = ""  # the heading of its column, in a printed table
     label: str  # the words printed with it
     keys: Words = frozenset()  # the numbers that say which case it is: the 5 of "k=5: 0.83"
@@ -152,7 +153,9 @@ def _in_line(
     trailing = not stems(gaps[0]) and bool(stems(gaps[-1])) and not titles
     head, beside = _head(gaps[0][-_LABEL:], gaps[1] if len(found) > 1 else "")
     keys: Words = frozenset()
+    slot, piped = 0, " | " in line
     for column, match in enumerate(found):
+        slot += gaps[column].count("|") if piped else 1
         if trailing:
             beside = gaps[column + 1][:_LABEL]
         elif column and stems(gaps[column]):
@@ -173,6 +176,7 @@ def _in_line(
             percent=bool(match["percent"]),
             row=row,
             column=column,
+            slot=slot,
             title=titles[column] if titles else "",
             label=label,
             keys=keys,

@@ -44,11 +44,11 @@ class Grid:
     def __init__(self, pool: Pool, *, transposed: bool) -> None:
         self.pool = pool
         self.keys: dict[Result, Keys] = {}
-        seen: Counter[tuple[int, int, str]] = Counter()
+        seen: Counter[Hashable] = Counter()
         for result in pool.results:
-            line = result.code, result.row
-            slot = result.title, seen[*line, result.title]
-            seen[*line, result.title] += 1
+            line, field = (result.code, result.row), result.title or result.slot
+            slot = field, seen[line, field]
+            seen[line, field] += 1
             self.keys[result] = (slot, line) if transposed else (line, slot)
         self.results = {keys: result for result, keys in self.keys.items()}
 
@@ -86,12 +86,12 @@ def _paired(
     options = []
     for at, (key, figures) in enumerate(lines.items()):
         fits = _fits(figures, axis, across, grid, usual.get(key))
-        named = _best_named(fits, figures[0].words[axis]) if across else None
+        named = _best_named(fits, figures[0].words[axis])
         for hit, fit in fits.items():
             in_order = hit == usual.get(key)
             if fit.values or in_order or hit == named:
                 overruled = named is not None and _overrules(fits[named], fit)
-                worth = fit.values + (in_order and in_step > 1), len(fit.shared), in_order
+                worth = fit.values + in_order, len(fit.shared), in_order
                 options.append(((not overruled, *worth, -abs(order[hit] - at)), key, hit))
     pairs: Mapped = {}
     for _, key, hit in sorted(options, key=lambda option: option[0], reverse=True):

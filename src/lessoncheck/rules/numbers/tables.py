@@ -143,13 +143,10 @@ def _filling(figure: Figure, pool: Pool, titles: Set[Words]) -> Iterator[Result]
     """The results that round to a figure. An index is no column, and an unnamed list no data."""
     header = figure.mention.beside
     for result in (match.result for match in pool.agreeing(figure.mention)):
-        if header and header in titles:
-            if words_of(result.title) == header:
-                yield result
-        elif result.line or result.label:
-            is_index = titles and not result.title and not result.column
-            if _in_first_column(figure) or not is_index:
-                yield result
+        is_index = titles and not (result.title or result.column or _in_first_column(figure))
+        fits = words_of(result.title) == header if header and header in titles else not is_index
+        if fits and (result.line or result.label):
+            yield result
 
 
 def _trusted(expected: Alignment, size: int) -> Alignment:
