@@ -96,7 +96,22 @@ LESSONS = {  # the parts of a page, and the verdicts that ask for attention
         SUSPECT,
     ),
     "tie past a slow cell": (
-        [("import random\n%timeit -q -n1 -r1 pass",), ("print(random.random() > 0.01)", "False")],
+        [
+            ("import random, time\n%timeit -q -n1 -r1 time.sleep(4)",),
+            ("print(random.random() > 0.01)", "False"),
+        ],
+        SUSPECT,
+    ),
+    "size past a cell that only looks slow": (
+        [
+            ("import random\n%timeit -q -n1 -r1 pass",),
+            ("xs = random.sample(range(99), 9)\nprint(len(xs))", "8"),
+            "There are 7<!-- = len(xs) -->.",
+        ],
+        WRONG + WRONG,
+    ),
+    "loose tie past such a cell": (
+        [("import random\n%timeit -q -n1 -r1 pass",), ("print(random.random() > 0.3)", "False")],
         SUSPECT,
     ),
     "never shown": ([("import random\nx = random.random()",), ("print(1)", "1")], []),

@@ -77,6 +77,19 @@ def test_a_lesson_that_rewrites_its_data_does_so_once(command, project):
     assert project.read("price.txt") == "200\n"
 
 
+def test_fix_stores_nothing_computed_from_the_last_runs_leftovers(project):
+    project.write("price.txt", "100")
+    code = "price = 2 * int(open('price.txt').read())\n"
+    project.page((code + "print(price, file=open('price.txt', 'w'), flush=True)\nprice", "200"))
+    page = project.read("lesson.md")
+    assert project.run("check", "lesson.md").exit_code == 0
+    for _ in range(2):
+        result = project.run("fix", "lesson.md")
+        assert result.exit_code == 1
+        assert "Restore price.txt" in result.output
+        assert project.read("lesson.md") == page
+
+
 @pytest.mark.parametrize(
     "effect",
     [

@@ -32,6 +32,7 @@ CELLS = {
         "print('rest')"
     ),
     "module in a script": "!P={sys.executable}; $$P -m pip install a && echo rest",
+    "own search path": "%%bash\nexport PYTHONPATH=src\npython3 -m pip install a && echo rest",
     "spawned": (
         "import multiprocessing\nwith multiprocessing.get_context('spawn').Pool(1) as pool:\n"
         "    assert pool.map(os.system, ['pip install a']) == [0]\nprint('rest')"

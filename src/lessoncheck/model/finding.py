@@ -71,6 +71,7 @@ class Finding:
     # The line, column and text of further wrong values.
     also_stated: tuple[tuple[int, int | None, str], ...] = ()
     unsteady: bool = False  # `observed` may differ on another machine, so it identifies no fault
+    tied: bool = False  # it would be `wrong`, had enough seeds been tried
     transient: bool = False  # the next check may not give it, although the lesson is the same
     message: str
     basis: Basis | None = None  # the level of evidence that the verdict rests on

@@ -58,6 +58,8 @@ class Run:
     stopped: Failure | None = None  # why the run ended early
     exited: Place | None = None  # where the lesson chose to end, with `sys.exit(0)`
     probes_drew_after: frozenset[int] = frozenset()  # the `after` of each that drew, unseeded
+    elapsed: tuple[float, ...] = ()  # seconds, at the end of each cell of `cells`
+    leftovers: tuple[str, ...] = ()  # files that it read as its own last run had changed them
     # Runs under other hidden seeds, as far as they were needed. Most lessons have none.
     repeats: tuple["Run", ...] = ()
 

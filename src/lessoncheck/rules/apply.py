@@ -9,7 +9,7 @@ from lessoncheck.model.lesson import Lesson
 from lessoncheck.model.rule import Case
 from lessoncheck.model.run import Probe
 from lessoncheck.model.settings import Settings
-from lessoncheck.rules.causes import doubting_ties, traced
+from lessoncheck.rules.causes import doubting_ties, traced, unfixed_on_leftovers
 from lessoncheck.rules.ignoring import with_ignored
 from lessoncheck.rules.registry import RULES
 
@@ -27,7 +27,7 @@ def apply_rules(case: Case) -> list[Finding]:
         findings += traced(_findings(case), case, _findings)
     except Exception as error:
         findings.append(crash_finding(case.lesson.name, "tracing the findings' causes", error))
-    findings = _without_overruled(findings)
+    findings = unfixed_on_leftovers(_without_overruled(findings), case.run)
     if any(RULES[it.rule].stops_fix and it.fails(strict=True) for it in findings):
         findings = [replace(finding, edits=()) for finding in findings]
     return sorted(with_ignored(findings, case), key=_reading_order)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from lessoncheck.model.finding import Finding, Verdict
 from lessoncheck.model.rule import Case
@@ -63,7 +64,7 @@ def _differs(finding: Finding, other: Finding | None) -> bool:
 
 def _may_be_a_tie(finding: Finding, known: Diagnosis) -> bool:
     """Past a slow cell there is one repeat, and its agreeing proves too little."""
-    is_late = (known.position_of(finding) or 0) >= known.variation.first_slow
+    is_late = known.variation.has_few_seeds(known.position_of(finding) or 0)
     is_at_stake = finding.reads is not None or finding.verdict == "wrong"
     return is_late and is_at_stake and known.is_drawn(finding)
 
@@ -87,8 +88,20 @@ def _as_tie(finding: Finding, known: Diagnosis) -> Finding:
         "and the lesson is too slow to try enough seeds."
     )
     verdict: Verdict = "unchecked" if is_reported else "suspect"
-    # `--reseed` tries again what is unsteady.
-    return replace(withdrawn(finding, verdict, message), unsteady=finding.reads is not None)
+    return replace(
+        withdrawn(finding, verdict, message),
+        tied=finding.verdict == "wrong",
+        unsteady=finding.reads is not None,  # `--reseed` tries it again
+    )
+
+
+def unfixed_on_leftovers(findings: list[Finding], run: Run) -> list[Finding]:
+    """What the lesson computes from its own last result is not what a reader will get."""
+    if not run.leftovers:
+        return findings
+    names = ", ".join(Path(file).name for file in run.leftovers)
+    advice = f"Restore {names} first: the lesson changes it, and has read what its last run left."
+    return [replace(it, edits=(), suggestion=advice) if it.edits else it for it in findings]
 
 
 def _cause_of(finding: Finding, known: Diagnosis) -> str:

@@ -8,6 +8,7 @@ from lessoncheck.model.rule import Case
 from lessoncheck.rules.diagnosis import Diagnosis, diagnose
 from lessoncheck.rules.outputs.compare_cell import compare_cell
 from lessoncheck.rules.registry import RULES
+from lessoncheck.rules.variation import SEEDS
 from lessoncheck.text.closeness import is_integer
 from lessoncheck.text.noise import without_durations
 
@@ -40,8 +41,23 @@ def for_further_repeats(case: Case, findings: Sequence[Finding]) -> int | None:
     tied = [at for it, at in drawn if it.verdict == "wrong" or (it.reads and not it.unsteady)]
     if not (variation.varying or any(it.unsteady for it, _ in drawn)):
         tied += [*(variation.positions[at] for at in variation.exposed), *(at for _, at in drawn)]
-    tied = [at for at in tied if at < variation.first_slow and variation.is_repeated_to(at)]
-    return max(tied, default=None)
+    tied = [at for at in tied if at < variation.first_slow]
+    tied += _late_mismatches(known, [at for it, at in drawn if it.tied])
+    return max(filter(variation.is_repeated_to, tied), default=None)
+
+
+def _late_mismatches(known: Diagnosis, of_findings: list[int]) -> list[int]:
+    """Only for these does the clock have a say, so that a right lesson's verdict never varies."""
+    variation = known.variation
+    steady = {
+        variation.positions[at]: at for at in variation.exposed if at not in variation.varying
+    }
+    return [
+        position
+        for position in {*of_findings, *steady}
+        if position >= variation.first_slow and variation.was_quick(position)
+        if position in of_findings or _fractions(known, steady[position])
+    ]
 
 
 def uses_hashes(case: Case, blocks: int) -> bool:
@@ -50,11 +66,11 @@ def uses_hashes(case: Case, blocks: int) -> bool:
     return any(variation.positions[at] <= blocks for at in variation.unsteady.cells)
 
 
-# The hidden seeds of each round of repeats. A fair coin ties under all 16 once in 32,768 times.
+# The hidden seeds of each round of repeats.
 ROUNDS = {
     range(1, 2): for_first_repeat,
     range(2, 5): for_further_repeats,
-    range(5, 16): for_further_repeats,
+    range(5, SEEDS): for_further_repeats,
 }
 
 

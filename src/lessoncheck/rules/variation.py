@@ -20,6 +20,9 @@ from lessoncheck.source.flow import Causes, Spread, Statement, spread_of, stands
 from lessoncheck.text.noise import has_substance, without_noise
 from lessoncheck.text.phrases import spoken
 
+SEEDS = 16  # at most, with that of the first run. A fair coin ties under all once in 32,768 times.
+_QUICK = 4.0  # seconds
+
 
 @dataclass(frozen=True)
 class Variation:
@@ -101,7 +104,7 @@ class Variation:
             if not self.run.cells[index].failure
             if not any(index in it.cells for it in self.repeats)
             # A tie under a few seeds must not be all that lets a lesson pass.
-            or (not self.varying and self.positions[index] >= self.first_slow)
+            or (not self.varying and self.has_few_seeds(self.positions[index]))
         }
         return dict(sorted((untried | self.varying).items()))
 
@@ -115,6 +118,18 @@ class Variation:
         """How many code blocks there are up to the first that is too slow for many repeats."""
         slow = (at for at in self.run.cells if rough_seconds(self.codes[at].source) >= 1)
         return next((self.positions[at] for at in slow), inf)
+
+    def has_few_seeds(self, position: int) -> bool:
+        """Whether a slow cell has kept so many code blocks from being tried under all seeds."""
+        if len(self.repeats) < SEEDS - 1:
+            return position >= self.first_slow
+        reached = min(self.positions[max(it.cells)] if it.cells else 0 for it in self.repeats)
+        return position >= self.first_slow and position > reached
+
+    def was_quick(self, position: int) -> bool:
+        """Whether so many code blocks proved quick enough for all seeds, however they look."""
+        cells = sum(self.positions[at] <= position for at in self.run.cells)
+        return 0 < cells <= len(self.run.elapsed) and self.run.elapsed[cells - 1] < _QUICK
 
     @cached_property
     def positions(self) -> Mapping[int, int]:

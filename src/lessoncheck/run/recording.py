@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from os.path import realpath
 from typing import Any
 
+from lessoncheck.run.cache.fingerprints import ABSENT
 from lessoncheck.run.job import Job, digest
 from lessoncheck.run.journal import Event
 
@@ -20,6 +21,7 @@ class Recording:
     identity: str = ""  # no other execution has it
     cells: list[str] = field(default_factory=list)  # the digest of each one's code
     repeats: dict[str, Event] = field(default_factory=dict)  # by seed: their cells, calls, events
+    leftovers: list[str] = field(default_factory=list)  # read as the run before had left them
     # What files held before it changed them. Never stored: such a run is out of date at once.
     originals: dict[str, str] = field(default_factory=dict)
 
@@ -56,6 +58,13 @@ class Recording:
     @property
     def changed(self) -> set[str]:
         return self._real_paths("written") | self._real_paths("appended")
+
+    @property
+    def rewritten(self) -> dict[str, str]:
+        """The files that it read and then changed, each as it left it."""
+        found = self.real_states("files")
+        written = self.real_states("written").items()
+        return {file: left for file, left in written if found.get(file, left) not in (left, ABSENT)}
 
     def answers(self, job: Job) -> bool:
         return _answers(self.calls, job)

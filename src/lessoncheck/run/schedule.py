@@ -73,7 +73,8 @@ class Course:
             return Run({}) if request.settings.run else stored_run(request.lesson)
         recording = self.made[path]
         repeats = (completed_part(request, it["events"]) for it in recording.repeats.values())
-        return replace(run_from(request, recording.events), repeats=tuple(repeats))
+        run = run_from(request, recording.events)
+        return replace(run, leftovers=tuple(recording.leftovers), repeats=tuple(repeats))
 
     def first_runs(self) -> Iterator[Path]:
         """Yield each lesson once it has a run, and again if another lesson has outdated that."""
@@ -150,7 +151,9 @@ class Course:
 
     def _run(self, paths: Sequence[Path]) -> Iterator[Path]:
         for (path, _), events in self._execute({(path, 0): self.jobs[path] for path in paths}):
-            self.made[path] = recording_of(self.jobs[path], events)
+            made = recording_of(self.jobs[path], events)
+            leftovers = made.rewritten.keys() & self.cache.leftovers.get(path, ())
+            self.made[path] = replace(made, leftovers=sorted(leftovers))
             if not self.made[path].had_no_effect:
                 self.cache.forget_files()
             self.cache.store(self.requests[path], self.jobs[path], self.made[path])

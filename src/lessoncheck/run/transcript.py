@@ -101,6 +101,7 @@ def run_from(request: Request, events: list[Event]) -> Run:
         answers={key: answers[call["id"]] for key, call in calls.items() if call["id"] in answers},
         stopped=stopped,
         exited=exited,
+        elapsed=tuple(it["seconds"] for it in events if "seconds" in it)[1:],
         probes_drew_after=frozenset(
             it.after for it in request.probes if calls[it.key]["id"] in drew
         ),

@@ -24,7 +24,8 @@ _LAUNCHER = (
 _INSTALLER = "|".join(rf"({name})(\.exe)?{_OPTIONS} +({verbs})" for name, verbs in _VERBS.items())
 
 INSTALL = f"^ *(({_LAUNCHER}) +)*(-m)?{_FOLDER}({_INSTALLER})( |$)"
-PROGRAMS = ("sudo", "pip", "pip3", *re.findall(r"(?<![^|])[a-z_-]+(?![^|])", "|".join(_VERBS)))
+_NAMES = re.findall(r"(?<![^|])[a-z_-]+(?![^|])", "|".join(_VERBS))
+PROGRAMS = ("sudo", "pip", "pip3", "python", "python3", *_NAMES)
 
 _SEPARATOR = re.compile(r"&&|\|\||[;\n]")
 _LONGEST_OPENING = 1000  # characters up to the verb; a line of data may be far longer

@@ -26,7 +26,7 @@ from lessoncheck.stores.atomic import replace_file
 MOST_BYTES = 512 * MIB
 MOST_DAYS = 30  # since an entry was last used
 
-_LAYOUT = 5
+_LAYOUT = 6
 # Python and compiled libraries read these without going through `os.environ`.
 _READ_UNSEEN = re.compile(
     r"PYTHON|TZ$|LANG|LC_|LD_|DYLD_|G?OMP_|KMP_|MKL_|OPENBLAS_|BLIS_|VECLIB_|NPY_|NUMEXPR_"
@@ -36,6 +36,7 @@ _READ_UNSEEN = re.compile(
 class Cache:
     def __init__(self) -> None:
         self.last_seconds: dict[Path, float] = {}  # by lesson, also if its entry is out of date
+        self.leftovers: dict[Path, list[str]] = {}  # by lesson: inputs that its last run changed
         self.forget_files()
 
     def forget_files(self) -> None:
@@ -53,6 +54,9 @@ class Cache:
             kept = json.loads(gzip.decompress(path.read_bytes()))
             recording = Recording(**kept["recording"])
             self.last_seconds[request.lesson.path] = recording.seconds
+            self.leftovers[request.lesson.path] = [
+                file for file, left in recording.rewritten.items() if self.file_state(file) == left
+            ]
             if kept["key"] != _key(job) or not recording.answers(job):
                 return None
             if not self._is_current(recording, kept["seal"]):

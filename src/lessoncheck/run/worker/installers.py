@@ -34,6 +34,8 @@ done
 echo "$name: command not found" >&2
 exit 127
 """
+# For a script that names its Python in full, and sets a PYTHONPATH without the stand-in.
+_LAST_RESORT = {"PIP_DRY_RUN": "1", "UV_NO_SYNC": "1"}
 _DO_NOTHING = [sys.executable, "-S", "-c", ""]
 
 
@@ -49,7 +51,7 @@ def disarm_installers(scratch: Path) -> None:
         paths = {name: given.get(name) for name in ("PATH", "PYTHONPATH")}
         paths["PATH"] = paths["PATH"] or os.defpath
         found = {name: os.pathsep.join(filter(None, [folder, at])) for name, at in paths.items()}
-        return found | {"LESSONCHECK_INSTALL": INSTALL, "UV_NO_SYNC": "1"}
+        return found | {"LESSONCHECK_INSTALL": INSTALL} | _LAST_RESORT
 
     def export() -> None:
         """Other programs see these variables; `os.environ` does not."""

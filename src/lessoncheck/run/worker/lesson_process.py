@@ -116,7 +116,7 @@ class Worker:
                 with suppress(AttributeError):  # a local module of that name
                     pandas.set_option("display.max_columns", 0)  # as many as fit
                 as_in_terminal = False
-            self.reporter.record("cell")
+            self.reporter.record("cell", seconds=self._seconds())
             self.shell.sources.cells.append(cell["source"])
             last_error = getattr(sys, "last_value", None)
             if self.job["cell_timeout"]:
@@ -135,14 +135,17 @@ class Worker:
                 break
             self._ask_watchers(ended=False)
             self._answer(calls[number])
-        seconds = time.monotonic() - self.deadline + self.job["timeout"]
         self._ask_watchers(ended=True)
-        self.reporter.record("finished", seconds=seconds)
+        self.reporter.record("finished", seconds=self._seconds())
         (self.reporter.folder / journal.FINISHED).touch()
         # A thread or an exit handler that lingers gets the process killed before `_leave`.
         journal.record(
             self.reporter.folder, "inputs", early=True, **self.watcher.summary_of_files()
         )
+
+    def _seconds(self) -> float:
+        """How long the lesson has run."""
+        return time.monotonic() - self.deadline + self.job["timeout"]
 
     async def _run_cell(self, cell: Cell) -> None:
         source = cell["source"]
