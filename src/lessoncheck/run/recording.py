@@ -76,7 +76,8 @@ class Recording:
     def with_repeat(self, seed: int, job: Job, events: list[Event]) -> "Recording":
         made = recording_of(job, events)
         repeat = {"cells": len(job["cells"]), "calls": made.calls, "events": made.events}
-        return replace(self, repeats={**self.repeats, str(seed): repeat})
+        repeats = sorted({**self.repeats, str(seed): repeat}.items(), key=lambda it: int(it[0]))
+        return replace(self, repeats=dict(repeats))  # by seed, whichever ended first
 
     def names(self, kind: str) -> set[str]:
         return {name for part in self.inputs for name in part[kind]}

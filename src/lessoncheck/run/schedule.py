@@ -1,8 +1,10 @@
 """Give each lesson of a course one run, or the one that was kept, and repeats where asked."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from lessoncheck.model.run import Failure, Request, Run
@@ -113,8 +115,8 @@ class Course:
         seeds: Sequence[int],
         rehashed: Container[Path],
         settled: Mapping[Path, Container[str]],
-    ) -> list[Path]:
-        """Repeat so many code blocks of each lesson under each seed. Gives those that ran.
+    ) -> Iterator[Path]:
+        """Repeat so many code blocks of each lesson under each seed, and yield each as it ends.
 
         Those that are `rehashed` also get another order of sets. `settled` probes are not asked.
         """
@@ -131,13 +133,14 @@ class Course:
                     jobs[path, seed] = job
         # Another hash seed needs another interpreter, which must import the libraries anew.
         hashing = {key: job for key, job in jobs.items() if key[0] in rehashed}
-        ended = list(self._execute({key: jobs[key] for key in jobs.keys() - hashing.keys()}))
-        for (path, seed), events in sorted([*ended, *self._execute(hashing, seeds[0])]):
+        others = {key: job for key, job in jobs.items() if key not in hashing}
+        due = Counter(path for path, _ in jobs)
+        for (path, seed), events in chain(self._execute(others), self._execute(hashing, seeds[0])):
             self.made[path] = self.made[path].with_repeat(seed, jobs[path, seed], events)
-        repeated = list(dict.fromkeys(path for path, _ in jobs))
-        for path in repeated:
-            self.cache.store(self.requests[path], self.jobs[path], self.made[path])
-        return repeated
+            due[path] -= 1
+            if not due[path]:
+                self.cache.store(self.requests[path], self.jobs[path], self.made[path])
+                yield path
 
     def _load(self, path: Path) -> Recording | None:
         return self.cache.load(self.requests[path], self.jobs[path])
