@@ -98,6 +98,14 @@ def test_only_what_comes_from_the_clock_is_noise(project):
         ],
         "tool": [("print('Wall time:', 3, 's')", "Wall time: 8 s")],
         "column": [("print({'fit_time': 3})", "{'fit_time': 8}")],
+        "library": [("import sklearn\nd = {'fit_time': 3}\nprint(d)", "{'fit_time': 8}")],
+        "name": [("fit_time = 12\nprint('Elapsed:', fit_time, 's')", "Elapsed: 15 s")],
+        "reused": [start, ("start = 12\nprint('Elapsed:', start, 's')", "Elapsed: 15 s")],
+        "own": [("def time():\n    return 3\nprint('time', time())", "time 8")],
+        "method": [
+            ("from datetime import datetime\nleaves = datetime(2020, 1, 1, 9)",),
+            ("print('Departure time', leaves.time())", "Departure time 10:00:00"),
+        ],
     }
     assert verdicts_of_pages(project, pages) == dict.fromkeys(pages, "wrong")
 
