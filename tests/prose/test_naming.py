@@ -41,6 +41,7 @@ def test_a_training_log_speaks_for_its_last_epoch(tmp_path, sentence, verdict):
         ("accuracy: 0.958", "The accuracy is just over 90%.", ["90%"]),
         ("accuracy: 0.884", "The accuracy is just over 90%.", ["90%"]),
         ("accuracy: 0.912", "The accuracy is just over 90%.", []),
+        ("test rows: 45", "The number of test rows is 60.", ["60"]),
         ("RMSE: 52.31", "The RMSE is 1.75.", ["1.75"]),
         ("Bagging: 12 draws per tree", "With only 6 draws per tree it is noisy.", ["6"]),
     ],
@@ -166,3 +167,12 @@ def test_a_measure_means_the_cell_beside_it(tmp_path):
 
 def test_a_measure_does_not_mean_a_cell_of_the_next_section(tmp_path):
     assert not alarms(check(tmp_path, "The accuracy is 0.412.", "## Next", printing("acc: 0.834")))
+
+
+@pytest.mark.parametrize(
+    "sentence", ["On the test set, the accuracy is 0.834.", "The test accuracy drops to 0.834."]
+)
+def test_the_words_before_a_comma_or_a_to_belong_to_the_number(tmp_path, sentence):
+    assert not said(
+        check(tmp_path, printing("train accuracy: 0.834"), sentence), "holds", "suspect"
+    )

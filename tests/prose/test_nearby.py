@@ -53,6 +53,7 @@ def test_a_finding_points_at_the_number_and_its_code(tmp_path):
         ("loss 1.234e-05", "The loss ends at ${} \\times 10^{{-5}}$.", "1.2", "1.5"),
         ("60 training examples, 20 test examples", "We keep {} training examples.", "60", "70"),
         ("support vectors: 37", "The model has {} support vectors.", "37", "42"),
+        ("percent correct: 83", "We get {} right.", "83%", None),
         ("R^2: 0.4526", "The line has $R^2 = {}$.", "0.45", "0.54"),
         ("MSE: 2900.19", "The mean squared error is {}.", "2900", "3100"),
         ("k=1 acc=0.912\nk=3 acc=0.947\nk=5 acc=0.965", "With k = 3 we get {}.", "0.947", "0.965"),

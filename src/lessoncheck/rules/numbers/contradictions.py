@@ -23,7 +23,8 @@ def named_result(mention: Mention, view: View, taken: Set[Result]) -> Match | No
         free = [match for match in free if view.is_adjacent(match.result)] or free
     if len({match.value for match in free}) != 1 or not names(mention, result := free[0].result):
         return None
-    touching = mention.beside & (words_of(result.label) or result.words | result.implied)
+    label = words_of(result.label)
+    touching = mention.beside & (label or result.words | result.implied)
     measured, distance = mention.number.measured, gap(mention, free[0])
     in_view = view.is_adjacent(result) or result.code < mention.block
     if mention.entry or (in_view and measured and touching & MEASURES):
@@ -33,7 +34,8 @@ def named_result(mention: Mention, view: View, taken: Set[Result]) -> Match | No
         return None
     # Counts abound, in prose and in outputs alike, so one must say what it counts, or be near.
     alone = any(pool.code == result.code and len(pool.results) <= 3 for pool in view.adjacent)
-    counted = alone and touching & mention.counts & words_of(result.label)
+    in_full = not mention.lone_digit and label <= mention.clause_words
+    counted = alone and label and (in_full or touching & mention.counts)
     quantity = measured or (touching & MEASURES and not mention.lone_digit)
     return free[0] if quantity or counted or distance <= 0.1 else None
 

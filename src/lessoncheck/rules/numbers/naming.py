@@ -34,7 +34,7 @@ def readings(mention: Mention, result: Result) -> list[Match]:
     if mention.number.percent:
         if result.percent:
             return [Match(result, 0.01)]
-        in_percent = abs(result.value) > 1 and not result.whole
+        in_percent = abs(result.value) > 1 and (not result.whole or "perce" in result.words)
         return [Match(result, 0.01)] if in_percent else [] if result.whole else [Match(result)]
     if result.percent:
         return [Match(result, 0.01 if abs(mention.number.value) <= 1 < result.value else 1)]
