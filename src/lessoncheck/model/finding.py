@@ -72,6 +72,7 @@ class Finding:
     also_stated: tuple[tuple[int, int | None, str], ...] = ()
     unsteady: bool = False  # `observed` may differ on another machine, so it identifies no fault
     tied: bool = False  # it would be `wrong`, had enough seeds been tried
+    beside_failure: bool = False  # it is on what a failed cell did put out
     transient: bool = False  # the next check may not give it, although the lesson is the same
     message: str
     basis: Basis | None = None  # the level of evidence that the verdict rests on

@@ -13,7 +13,7 @@ from lessoncheck.model.lesson import Code, Place
 from lessoncheck.model.run import CellRun, Draw, Run
 from lessoncheck.rules.outputs.allowances import Allowances
 from lessoncheck.rules.outputs.compare_cell import differ_in_durations, same_results, text_of
-from lessoncheck.source.chance import may_vary, unheard_draws
+from lessoncheck.source.chance import may_vary, unheard_draws, varying_seeds
 from lessoncheck.source.clock import READS_CLOCK
 from lessoncheck.source.cost import rough_seconds
 from lessoncheck.source.flow import Causes, Spread, Statement, spread_of, stands_at
@@ -50,7 +50,7 @@ class Variation:
                 for it in heard[index]
                 if not it.statement or stands_at(statement, code, it.statement)
             )
-            draw = next(here, None)
+            draw = next(here, None) or self._varying_seeds.get((index, statement.lines))
             if draw is None and (call := unheard.search(statement.source)):
                 row = min(statement.source.count("\n", 0, call.end()), len(statement.lines) - 1)
                 place = Place(code.cell, statement.lines[row])
@@ -60,7 +60,8 @@ class Variation:
             return draw.call if draw else None
 
         sources = (self.codes[index].source for index in heard)
-        if not self.run.executed or not (any(heard.values()) or any(map(unheard.search, sources))):
+        is_drawn = any(heard.values()) or self._varying_seeds or any(map(unheard.search, sources))
+        if not (self.run.executed and is_drawn):
             return Spread()
         return spread_of(self.codes, heard, call_in)
 
@@ -98,11 +99,13 @@ class Variation:
     @cached_property
     def random(self) -> Mapping[int, list[CellRun]]:
         """The cells that depend on chance, each with the runs that differ, if any reached it."""
+        seeds = {draw.call for draw in self._varying_seeds.values()}
         untried: dict[int, list[CellRun]] = {
             index: []
             for index in self.exposed
             if not self.run.cells[index].failure
             if not any(index in it.cells for it in self.repeats)
+            or not seeds.isdisjoint(self.draws.cells[index])
             # A tie under a few seeds must not be all that lets a lesson pass.
             or (not self.varying and self.has_few_seeds(self.positions[index]))
         }
@@ -159,6 +162,10 @@ class Variation:
         *others, last = (f"{self.names[at]} at {spoken(at)}".lstrip() for at in calls)
         listed = f"calls {'; '.join(others)} and {last}" if others else f"call {last}"
         return f"the unseeded {listed}"
+
+    @cached_property
+    def _varying_seeds(self) -> Mapping[tuple[int, range], Draw]:
+        return varying_seeds({at: it for at, it in self.codes.items() if at in self.run.cells})
 
     @cached_property
     def _differing(self) -> Mapping[int, list[CellRun]]:
