@@ -109,3 +109,12 @@ def test_a_failed_line_spoils_only_the_claims_that_use_it(checked, setup):
 )
 def test_an_exception_refutes_only_where_the_lesson_is_at_fault(checked, body, verdict):
     assert checked(LAW + bad(body, takes="lesson"))["bad"]["verdict"] == verdict
+
+
+@pytest.mark.parametrize("form", ["return equals(n, {})", "return n == {}"])
+@pytest.mark.parametrize(
+    "computed", ["None", "np.array([3, 4])", "[]", "np.nan", "np.inf", "True", "'rows'"]
+)
+def test_what_is_no_single_number_cannot_refute_one(checked, form, computed):
+    finding = checked(bad(form.format(computed), takes="n", at='"are {n} rows"'))["bad"]
+    assert (finding["verdict"], finding["suggestion"]) == ("error", None)

@@ -213,9 +213,8 @@ def boundary_splits_predictions(
     # Spam lies towards the bottom of the chart.
     for label, side in ((spam, -1), (other, 1)):
         points = np.vstack([line + np.array([0, side * away]) for away in (0.001, 1, 10)])
-        yield equals(
-            label, np.unique(svc.predict(points)), what="the label on one side of the line"
-        )
+        for predicted in np.unique(svc.predict(points)):
+            yield equals(label, predicted, what="the label on one side of the line")
 
 
 @claim(

@@ -56,8 +56,6 @@ def _compared(stated: Stated, computed: Any, *also: Any) -> Evidence:
     items, values = list(stated), dissent[0]
     if len(items) != len(values) or not items:
         method = f"Values stated: {len(items)}; computed: {len(values)}."
-        if isinstance(stated.written, str):
-            method += f" The hole {{{stated.hole}:numbers}} would read a list."
         return Evidence("wrong", shown(values), method, hole=stated.hole, position=stated.position)
     differing = [(i, v) for i, v in zip(items, values, strict=True) if not i.matches(v)]
     rescaled = any(item.has_another_unit_than(value) for item, value in differing)

@@ -63,6 +63,11 @@ class Stated:
 
     def __eq__(self, computed: object) -> bool:
         items, values = list(self), as_values(computed)
+        if isinstance(self.written, str) and len(values) != 1:
+            raise TypeError(
+                f"one value is stated, {self}, and {len(values)} were computed; "
+                f"the hole {{{self.hole}:numbers}} would read a list"
+            )
         same = 0 < len(items) == len(values) and all(map(Stated.matches, items, values))
         if not same:
             self.differences.append(f"{self} was compared with {self.beside(values)}")
@@ -70,8 +75,13 @@ class Stated:
 
     def matches(self, value: Any) -> bool:
         """Whether one stated item agrees with one computed value."""
-        if isinstance(value, str | bool) or value is None:
-            return str(self).casefold() == str(value).casefold()
+        is_word = isinstance(value, str | bool) or value is None
+        if is_word and str(self).casefold() == str(value).casefold():
+            return True
+        if value is None or (self.number and not _is_comparable(value)):
+            raise TypeError(f"{self} cannot be compared with the computed {value!r:.80}")
+        if is_word:
+            return False
         if self.number is None or self.lenient:
             return self.number is not None
         if self.printed and self.number.digits < DIGITS_OF_A_ROUNDING and not self.number.is_none:
@@ -100,6 +110,14 @@ class Stated:
         written = Stated("", text, printed=True)
         vanishes = written.number and not written.number.value and abs(value) > _RESIDUAL
         return self.beside(value) if vanishes or (self.printed and written != value) else text
+
+
+def _is_comparable(value: Any) -> bool:
+    """Whether it could refute a stated number. Anything else shows a fault in the claim."""
+    try:
+        return not isinstance(value, bool) and math.isfinite(float(value))
+    except (TypeError, ValueError):
+        return False
 
 
 def holes_with_numbers(values: Mapping[str, Written]) -> set[str]:
