@@ -1,5 +1,6 @@
 """The `lessoncheck` command. Each command imports what it needs, so that starting is quick."""
 
+import errno
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
@@ -53,6 +54,11 @@ class _Commands(click.Group):
             raise click.UsageError(printable(str(error))) from error
         except click.BadParameter as error:
             raise click.UsageError(printable(error.format_message()), error.ctx) from error
+        except OSError as error:  # a full disk, say, leaves no folder for temporary files
+            if error.errno == errno.EPIPE:
+                raise
+            cause = ": ".join(str(it) for it in (error.filename, error.strerror or error) if it)
+            raise click.UsageError(printable(f"{cause}.")) from error
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(130)  # as shells report Ctrl-C; 1 would mean that a lesson fails

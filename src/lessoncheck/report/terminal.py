@@ -13,6 +13,7 @@ from lessoncheck.report.console import one_line, printable
 
 _COLOURS = {"error": "red", "wrong": "red", "suspect": "yellow", "conditional": "yellow"}
 _WIDTH = 160  # characters of a quoted line
+_LONG_LINE = 2000  # characters
 _WORDS_OF_A_SENTENCE = 6  # a stated value, or a short list of them, has fewer
 _DETAIL_LINES = 14  # the JSON and the HTML report have the rest
 
@@ -44,12 +45,13 @@ def heading(finding: Finding) -> str:
 
 def describe(finding: Finding, line: str = "") -> str:
     """Where the finding is, what was stated and observed, and what to do about it."""
-    rows = [f"    | {_shortened(one_line(line.strip()), finding.stated)}"] if line.strip() else []
+    line = _near(finding, line).strip()
+    rows = [f"    | {_shortened(one_line(line), finding.stated)}"] if line else []
     is_fault = finding.is_problem
     detail, observed = finding.detail or "", finding.observed or ""
     # A diff of one line says no more than the two values.
     repeats = detail.count("\n") < 2 and detail.startswith(("-", "+")) and observed in detail
-    is_the_line = finding.stated == line.strip() and not observed
+    is_the_line = finding.stated == line and not observed
     quoted = rows and (is_the_line or _is_sentence(finding))
     condition, suggestion = finding.condition or "", finding.suggestion
     if suggestion and finding.drafted:
@@ -161,6 +163,15 @@ def _remarks(block: Block) -> str:
     elif isinstance(block, Output):
         remarks = [not block.text.strip() and "no text"]
     return "".join(f"[{remark}] " for remark in remarks if remark)
+
+
+def _near(finding: Finding, line: str) -> str:
+    """More of the line than is quoted, but not all: one line can have thousands of findings."""
+    if len(line) <= _LONG_LINE:
+        return line
+    # The column also counts a margin, such as "> ", which the line lacks.
+    found = line.find(finding.stated or "", max(0, (finding.column or 0) - _WIDTH // 4))
+    return line[max(0, found - _WIDTH) : max(0, found) + 2 * _WIDTH]
 
 
 def _shortened(line: str, around: str | None = None, limit: int = _WIDTH) -> str:

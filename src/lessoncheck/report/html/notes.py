@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 
 from lessoncheck.model.excerpt import line_finder
@@ -36,16 +37,18 @@ def notes_on(review: Review) -> list[Note]:
         {it.place()[:2]: it.text for it in review.lesson.codes.values()} if review.lesson else {}
     )
 
+    hashed = cache(lambda text: sha256(text.encode(errors="replace")))  # once for a long line
+    stripped = cache(str.strip)
+
     def name_of(finding: Finding) -> str:
         if finding.claim:
             return f"claim-{slug(finding.claim)}"
         if finding.in_output and finding.origin:
-            subject = codes.get(finding.origin[:2], "")
+            digest = hashed(codes.get(finding.origin[:2], ""))
         else:
-            subject = (
-                f"{line_of(finding).strip() or finding.message} {finding.stated} {finding.test}"
-            )
-        return f"{finding.kind}-{sha256(subject.encode(errors='replace')).hexdigest()[:8]}"
+            digest = hashed(stripped(line_of(finding)) or finding.message).copy()
+            digest.update(f" {finding.stated} {finding.test}".encode(errors="replace"))
+        return f"{finding.kind}-{digest.hexdigest()[:8]}"
 
     names = list(map(name_of, findings))
     alike, seen, notes = Counter(names), Counter[str](), []
