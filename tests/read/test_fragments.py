@@ -85,7 +85,6 @@ def test_an_install_does_not_take_the_rest_of_its_cell_with_it():
     cell = code_cell("import os\n!pip install tqdm\nprint(1)", stream("Collecting tqdm\n1\n"))
     lesson = read("a.ipynb", notebook(cell))
     assert running(lesson) == ["import os\npass\nprint(1)"]
-    assert lesson.blocks[lesson.blocks[-1].code].ignore_output
 
 
 def test_a_quiet_install_leaves_the_output_to_be_compared():

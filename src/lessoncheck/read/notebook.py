@@ -10,7 +10,7 @@ from lessoncheck.model.errors import UnreadableLessonError
 from lessoncheck.model.lesson import Emission, Output
 from lessoncheck.read.code_blocks import add_cell
 from lessoncheck.read.draft import Draft
-from lessoncheck.read.lines import Lines, joined, split_lines, trimmed
+from lessoncheck.read.lines import Lines, split_lines, trimmed
 from lessoncheck.read.listings import Label, add_listing
 from lessoncheck.read.markdown import read_markdown
 from lessoncheck.read.markers import Marks, tag_marks
@@ -21,12 +21,6 @@ from lessoncheck.read.sites import listed, section
 _REPAIR = "open and save it in Jupyter, or restore it from version control"
 # pytest-notebook's paths that cover the text of a cell's outputs, and not only an image or a count.
 _OUTPUT_PATH = r"/outputs(?:/[\d*]+(?:/text|/data(?:/text/plain)?)?)?/?"
-_MENTIONS_INSTALL = re.compile(r"install|\b(?:pip|uv|conda|mamba|apt)\b")
-_INSTALLER_OUTPUT = re.compile(
-    r"Requirement already|Collecting |Successfully installed|restart the kernel|\[notice\]|━━"
-    r"|Reading package lists|Solving environment|(?:Installed|Audited|Resolved) \d+ package"
-    r"|Running pip as|pip's dependency resolver|Looking in indexes|Successfully uninstalled"
-)
 
 
 def read(text: str, draft: Draft) -> None:
@@ -93,9 +87,6 @@ def _add_code(draft: Draft, cell: dict[str, Any], lines: Lines, marks: Marks) ->
     if is_session(lines) and not stored:
         add_listing(draft, lines, Label(draft.language, cell=True, marks=marks))
         return
-    installs = _MENTIONS_INSTALL.search(joined(lines))
-    if installs and any(_INSTALLER_OUTPUT.search(part.text) for part in stored):
-        marks["ignore_output"] = "it includes the output of a package install"
     add_cell(draft, lines, marks, draft.language)
     code = len(draft.blocks) - 1
     if stored or cell.get("execution_count") is not None:

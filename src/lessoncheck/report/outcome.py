@@ -10,7 +10,7 @@ from lessoncheck.read.records import current_known
 from lessoncheck.report.console import in_actions, one_line, say
 from lessoncheck.report.github import annotate
 from lessoncheck.report.terminal import compared_nothing, count, describe_all, summary
-from lessoncheck.stores.known import stale_entries
+from lessoncheck.stores.known import covers_too_much, stale_entries
 from lessoncheck.text.system_forms import command_line
 
 
@@ -55,7 +55,15 @@ def show_next_steps(
     for name, fault in stale:
         what = fault.line or fault.claim or fault.observed
         say(one_line(f"{name}: stale known entry ({fault.verdict} {fault.kind}): {what}"))
-    if stale:
+    loose = [
+        review.name
+        for root, group in plan.by_root(reviews).items()
+        for review in group
+        if covers_too_much(review, current_known(root))
+    ]
+    for name in loose:
+        say(one_line(f"{name}: an old known entry covers whatever a failed cell puts out."))
+    if stale or loose:
         say(f"To bring the known faults up to date: lessoncheck acknowledge {arguments}")
     if fixable := sum(bool(finding.edits) for review in reviews for finding in review.findings):
         say(f"To correct {count(fixable, 'finding')}: lessoncheck fix {arguments}")

@@ -43,7 +43,8 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> Spr
             parts = list(statements(code))
             at = next((n for n, it in enumerate(parts) if stands_at(it, code, failure.place)), None)
             for part in parts[: at or 0]:
-                spread.record(part, spread.causes_of(part))
+                spread.follow(index, part)
+            spread.cells.pop(index, None)  # only the statement that failed decides that
             rest = parts[at or 0 :]
             causes = joined(map(spread.causes_of, rest if at is None else rest[:1]))
             if failure.name == "NameError":
@@ -56,6 +57,8 @@ def knock_ons(codes: Mapping[int, Code], failures: Mapping[int, Failure]) -> Spr
             else:
                 causes = reported[fault] = (place,)
             for part in rest:
+                if spread.causes_of(part):
+                    spread.reached.add((index, part.lines))
                 spread.record(part, causes)
                 if part.node is None:  # it did not compile, so it made none of its names
                     spread.causes.update(dict.fromkeys(_ASSIGNED.findall(part.source), causes))

@@ -43,10 +43,10 @@ def closeness(shown: str, observed: str, *, any_rounding: bool = False) -> Close
     return "drift" if gap < (place if digits > _STABLE_DIGITS else place / 2) else "different"
 
 
-def is_residual(number: str) -> bool:
-    """Whether rounding errors could make this of a zero."""
+def is_residual(number: str, below: float = 0) -> bool:
+    """Whether rounding errors could make this of a zero. Any number under `below` counts."""
     size = abs(float(_plain(number)))
-    if size == 0 or _RESIDUALS[0] < size < _RESIDUALS[1]:
+    if size <= below or _RESIDUALS[0] < size < _RESIDUALS[1]:
         return True
     if not _RESIDUALS[1] <= size < 1e-6 or _significant_digits(number) < 7:
         return False

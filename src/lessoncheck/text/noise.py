@@ -190,17 +190,17 @@ def without_warnings(shown: str, printed: str, stderr: str, code: str) -> str:
     """A page shows both streams as one. Blank the lines that belong to the error stream."""
     if not stderr and "Warning: " not in shown:
         return shown
-    on_stdout = set(map(_wording, printed.split("\n"))) - {""}
+    on_stdout = set(map(wording, printed.split("\n"))) - {""}
     on_stderr = {line.strip() for line in stderr.split("\n")}
     lines = shown.split("\n")
 
     def is_result(line: str) -> bool:
         is_quoted = line.strip() in on_stderr or line.strip() in code
-        return _wording(line) in on_stdout or (not is_quoted and bool(_RESULT.search(line)))
+        return wording(line) in on_stdout or (not is_quoted and bool(_RESULT.search(line)))
 
     warning_ends = -1
     for index, line in enumerate(lines):
-        if _wording(line) in on_stdout:
+        if wording(line) in on_stdout:
             continue
         if warning := _WARNING.match(line):
             # Only a warning that gives its place goes on, and it ends by quoting the code there.
@@ -213,7 +213,7 @@ def without_warnings(shown: str, printed: str, stderr: str, code: str) -> str:
     return "\n".join(lines)
 
 
-def _wording(line: str) -> str:
+def wording(line: str) -> str:
     return _NUMBER.sub("0", " ".join(line.split()))
 
 

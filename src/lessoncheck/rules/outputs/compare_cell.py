@@ -11,6 +11,7 @@ from lessoncheck.rules.outputs.compare_text import Comparison, compare_text
 from lessoncheck.rules.outputs.rich_forms import rich_texts
 from lessoncheck.rules.outputs.token_alignment import Difference
 from lessoncheck.rules.outputs.tokens import tokens_of
+from lessoncheck.text.installer_lines import without_installer_lines
 from lessoncheck.text.noise import (
     blank,
     blanks,
@@ -41,6 +42,7 @@ def compare_cell(
         shown = _without_frames(shown, cell.failure.name, bare=bare)
         emissions = tuple(_as_shown(part, bare=bare) for part in emissions)
     observed = text_of(emissions)
+    shown = without_installer_lines(shown, observed, code.text)
     again = text_of(unsteady.emissions) if unsteady else None
     if again is not None:
         allowed = replace(allowed, timings=(*allowed.timings, timestamps_of_run(observed, again)))
@@ -53,9 +55,7 @@ def compare_cell(
         return max([plain, *rich], key=_weight)
 
     stderr = "".join(part.text for part in emissions if part.kind == "stderr")
-    quiet = without_warnings(shown, observed, stderr, code.source)
-    if not re.search(_POINTED_REMARK, observed):
-        quiet = blank(quiet, _POINTED_REMARK, " ")
+    quiet = _without_asides(shown, observed, stderr, code)
     attempts = [compare_text(quiet, observed, allowed, again)]
     if attempts[0].changes:
         # A page may show what a script would print: no echo of the last value, no expected error.
@@ -68,6 +68,22 @@ def compare_cell(
         if stderr:
             attempts.append(compare_text(shown, text_of(emissions, stderr=True), allowed))
     return min(attempts, key=lambda it: bool(it.changes) * (1 if it.numbers_only else 2))
+
+
+def shown_results(code: Code, output: Output, cell: CellRun) -> str:
+    """What the lesson shows ahead of any traceback, for a cell that has failed in another way."""
+    printed = text_of(cell.emissions)
+    if output.stored is not None:
+        shown = text_of(part for part in output.stored if part.kind != "error")
+    else:
+        stderr = "".join(part.text for part in cell.emissions if part.kind == "stderr")
+        shown = _without_asides(_TRACEBACK_STARTS.split(output.shown)[0], printed, stderr, code)
+    return without_installer_lines(shown, printed, code.text)
+
+
+def _without_asides(shown: str, observed: str, stderr: str, code: Code) -> str:
+    quiet = without_warnings(shown, observed, stderr, code.source)
+    return quiet if re.search(_POINTED_REMARK, observed) else blank(quiet, _POINTED_REMARK, " ")
 
 
 def _weight(comparison: Comparison) -> tuple[bool, bool, bool]:

@@ -60,6 +60,8 @@ def _compared(shown: str, observed: str, allowed: Allowances, unsteady: str | No
         return _no_difference(shown, observed, quiet, only_dots=True)
 
     stated = [_ELSEWHERE] * allowed.more_before + stated + [_ELSEWHERE] * allowed.more_after
+    if allowed.cut_short:
+        stated, printed = _common_start(stated, printed)
     abridged = _gaps(stated) > _gaps(printed)
     alignment, reason = _aligned(stated, printed, allowed)
     differences = alignment.differences
@@ -100,6 +102,18 @@ def _aligned(
             swapped = [Difference(d.kind, d.observed, d.shown) for d in reverse.differences]
             return Alignment(swapped, certain=False), "The code now prints less than is shown."
     return alignment, ""
+
+
+def _common_start(stated: list[Token], printed: list[Token]) -> tuple[list[Token], list[Token]]:
+    """As much as was printed, and no further than dots leave the two in step."""
+    pairs = enumerate(zip(stated, printed, strict=False))
+    gaps = (at for at, pair in pairs if _leaves_out(pair[0]) != _leaves_out(pair[1]))
+    end = next(gaps, len(printed))
+    return stated[:end], printed[:end]
+
+
+def _leaves_out(token: Token) -> bool:
+    return token.is_gap or (token.is_cut and token.kind == "word")
 
 
 def _changed_rows(stated: list[Token], printed: list[Token]) -> tuple[str, ...]:

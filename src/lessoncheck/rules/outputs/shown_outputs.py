@@ -18,6 +18,7 @@ from lessoncheck.rules.diagnosis import (
 from lessoncheck.rules.outputs.allowances import Allowances
 from lessoncheck.rules.outputs.compare_cell import compare_cell, text_of
 from lessoncheck.rules.outputs.compare_text import Comparison, compare_text
+from lessoncheck.rules.outputs.failed_cells import compare_failed
 from lessoncheck.rules.outputs.output_findings import about_output, output_finding, unshown_output
 from lessoncheck.rules.outputs.steady_lines import (
     IsSteady,
@@ -67,6 +68,8 @@ def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Findi
         for n in (index - 1, index + 1)
     )
     allowed = replace(case.allowances[at], more_before=before, more_after=after)
+    if at in case.failures or at == case.cut_short:
+        return _beside_failure(case, index, output, allowed)
     comparison = compare_cell(code, output, run.cells[at], allowed, unsteady)
     if comparison.differences and (reason := _why_it_may_differ(case, code, output, comparison)):
         return about_output(lesson, output, reason)
@@ -74,6 +77,17 @@ def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Findi
         return _beside_chance(case, index, output, comparison, allowed)
     finding = output_finding(lesson, index, output, run.cells[at], comparison)
     return replace(finding, edits=()) if unsteady and not comparison.numbers_only else finding
+
+
+def _beside_failure(case: Diagnosis, index: int, output: Output, allowed: Allowances) -> Finding:
+    """It can be wrong in what it did put out, but it cannot hold."""
+    at, comparison = output.code, compare_failed(case, output, allowed)
+    if comparison.changes and not output.approximate:
+        finding = output_finding(case.lesson, index, output, case.run.cells[at], comparison)
+        return replace(finding, beside_failure=True, edits=(), suggestion=None)
+    if at == case.cut_short:
+        return about_output(case.lesson, output, "The run ended in this cell.")
+    return about_output(case.lesson, output, "Its code raised an exception.")
 
 
 def _beside_chance(
@@ -103,10 +117,6 @@ def _why_not_compared(case: Diagnosis, code: Code, output: Output) -> str | None
     index = output.code
     if index not in case.allowances:
         return why_not_run(code, case.run)
-    if index == case.cut_short:
-        return "The run ended in this cell."
-    if index in case.failures:
-        return "Its code raised an exception."
     if code.ignore_output and not output.approximate:
         return f"Not compared: {code.ignore_output}."
     return MOCKED if index in case.mocked.cells else None

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 
 from lessoncheck.source.flow import Statement
@@ -41,6 +42,19 @@ def with_chance_as_shown(shown: str, observed: str, is_steady: IsSteady) -> str:
     tail = _labelled_run(printed[head:][::-1], is_steady)
     middle = stated[head : max(head, len(stated) - tail)]
     return "".join([*printed[:head], *middle, *printed[len(printed) - tail :]])[:-1]
+
+
+def with_lines_reprinted(shown: str, observed: str, is_steady: IsSteady) -> str:
+    """The shown text, with each steady line that was put out in place of the one of its form."""
+    printed: dict[str, deque[str]] = defaultdict(deque)
+    for line in filter(is_steady, _lines(observed)):
+        printed[_wording(line)].append(line)
+    lines = ((printed[_wording(it)] or deque([it])).popleft() for it in _lines(shown))
+    return "".join(lines)[:-1]
+
+
+def _wording(line: str) -> str:
+    return _LAYOUT.sub("", _NUMBER.sub("", line))
 
 
 def _lines(text: str) -> list[str]:

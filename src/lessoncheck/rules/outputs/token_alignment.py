@@ -161,7 +161,8 @@ def _relation(token: Token, other: Token, allowed: Allowances) -> Closeness | Li
             return "same" if begins(token.text, other.text) else "different"
         found = closeness(token.text, other.text, any_rounding=allowed.any_rounding)
         may_be_zero = found == "different" and not allowed.small_results
-        is_zero = may_be_zero and is_residual(token.text) and is_residual(other.text)
+        below = allowed.residuals_below
+        is_zero = may_be_zero and is_residual(token.text, below) and is_residual(other.text, below)
         return "drift" if is_zero else found
     fits = token.is_cut and re.fullmatch(re.escape(token.text).replace(r"\.\.\.", ".*"), other.text)
     return "same" if fits else "shape"
