@@ -12,6 +12,7 @@ from lessoncheck.model.settings import Settings
 from lessoncheck.rules.causes import doubting_ties, traced, unfixed_on_leftovers
 from lessoncheck.rules.ignoring import with_ignored
 from lessoncheck.rules.registry import RULES
+from lessoncheck.rules.vetting.withholding import with_safe_edits
 
 
 def probes_for(lesson: Lesson, settings: Settings) -> Iterable[Probe]:
@@ -30,7 +31,13 @@ def apply_rules(case: Case) -> list[Finding]:
     findings = unfixed_on_leftovers(_without_overruled(findings), case.run)
     if any(RULES[it.rule].stops_fix and it.fails(strict=True) for it in findings):
         findings = [replace(finding, edits=()) for finding in findings]
-    return sorted(with_ignored(findings, case), key=_reading_order)
+    findings = with_ignored(findings, case)
+    try:
+        findings = with_safe_edits(findings, case)
+    except Exception as error:
+        findings = [replace(finding, edits=()) for finding in findings]
+        findings.append(crash_finding(case.lesson.name, "vetting the corrections", error))
+    return sorted(findings, key=_reading_order)
 
 
 def _findings(case: Case, *, knowing_causes: bool = False) -> list[Finding]:

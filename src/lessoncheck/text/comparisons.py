@@ -30,6 +30,30 @@ _RELATES = re.compile(
 _FACTOR = re.compile(r"[$*`\s]*(?:times\b|-?fold\b|[x×](?!\w))")
 _DIFFERENCE = re.compile(rf"[$*`\s]*(?:(?:percentage\s)?points?\s)?{_MORE}\b")
 _BY = re.compile(r"\bby\s+(?:[a-z]+\s+)?[$*`]*\Z")
+_CHANGES = re.compile(
+    rf"\b(?:{_MORE}|up|down|ris(?:es?|en|ing)|rose|f[ae]ll\w*|drop(?:s|ped)?|gr[eo]w\w*|improv\w+"
+    r"|(?:in|de)creas\w+|reduc\w+|climb\w*|jump\w*|still|again|unchanged|stays?|remains?)\b",
+    re.IGNORECASE,
+)
+COMPARING = re.compile(f"{_RANKS.pattern}|{_RELATES.pattern}", re.IGNORECASE)
+_BOUND = re.compile(
+    r"(?:\b(?:over|under|above|below|than|least|most|nearly|almost|within|up\sto|exceeds?)"
+    r"|[<>≤≥]=?|\\[lg]eq?)[\s$*`]*\Z",
+    re.IGNORECASE,
+)
+
+
+def is_a_bound(sentence: str, number: Number) -> bool:
+    """As in "over 0.93", which the rounded value need not make true."""
+    return bool(_BOUND.search(sentence, max(0, number.start - 16), number.start))
+
+
+def ranks_unseen(sentence: str, numbers: Sequence[Number], changed: Number) -> bool:
+    """Whether it compares the number with something for which it gives none."""
+    if sum(it.measured == changed.measured for it in numbers) > 1:
+        return False
+    compares = _RANKS.search(sentence) or _CHANGES.search(sentence)
+    return bool(compares) and _break_even(sentence, changed) is None
 
 
 def comparison_may_turn(before: str, after: str) -> bool:

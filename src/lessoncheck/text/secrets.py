@@ -1,5 +1,6 @@
 """What must not leave this machine: its secrets and its paths."""
 
+import base64
 import html
 import os
 import re
@@ -97,5 +98,14 @@ def _secret_patterns(code: str, variables: Iterable[tuple[str, str]]) -> Iterato
         for text in (value, *_URL_PASSWORD.findall(value)):
             escaped = html.escape(text), quote(os.fsencode(text), safe=""), repr(text)[1:-1]
             yield from map(re.escape, (text, *escaped))
+            if is_secret and len(text) >= _TELLING:
+                yield from map(re.escape, _encodings(os.fsencode(text)))
         if is_secret and len(value) >= 2 * _TELLING and not re.search(r"[/\\]", value[:_TELLING]):
             yield rf"{re.escape(value[:_TELLING])}[\w-]*|{re.escape(value[-_TELLING:])}\b"
+
+
+def _encodings(secret: bytes) -> Iterator[str]:
+    """Base64 takes three bytes at a time, so what precedes a secret gives it one of three forms."""
+    yield secret.hex()
+    for tail in (secret, secret[1:], secret[2:]):
+        yield base64.b64encode(tail[: len(tail) // 3 * 3]).decode()

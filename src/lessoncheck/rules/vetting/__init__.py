@@ -1,0 +1,1 @@
+"""Take from finished findings each edit that could do harm, and say why."""

@@ -1,0 +1,139 @@
+"""Why what a cell gave may not be what a reader gets, or may be nobody else's business."""
+
+import ast
+import getpass
+import platform
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from lessoncheck.model.finding import Finding, NewOutput
+from lessoncheck.model.lesson import Code, Place
+from lessoncheck.model.run import CellRun
+from lessoncheck.rules.diagnosis import Diagnosis
+from lessoncheck.rules.outputs.compare_cell import text_of
+from lessoncheck.run.stored import stored_run
+from lessoncheck.source.flow import Spread, Statement, spread_of, stands_at
+from lessoncheck.source.names import called_name
+from lessoncheck.text.phrases import spoken
+
+_CALLS_A_SHELL = re.compile(r"\.(?:system|getoutput|getstatusoutput)\(|shell=True|sh', '-c'")
+_SEVERAL_COMMANDS = re.compile(r"[|;`]|[$<]\(|\\n|\.sh\b")
+_SCRIPT = re.compile(r"\s*%%(?:bash|sh|script|system|sx|!)[^\n]*(?P<body>.*)", re.DOTALL)
+_ESCAPE = re.compile(
+    r"^(?P<start>[ \t]*(?:[\w, ]+= *)??)(?:!(?!=)|%sx |%system )(?P<command>.*)", re.MULTILINE
+)
+_ASKS_WHO = re.compile(
+    r"\b(?:getenv|getuser|getlogin|gethostname|getfqdn|node|uname|getcwd|cwd|home|expanduser"
+    r"|resolve|absolute|abspath|realpath|dotenv_values)\(|\benviron\b(?!\[[^\]]*\] *=)"
+    r"|\b(?:whoami|hostname)\b|\$\{?[A-Z]{2}|%env \w+$"
+)
+_COMPLAINT = re.compile(
+    r"""
+    \w*(?:Error|Exception)\b | \b(?:ERROR|CRITICAL|Errno|Traceback)\b
+    | ^\W*(?i:error|usage|fatal)['"]?:
+    | (?i:\b(?:no\ (?:such|module)|not\ (?:found|installed|available|exist)|unavailable|denied
+      |fail(?:ed|ure)|unable|cannot|can't|could\ ?n[o']t|timed\ out|skipping|falling\ back)\b)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_MOCK = re.compile(r"<\w*Mock\b")
+_NUMBER = re.compile(r"-?\b[0-9]{1,7}(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?(?!\w)")
+
+
+class RunDoubts:
+    def __init__(self, diagnosis: Diagnosis) -> None:
+        self.diagnosis = diagnosis
+        self.shown = stored_run(diagnosis.lesson).cells
+        codes, cells = diagnosis.lesson.codes, diagnosis.run.cells
+        self.codes = {index: _as_python(code) for index, code in codes.items()}
+
+        def failed(index: int, statement: Statement) -> bool:
+            failure = cells[index].failed_command
+            return failure is not None and stands_at(statement, codes[index], failure.place)
+
+        def mocks(index: int, statement: Statement) -> bool:
+            return codes[index].hidden and bool(re.search(r"\bpatch\b|Mock\(", statement.source))
+
+        self.unsure = {
+            "a command that failed": self._spread(failed),
+            "a command that can fail unseen": self._spread(lambda _, it: _hides_status(it)),
+            "code that goes on after an exception": self._spread(lambda _, it: _catches(it)),
+            "a mock": self._spread(mocks),
+        }
+        self.personal = self._spread(lambda _, it: bool(_ASKS_WHO.search(it.source)))
+
+    def _spread(self, is_cause: Callable[[int, Statement], bool]) -> Spread:
+        codes = self.codes
+
+        def place(index: int, statement: Statement) -> Place | None:
+            if isinstance(statement.node, ast.Import | ast.ImportFrom):
+                return None
+            start = Place(codes[index].cell, statement.lines.start)
+            return start if is_cause(index, statement) else None
+
+        return spread_of(codes, self.diagnosis.run.cells, place)
+
+    def about(self, finding: Finding) -> str | None:
+        for cause, spread in self.unsure.items():
+            if places := self.diagnosis.behind(finding, spread):
+                return f"it depends on {cause}, at {spoken(places[0])}"
+        index = self.diagnosis.origin_of(finding)
+        if index is None or index not in self.shown:
+            return None
+        old, new = _all_text(self.shown[index]), _all_text(self.diagnosis.run.cells[index])
+        if complaints := _gained(_COMPLAINT, old, new):
+            return f'the code now says "{min(complaints)}", so it may have failed'
+        if not any(isinstance(edit, NewOutput) for edit in finding.edits):
+            return None  # only numbers are written
+        if _gained(_MOCK, old, new):
+            return "the new output shows a mock"
+        # No search finds a secret in every encoding, so it is enough that one may reach the text.
+        places = self.diagnosis.behind(finding, self.personal)
+        if places and _NUMBER.sub("0", old).split() != _NUMBER.sub("0", new).split():
+            return f"it may show what {spoken(places[0])} reads of this machine or its user"
+        if _gained(_own_names(), old + self.diagnosis.lesson.codes[index].source, new):
+            return "the new output names this machine or its user"
+        return None
+
+
+def _as_python(code: Code) -> Code:
+    """With each shell escape as the call that it stands for, on the same line."""
+    if script := _SCRIPT.match(code.source):
+        return replace(code, stands_for=f"os.system({script['body'].strip()!r})")
+    source = _ESCAPE.sub(lambda it: f"{it['start']}os.system({it['command']!r})", code.source)
+    return replace(code, stands_for=source)
+
+
+def _hides_status(statement: Statement) -> bool:
+    """A shell gives the status of its last command only, and `os.popen` gives none."""
+    code = ast.unparse(statement.node) if statement.node else statement.source
+    return "popen(" in code or bool(_CALLS_A_SHELL.search(code) and _SEVERAL_COMMANDS.search(code))
+
+
+def _catches(statement: Statement) -> bool:
+    """A handler may put a message or a fallback in the place of the result."""
+    nodes = ast.walk(statement.node) if statement.node else ()
+    return any(
+        (isinstance(node, ast.ExceptHandler) and not isinstance(node.body[-1], ast.Raise))
+        or called_name(node) == "suppress"
+        for node in nodes
+    )
+
+
+def _all_text(cell: CellRun) -> str:
+    """Warnings are left out: they are neither compared nor stored."""
+    parts = (it for it in cell.emissions if it.kind != "stderr" or "Warning" not in it.text)
+    return text_of(parts, stderr=True)
+
+
+def _gained(pattern: re.Pattern[str], old: str, new: str) -> set[str]:
+    return set(pattern.findall(new)) - set(pattern.findall(old))
+
+
+def _own_names() -> re.Pattern[str]:
+    names = [platform.node().partition(".")[0] or "localhost"]
+    with suppress(KeyError, OSError):  # a container's user may have no name
+        names.append(getpass.getuser())
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
