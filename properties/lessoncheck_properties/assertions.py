@@ -35,9 +35,17 @@ def fitted(fit: Fit, *data: Any, **options: Any) -> Any:
 
 def predictions(fit: Fit, X: Floats, y: Labels, at: Floats, **options: Any) -> Labels:
     """What a model fitted to X and y says of the rows `at`."""
-    predicted = np.asarray(fitted(fit, X, y, **options).predict(at.copy()))
+    predicted = _answer("predict", fitted(fit, X, y, **options).predict(at.copy()))
     assert predicted.shape == (len(at),), f"{len(at)} rows got answers of shape {predicted.shape}"
     return predicted
+
+
+def _answer(what: str, observed: ArrayLike) -> Labels:
+    """NumPy would read None as nan, and a forgotten `return` would pass for a counterexample."""
+    answer = np.asarray(observed)
+    if answer.dtype == object and answer.size and all(it is None for it in answer.flat):
+        raise LawUndecided(f"{what}: got None, as from a function with no `return`")
+    return answer
 
 
 def probes(X: Floats) -> Floats:
@@ -51,14 +59,14 @@ def assert_close(
     what: str, observed: ArrayLike, required: ArrayLike, *, within: float = ROUNDING
 ) -> None:
     """`within` is absolute for values up to 1, and relative to the largest value above that."""
-    got, wanted = np.asarray(observed, dtype=float), np.asarray(required, dtype=float)
+    got, wanted = _answer(what, observed).astype(float), np.asarray(required, dtype=float)
     slack = within * np.abs(wanted).max(initial=1)
     close = got.shape == wanted.shape and (np.abs(got - wanted) <= slack).all()
     assert close, f"{what}: got {readable(got)}, expected {readable(wanted)}"
 
 
 def assert_equal(what: str, observed: ArrayLike, required: ArrayLike) -> None:
-    got, wanted = np.asarray(observed).tolist(), np.asarray(required).tolist()
+    got, wanted = _answer(what, observed).tolist(), np.asarray(required).tolist()
     assert got == wanted, f"{what}: got {got}, expected {wanted}"
 
 

@@ -118,3 +118,15 @@ def test_an_exception_refutes_only_where_the_lesson_is_at_fault(checked, body, v
 def test_what_is_no_single_number_cannot_refute_one(checked, form, computed):
     finding = checked(bad(form.format(computed), takes="n", at='"are {n} rows"'))["bad"]
     assert (finding["verdict"], finding["suggestion"]) == ("error", None)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "laws.mse_averages_squared_errors, lambda *_: None",
+        "laws.nearest_neighbour_is_perfect_on_training, laws.plain_neighbour(lambda *_: None)",
+    ],
+)
+def test_an_adapter_that_returns_nothing_is_no_counterexample(checked, arguments):
+    finding = checked(bad(f"return obeys({arguments})"))["bad"]
+    assert (finding["verdict"], "got None" in finding["message"]) == ("error", True)
