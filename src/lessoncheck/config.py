@@ -12,6 +12,7 @@ from lessoncheck.model.finding import Finding, Review
 from lessoncheck.model.settings import Settings
 from lessoncheck.options import FILE, OPTIONS, Options, spelled
 from lessoncheck.read.discover import find_lessons, including_pages
+from lessoncheck.read.formats import FORMATS
 from lessoncheck.read.records import look_afresh, root_for
 from lessoncheck.rules.project import dead_glob
 
@@ -68,10 +69,20 @@ class _Config:
             _, inner, files = next(os.walk(folder), ("", [], []))
             above = folder.relative_to(self.root)
             names = [f"{above / name}{'/' * (name in inner)}" for name in (*inner, *files)]
-            dead = {glob: it for glob, it in dead.items() if not any(it.match_files(names))}
+            # A table's settings are lost as well if only data is left where its lessons were.
+            pages = [it for it in names if it[-1] != "/" and _may_be_a_lesson(Path(it))]
+            dead = {
+                glob: it
+                for glob, it in dead.items()
+                if not any(it.match_files(pages if glob in self.by_glob else names))
+            }
             folders += [folder / name for name in inner if not (folder / name).is_symlink()]
         is_heeded = "dead-glob" not in self.options.get("ignore", ())
         return {it: is_heeded and self.by_glob.get(it, {}).get("no_run", False) for it in dead}
+
+
+def _may_be_a_lesson(path: Path) -> bool:
+    return path.suffix.lower() in (*FORMATS, ".txt", "")
 
 
 def plan_check(paths: Sequence[Path], given: Options, *, recording: bool = False) -> Plan:
@@ -178,6 +189,11 @@ def _load(folder: Path) -> _Config | None:
         glob: _validated(it, f'[tool.lessoncheck.lessons."{glob}"] of {file}', folder, by_glob=True)
         for glob, it in options.get("lessons", {}).items()
     }
+    if negated := next((glob for glob in by_glob if glob.startswith("!")), None):
+        raise UsageError(
+            f'In {file}, the glob "{negated}" can match no lesson: "!" only takes back an earlier '
+            "glob of a list. Set the option for all lessons, and undo it in a later table."
+        )
     return _Config(folder, file, options, by_glob)
 
 

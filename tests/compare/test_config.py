@@ -124,3 +124,19 @@ def test_nothing_runs_while_a_no_run_glob_matches_nothing(project):
     assert not Path("touched").exists()
     configure(project, "ignore = ['dead-glob']\nlessons.'{a,b}.md'.no-run = true")
     assert (project.check("a.md")[0], Path("touched").exists()) == (0, True)
+
+
+@pytest.mark.parametrize("glob", ["heavy/", "heavy/*", "*.csv"])
+def test_a_table_whose_glob_matches_only_data_is_dead(project, glob):
+    project.page(("open('touched', 'w').close()",), name="moved/a.md")
+    project.write("heavy/rows.csv", "1,2\n")
+    configure(project, f"lessons.'{glob}'.no-run = true")
+    assert project.faults() == [(None, "file", "error")]
+    assert not Path("moved/touched").exists()
+
+
+def test_a_table_with_a_negated_glob_is_refused(project):
+    project.page("Text.", name="a.md")
+    configure(project, "lessons.'!a.md'.no-run = true")
+    result = project.run("check", ".")
+    assert (result.exit_code, "can match no lesson" in result.output) == (2, True)
