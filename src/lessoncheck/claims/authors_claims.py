@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lessoncheck.claims.binding import Binding
-from lessoncheck.claims.claim_findings import findings_on, turning_claims
+from lessoncheck.claims.claim_findings import findings_on
 from lessoncheck.claims.comparing import unchecked
 from lessoncheck.claims.decide import decide, decide_with_foils
 from lessoncheck.claims.loading import digest_of, load_claims
@@ -51,11 +51,10 @@ def claim_findings(lesson: Lesson, run: Run, folder: Path, seed: int) -> Iterato
             if not it.problem
         }
         findings = findings_on(lesson.name, bindings, decided, lambda _: rerun)
-        turning = turning_claims(bindings, decided)
         for it, finding in zip(bindings, findings, strict=True):
             if it.claim.takes("lesson") and not it.problem:
                 finding = replace(finding, reads=Reads(_after(lesson, it), _names_read(it)))
-            yield replace(finding, edits=()) if it.claim.id in turning else finding
+            yield finding
 
 
 def _names_read(binding: Binding) -> frozenset[str] | None:

@@ -4,12 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from lessoncheck.claims.binding import Binding, Quote
-from lessoncheck.claims.passages import Passage
 from lessoncheck.claims.stated import Stated
 from lessoncheck.model.evidence import Evidence
 from lessoncheck.model.finding import Finding, Replacement
-from lessoncheck.model.lesson import Output, Prose
-from lessoncheck.text.comparisons import comparison_may_turn
+from lessoncheck.model.lesson import Output
 
 
 def findings_on(
@@ -27,23 +25,6 @@ def findings_on(
             else decided[key]
         )
         yield _finding(lesson, binding, evidence, rerun(key))
-
-
-def turning_claims(bindings: Sequence[Binding], decided: Mapping[str, Evidence]) -> set[str]:
-    """The claims whose corrections, with all others in their sentence, might turn a comparison."""
-    swaps = {
-        (quote, new, it.claim.id)
-        for it in bindings
-        if not it.problem
-        for quote, new in _swaps(it, decided[it.claim.id])
-    }
-    texts: dict[Passage, str] = {}
-    for quote, new in sorted({swap[:2] for swap in swaps}, key=lambda swap: -swap[0].start):
-        if quote.passage and isinstance(quote.passage.block, Prose):
-            text = texts.get(quote.passage, quote.passage.text)
-            texts[quote.passage] = text[: quote.start] + new + text[quote.start + len(quote.text) :]
-    turned = {passage for passage, text in texts.items() if comparison_may_turn(passage.text, text)}
-    return {key for quote, _, key in swaps if quote.passage in turned}
 
 
 def _swaps(binding: Binding, evidence: Evidence) -> list[tuple[Quote, str]]:
