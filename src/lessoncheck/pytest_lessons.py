@@ -1,6 +1,7 @@
 """Lessons as pytest items: one a lesson, so that xdist cannot split a lesson or run it twice."""
 
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import pytest
 from click import unstyle
 
 from lessoncheck.config import plan_check
-from lessoncheck.course import project_reviews
+from lessoncheck.course import project_reviews, record_claims
 from lessoncheck.model.errors import UsageError
 from lessoncheck.model.excerpt import line_finder
 from lessoncheck.model.finding import Finding, Review
@@ -47,6 +48,7 @@ class Lessons:
             raise pytest.UsageError(printable(str(error))) from error
         self.recorded = recorded  # for the reports; under xdist, it gathers those of all workers
         self.reviews: dict[Path, Review] = {}
+        self.told: list[str] = []
         self.strict, self.failing = any(self.plan.strictness), False
         config.option.lessons_json, config.option.lessons_html = self.plan.json, self.plan.html
         if config.args_source != pytest.Config.ArgsSource.ARGS:
@@ -71,6 +73,10 @@ class Lessons:
         if self.strict and lessons and compared_nothing(lessons) and not _is_worker(session):
             session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
         self.failing = session.exitstatus != pytest.ExitCode.OK
+        if not _is_worker(session):
+            names = {review.name for review in lessons}
+            checked = {at: it for at, it in self.plan.lessons.items() if at.as_posix() in names}
+            self.told = record_claims(replace(self.plan, lessons=checked), accept=False)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if lessons := [review for review in self.recorded if Path(review.name) not in self.project]:
@@ -78,7 +84,9 @@ class Lessons:
             for finding in (finding for review in self.recorded for finding in review.findings):
                 if finding.fails(strict=True):
                     terminalreporter.line(unstyle(heading(finding)))
-            project = list(self.project.values())
+            for line in self.told:
+                terminalreporter.line(one_line(line))
+            project = [review for review in self.recorded if Path(review.name) in self.project]
             terminalreporter.line(unstyle(summary(lessons, project, failing=self.failing)))
 
     def review(self, path: Path, session: pytest.Session) -> Review:

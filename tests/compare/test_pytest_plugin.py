@@ -98,3 +98,14 @@ def test_one_comparison_is_enough_and_a_dead_glob_is_a_test_of_its_own(pytester)
     result = pytester.runpytest("--lessons=.", "--lessons-strict")
     result.assert_outcomes(passed=1, skipped=1, failed=1)
     result.stdout.fnmatch_lines(["FAILED pyproject.toml*"])
+
+
+@pytest.mark.parametrize("workers", ["0", "1"])
+def test_a_reworded_claim_is_noticed_with_pytest_alone(pytester, project, workers):
+    claim = "@claim('n', 'Rows.', at='are {n} rows')\ndef rows(n):\n    return equals(n, 3)\n"
+    project.write("claims/lesson.py", f"from lessoncheck import claim, equals\n{claim}")
+    options = ["--lessons", "lesson.md", "--lessons-claims", "claims", "--lessons-strict"]
+    project.page("There are 3 rows.")
+    pytester.runpytest_subprocess(*options, "-n", workers).assert_outcomes(passed=1)
+    project.page("Once the gaps are dropped, there are 3 rows.")
+    pytester.runpytest(*options).assert_outcomes(failed=1)
