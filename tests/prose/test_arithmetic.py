@@ -63,3 +63,22 @@ def test_a_value_cut_short_is_only_suspect(tmp_path):
 )
 def test_part_of_a_formula_is_not_an_error(tmp_path, text):
     assert not alarms(check(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("The mean is (5 + 6) / 2 = 5.", "suspect"),
+        ("The share is 3 / 4 = 1.", "suspect"),
+        ("Half is 25 / 2 = 12.", "suspect"),
+        ("A third is 100 / 3 = 33.", "holds"),
+        ("Roughly, 22 / 7 ≈ 3.", "holds"),
+        ("Integer division gives 7 / 2 = 3.", "unchecked"),
+        ("- [ ] 3 + 3 = 7", "unchecked"),
+        ("In Python `6 ^ 3 = 5`.", "unchecked"),
+        ("In float16, 2048 + 1 = 2048.", "unchecked"),
+        ("In Python, 3 + 3 = 7.", "wrong"),
+    ],
+)
+def test_whole_results_and_other_arithmetic(tmp_path, text, verdict):
+    assert [finding.verdict for finding in check(tmp_path, text)] == [verdict]

@@ -22,6 +22,7 @@ _PHRASES = {
     "test": r"\bunseen|\bheld[ -]out",
     "letter": r"(?<=\w[ _])(?-i:A)\b|(?<=model[ _])a\b",  # not the article
     "fitted": r"\btrained\b|\b(?:we|to|you)\strain\b|\bafter\straining\b|\btraining\s(?=the\b|a\b)",
+    "guessing": r"\brandom\s(?:classifier|model|prediction)",
     "misses": r"\berror\srate|\bmisclassif\w+",
     "pvalue": r"\bp\$?[ _-]?val(?:ue)?",
 }
@@ -75,7 +76,13 @@ MEASURES = words_of(
     "correlation pvalue slope intercept misses"
 )
 COMPARISONS = words_of("ratio times factor gap difference diff change improvement gain drop")
-_STATISTICS = words_of("mean median std variance minimum maximum")
+# These report a result, and do not say which.
+REPORTING = words_of(
+    "classifier network fitted get got give reach achieve obtain score see show come overall new "
+    "here now"
+)
+STATISTICS = words_of("mean median std variance minimum maximum")
+_RIGHT_OR_WRONG = words_of("accuracy error")
 _MODELS = words_of("tree forest svm knn logistic ridge lasso")
 
 
@@ -83,5 +90,5 @@ def clash(said: Words, printed: Words) -> bool:
     """Whether the two name different things of one kind, such as recall and precision."""
     return any(
         said & kind and printed & kind and not said & printed & kind
-        for kind in (_SPLITS, MEASURES, _STATISTICS, _MODELS)
+        for kind in (_SPLITS, MEASURES, STATISTICS, _MODELS, _RIGHT_OR_WRONG)
     )

@@ -40,7 +40,8 @@ _OTHER_ARITHMETIC = re.compile(
     r"\bbinary\b(?![ -](?:class|label|cross|target|variable|feature|outcome|decision|tree))"
     r"|\b(?:p?mod|modul(?:o|ar|us)|base[ -](?:[0-9]+|two|eight)|octal|hex(?:adecimal)?|xor|bitwise"
     r"|exclusive.or|boolean|GF|finite.field|clock|overflow\w*|wraps?|u?int8|concatenat\w+"
-    r"|(?:integer|floor).division)\b|\b(?-i:OR)\b",
+    r"|(?:integer|floor).division|float(?:16|32|64)|floating.point|python.2)\b|\b(?-i:OR)\b"
+    r"|\bpython\b[^.]{0,40}\^",  # where the caret is an exclusive or
     re.IGNORECASE,
 )
 _NOT_ASSERTED = re.compile(
@@ -49,7 +50,8 @@ _NOT_ASSERTED = re.compile(
     r"|(?:wrongly|incorrectly)\s(?!classif|predict|label)\w+"
     r"|(?:this|that|which|it|[0-9][$*`\"”]*)(?:\sis|'s|\swould\sbe)\s(?:\w+\s)?"
     r"(?:wrong|false|incorrect|not\s(?:true|right|correct)))\b"
-    r"|\b(?:wrong|incorrect|false)\**:|\b(?:not|never)[\s$*`\"“(]+[0-9][^=a-z]{1,30}=|~~|❌",
+    r"|\b(?:wrong|incorrect|false)\**:|\b(?:not|never)[\s$*`\"“(]+[0-9][^=a-z]{1,30}=|~~|❌"
+    r"|\[ \]",  # an option of a quiz
     re.IGNORECASE,
 )
 _UNIT = re.compile(r"[$*]*\s{0,2}(?:[^\W\d]|\\text)")
@@ -172,16 +174,21 @@ def _equation(
     around = f"{introduction} {text[max(0, left[0].start - REACH) : stated.end + REACH]}"
     whole = not any(number.measured for number in (*operands, stated))
     residual = abs(stated.meant - value) <= _FLOAT_ERROR * max(map(abs, values)) and not whole
-    if stated.agrees(value):
+    # Rounding explains 100 / 3 = 33, but hardly 2 / 3 = 1, nor 25 / 2 = 12.
+    coarse = whole and not stated.hedged and value % 1 and (stated.digits < 2 or value % 1 == 0.5)
+    near = stated.agrees(value)
+    if near and not coarse:
         pass
-    elif loose or converted or residual or _is_label(expression):
+    elif not near and (loose or converted or residual or _is_label(expression)):
         evidence = unchecked(f"{message}, but rounding or a unit may explain that")
     elif whole and _OTHER_ARITHMETIC.search(around):
         evidence = unchecked(f"{message}, but the text may use another kind of arithmetic")
     elif _NOT_ASSERTED.search(around):
         evidence = unchecked(f"{message}, but the text may quote it as a mistake")
     else:  # no value is suggested: the slip may as well be in an operand
-        evidence = replace(evidence, verdict="suspect" if stated.cuts_short(value) else "wrong")
+        evidence = replace(
+            evidence, verdict="suspect" if near or stated.cuts_short(value) else "wrong"
+        )
     return Equation(tuple(operands), stated, evidence)
 
 

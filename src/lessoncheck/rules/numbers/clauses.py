@@ -23,6 +23,8 @@ def clause_around(before: str, after: str) -> str:
     """From the boundary before a number to the one after it. "Drops to 0.8" is one clause."""
     before = re.sub(r"\bto(?=\W*(?:\w+\W+)?\Z)", "", before)
     before = _OPENING.sub(r"\1", before)
+    if after.startswith(")") and after.endswith("("):  # "the forest (0.8) beats the tree (0.7)"
+        after = ""
     return f"{_BOUNDARY.split(before)[-1]} {_BOUNDARY.split(after, maxsplit=1)[0]}"
 
 

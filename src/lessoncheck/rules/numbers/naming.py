@@ -7,8 +7,12 @@ from lessoncheck.rules.numbers.results import Result
 from lessoncheck.text.words import COMPARISONS, MEASURES, clash, words_of
 
 # These speak of another value than the one printed, unless it is printed with them.
-_OTHER_VALUES = words_of("baseline majority dummy guessing always commonest true theoretical train")
-_EARLIER_STEP = words_of("first start initial initially begin beginning best peak highest lowest")
+_OTHER_VALUES = words_of(
+    "baseline majority dummy guessing always commonest true theoretical train human"
+)
+_EARLIER_STEP = words_of(
+    "epoch iteration step first start initial initially begin beginning best peak highest lowest"
+)
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Match:
 
 def readings(mention: Mention, result: Result) -> list[Match]:
     """The ways in which a mention could be restating a result."""
-    if result.superseded and not _names_the_step(mention, result):
+    if result.superseded and not _may_name_a_step(mention):
         return []
     if mention.compares and result.words & MEASURES and not _compares(result):
         return []  # "2.6 times the error" is not the error of 2.6
@@ -45,10 +49,9 @@ def readings(mention: Mention, result: Result) -> list[Match]:
     return [Match(result)]
 
 
-def _names_the_step(mention: Mention, result: Result) -> bool:
+def _may_name_a_step(mention: Mention) -> bool:
     """Whether a sentence can mean a line of a training log other than the last."""
-    said = mention.lead_words
-    return bool(mention.entry or result.epoch in said or said & _EARLIER_STEP)
+    return bool(mention.entry or mention.lead_words & _EARLIER_STEP)
 
 
 def _compares(result: Result) -> bool:

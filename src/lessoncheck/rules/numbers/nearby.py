@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from itertools import pairwise
 
 from lessoncheck.rules.numbers.coincidence import ENOUGH, support
 from lessoncheck.rules.numbers.contradictions import fills_the_entry, named_result, near_miss
@@ -12,8 +14,9 @@ from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
 from lessoncheck.rules.numbers.results import Result
 from lessoncheck.rules.numbers.results_in_view import FEW, RunResults, View
 from lessoncheck.rules.numbers.roles import BOUNDS, SUPPOSING
+from lessoncheck.rules.numbers.siblings import unchosen_sibling
 from lessoncheck.rules.numbers.tolerances import why_loosely_put
-from lessoncheck.text.words import clash, words_of
+from lessoncheck.text.words import REPORTING, clash, words_of
 
 # With these, a sentence names one result and may give the number of another.
 _REFERS_ELSEWHERE = re.compile(
@@ -22,6 +25,7 @@ _REFERS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"(?:18|19|20)[0-9]{2}")
+_AT_LAST = words_of("final end")
 _NO_RESULT = unchecked("no printed result is tied to this number")
 
 
@@ -34,6 +38,13 @@ def judge_nearby(mentions: Sequence[Mention], results: RunResults) -> dict[Menti
     for mention, (match, *_) in agreeing.items():
         if not mention.lone_digit:
             taken[results.view(mention.block).passage].add(match.result)
+
+    in_order = {
+        mention
+        for pair in pairwise(agreeing)
+        if _follows(*pair, *(agreeing[mention][0].result for mention in pair))
+        for mention in pair
+    }
 
     def judge(mention: Mention) -> NumberEvidence:
         view = results.view(mention.block)
@@ -49,9 +60,20 @@ def judge_nearby(mentions: Sequence[Mention], results: RunResults) -> dict[Menti
         ]
         if swapped or plain:
             return _misnamed(mention, match, swapped or plain, swapped=bool(swapped))
-        return _agreeing(mention, agreeing[mention], results)
+        return _agreeing(mention, agreeing[mention], results, in_order=mention in in_order)
 
     return {mention: judge(mention) for mention in mentions}
+
+
+def _follows(first: Mention, second: Mention, before: Result, after: Result) -> bool:
+    """Whether a sentence lists two results as they are printed, or sets one against a named one."""
+    if first.block != second.block or second.sentence_start > first.number.start:
+        return False
+    ordered = before.code == after.code and (before.row, before.column) < (after.row, after.column)
+    named = bool(first.clause_words & before.words - after.words)
+    return (
+        ordered if before.label == after.label else (ordered or named) and not second.clause_words
+    )
 
 
 def _matches(mention: Mention, results: RunResults) -> list[Match]:
@@ -131,7 +153,9 @@ def _misnamed(
     return unchecked(message, match)
 
 
-def _agreeing(mention: Mention, found: list[Match], results: RunResults) -> NumberEvidence:
+def _agreeing(
+    mention: Mention, found: list[Match], results: RunResults, *, in_order: bool
+) -> NumberEvidence:
     match, view = found[0], results.view(mention.block)
     result = match.result
     best = fit(mention, result)
@@ -143,13 +167,17 @@ def _agreeing(mention: Mention, found: list[Match], results: RunResults) -> Numb
     if clash(mention.clause_words, result.words):
         return unchecked(f"{message}, which measures something else")
     rivals = tuple(other for other in found[1:] if fit(mention, other.result) == best)
-    if (points := support(mention, match, results)) >= ENOUGH:
-        return NumberEvidence("holds", method=message, basis="nearby", match=match, rivals=rivals)
-    # Too weak to confirm, but worth following through history if it is in plain view.
-    followed = match if view.is_near(result) and points == ENOUGH - 1 else None
-    return NumberEvidence(
-        "unchecked", method=f"{message}, but may by chance", match=followed, rivals=rivals
+    points = support(mention, match, results)
+    evidence = NumberEvidence(
+        "unchecked", method=message, match=match, rivals=rivals, copied=points >= ENOUGH
     )
+    if not evidence.copied:
+        # Too weak to confirm, but worth following through history if it is in plain view.
+        followed = match if view.is_near(result) and points == ENOUGH - 1 else None
+        return replace(evidence, method=f"{message}, but may by chance", match=followed)
+    if other := unchosen_sibling(mention, result, results.pools[result.code], in_order=in_order):
+        return replace(evidence, method=f"{message}, but the words may mean {other.quoted}")
+    return replace(evidence, verdict="holds", basis="nearby")
 
 
 def _disagreeing(mention: Mention, view: View, taken: Set[Result]) -> NumberEvidence:
@@ -164,12 +192,15 @@ def _disagreeing(mention: Mention, view: View, taken: Set[Result]) -> NumberEvid
         return _NO_RESULT
     if reason := why_loosely_put(mention, match, view, named=bool(named)):
         return unchecked(reason)
-    # Only a result that is named in full, beside the sentence, is surely the one meant.
+    # A result is surely the one meant if it is named in full, beside the sentence, and no other
+    # word may make the number someone else's: "ResNet has an accuracy of 96%".
     label = words_of(match.result.label)
     sure = (
         named
         and mention.role == "result"
         and view.is_adjacent(match.result)
+        and mention.nearest_words - {mention.number.text}
+        <= match.result.words | REPORTING | _AT_LAST
         and (label <= mention.lead_words if label else mention.number.measured)
     )
     return NumberEvidence(

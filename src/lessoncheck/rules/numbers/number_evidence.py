@@ -14,6 +14,7 @@ class NumberEvidence(Evidence):
     # agrees with, but could agree with by chance.
     match: Match | None = None
     rivals: tuple[Match, ...] = ()  # other results that it could as well be restating
+    copied: bool = False  # it surely restates `match`, which may yet not be the result meant
     right: str | None = None  # the number as it should be written, where that is sure
     fixable: bool = False  # whether `fix` may write it
 

@@ -17,6 +17,7 @@ _NUMBER = re.compile(
     r"(?![0-9]|\.[0-9]|[:-][0-9]{2}\b|x[0-9a-f]{4}|-[A-Za-z])(?P<percent> ?%)?"
 )
 _DTYPE = re.compile(r"dtype[=:] ?\w+")
+_SPREAD = re.compile(r"±|\+/?-")
 _EPOCH = re.compile(r"\b(?:epoch|iter(?:ation)?|step|round)\W{0,3}([0-9]+)\b", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(
     r"(?<=[ =])(-?0(?=,[0-9]+(?![,.0-9]))|-?[0-9]+(?=,[0-9]{1,2}(?![,.0-9]))),"
@@ -164,7 +165,9 @@ def _in_line(
         above = titles[column] if titles else header[:_LABEL]
         label = " ".join(re.findall(r"[^\W_]+", f"{above} {head} {beside} {tail}"))
         source = sources[column] if len(sources) == len(found) else " ".join(sources)
-        implied = words_of(_implied(source, column, len(found)))
+        implied = words_of(
+            "std" if _SPREAD.search(gaps[column]) else _implied(source, column, len(found))
+        )
         fraction, power = match["fraction"] or "", int(match["power"] or 0)
         whole = not (fraction or match["dot"] or match["power"] or match["percent"])
         yield Result(

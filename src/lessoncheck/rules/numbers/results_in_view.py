@@ -52,6 +52,18 @@ class Pool:
                 index[word].append(result)
         return dict(index)
 
+    @cached_property
+    def _lines(self) -> dict[tuple[str, object], list[Result]]:
+        lines: dict[tuple[str, object], list[Result]] = defaultdict(list)
+        for result in self.results:
+            lines["row", result.row].append(result)
+            lines["column", result.title or result.slot].append(result)
+        return lines
+
+    def lines_through(self, result: Result) -> tuple[list[Result], list[Result]]:
+        """The results in its row, and those in its column."""
+        return self._lines["row", result.row], self._lines["column", result.title or result.slot]
+
     def described(self, words: Words) -> list[Result]:
         """The results that any of `words` names. A word shared by a crowd names none."""
         groups = (self.by_word.get(word, ()) for word in sorted(words))

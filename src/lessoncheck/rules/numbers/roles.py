@@ -76,7 +76,7 @@ _SETTING_NEXT = re.compile(
 )
 SUPPOSING = re.compile(
     r"\b(?:if|suppose|supposing|imagine|assum\w+|would|could|might|may|say|e\.g|hypothetical\w*|try"
-    r"|goal|aim|wants?|requires?|thumb"
+    r"|goal|exercise|aim|wants?|requires?|thumb"
     r"|wenn|(?-i:Falls)|angenommen|wäre|würde|si|supposons)\b",
     re.IGNORECASE,
 )

@@ -43,7 +43,7 @@ def ties_after(
         ours, rivals = match.result, [rival.result for rival in evidence.rivals]
         alone = all(rival.code != ours.code and rival.line == ours.line for rival in rivals)
         tie = tracker.tie(mention, places[mention], match)
-        ties[mention] = replace(tie, unique=evidence.verdict == "holds" and alone)
+        ties[mention] = replace(tie, unique=evidence.copied and alone)
     return ties
 
 
@@ -56,7 +56,7 @@ def _restating(judged: Judged) -> Iterator[tuple[Mention, Match, NumberEvidence]
     """The numbers that agree with a printed result, where that is worth remembering."""
     for mention, evidence in judged.items():
         likely = mention.number.measured and mention.role == "result" and mention.precision > 1
-        worth = evidence.verdict == "holds" or (evidence.verdict == "unchecked" and likely)
+        worth = evidence.copied or (evidence.verdict == "unchecked" and likely)
         if worth and evidence.match and evidence.match.result.line:
             yield mention, evidence.match, evidence
 
@@ -76,7 +76,7 @@ def _history(mentions: Sequence[Mention], results: RunResults, locked: Sequence[
         fates = [now.in_cell(tie, it.result.code) for tie, it in zip(ties, options, strict=True)]
         # It does not matter which of them was meant, if all have come to the same value.
         values = {found and mention.number.rewrite(found.match.value) for found in fates}
-        unique = evidence.verdict == "holds" and len(values) == 1
+        unique = evidence.copied and len(values) == 1
         history[mention] = replace(ties[0], unique=unique), fates[0]
     for mention, tie in paired(places, locked).items():
         found = now.find(tie, mention)
@@ -108,15 +108,17 @@ def _with_history(
     ours, theirs = fit(mention, rival), fit(mention, match.result)
     if mention.number.agrees(match.value):
         # Having been tied to a result does not make it the one that the sentence names.
-        if present.verdict == "holds" or (rival.code == match.result.code and present.basis):
+        if present.copied or (rival.code == match.result.code and present.basis):
             return present
         message = f"it agrees with {match.result.quoted}"
         if tie.unique and found.certain and not is_about_another(mention, match.result):
-            return NumberEvidence("holds", method=message, basis="history", match=match)
+            return NumberEvidence(
+                "holds", method=message, basis="history", match=match, copied=True
+            )
         return unchecked(f"{message}, but may by chance", match)
     moved_on = present.basis == "table" or ours > theirs or (ours == theirs and not tie.unique)
     # While another result that it may have restated still agrees, nothing shows it to be stale.
-    agrees = present.verdict == "holds" or (present.match and not (present.basis or tie.unique))
+    agrees = present.copied or (present.match and not (present.basis or tie.unique))
     if agrees and moved_on:
         return present
     return _stale(mention, tie, Found(match, found.certain), results)

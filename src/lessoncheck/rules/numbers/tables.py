@@ -197,9 +197,8 @@ def _compared(mention: Mention, result: Result) -> NumberEvidence:
     if match is None or mention.role != "result":
         return unchecked(f"it is not written as a value of {result.quoted}")
     if mention.number.agrees(match.value):
-        return NumberEvidence(
-            "holds", method=f"it agrees with {result.quoted}", basis="table", match=match
-        )
+        message = f"it agrees with {result.quoted}"
+        return NumberEvidence("holds", method=message, basis="table", match=match, copied=True)
     if reason := why_rounded_apart(mention, match):
         return unchecked(reason)
     right = mention.number.rewrite(match.value) if names(mention, result) and result.label else None
