@@ -98,7 +98,6 @@ def test_no_value_is_suggested_from_nearness_alone(tmp_path):
         ("features kept", "784", "512", "An image has 784 pixels.", []),
         ("accuracy", "0.861", "0.903", "We get 0.861.", []),
         ("accuracy", "0.861", "0.903", "In the previous lesson the accuracy was 0.861.", []),
-        ("ridge", "0.861", "0.803", "Ridge wins, with 0.861 against 0.850.", []),
         ("ridge", "0.861", "0.903", "Ridge wins, with 0.861 against 0.850.", ["0.903"]),
         ("loss", "1.25", "0.0004", "The loss is 1.25.", ["0.0004"]),
     ],
@@ -106,13 +105,6 @@ def test_no_value_is_suggested_from_nearness_alone(tmp_path):
 def test_a_stale_number_is_corrected_only_where_named(tmp_path, label, old, new, sentence, fixes):
     findings = check(tmp_path, cell(f"print('{label}:', x)", f"{label}: {old}"), sentence, x=new)
     assert [edit.new for finding in findings for edit in finding.edits] == fixes
-
-
-def test_a_pin_is_not_corrected_where_a_comparison_would_turn(tmp_path):
-    text = "Ridge wins, with 0.87<!-- = a --> against 0.84<!-- = b -->."
-    turned, kept = check(tmp_path, text, a=0.85, b=0.86), check(tmp_path, text, a=0.8, b=0.7)
-    assert [(f.verdict, len(f.edits)) for f in turned] == [("wrong", 0)] * 2
-    assert [(f.verdict, len(f.edits)) for f in kept] == [("wrong", 1)] * 2
 
 
 def test_a_floating_point_residual_is_not_wrong(tmp_path):

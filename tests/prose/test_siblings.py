@@ -82,3 +82,9 @@ def test_no_value_is_suggested_for_what_may_be_another_model(tmp_path, sentence)
 )
 def test_a_yardstick_is_not_the_result(tmp_path, sentence):
     assert not alarms(check(tmp_path, printing("accuracy: 0.834"), sentence))
+
+
+def test_a_comment_tells_two_prints_apart(tmp_path):
+    code = cell("print(681 / 1000)  # by weight\nprint(914 / 1000)  # by colour")
+    assert said(check(tmp_path, code, "Sorting by colour gives 0.914."), "holds")
+    assert not said(check(tmp_path, code, "Sorting by colour gives 0.681."), "holds")

@@ -1,9 +1,7 @@
 """Turn the verdicts on a lesson's numbers into findings, and into ties for the lock."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import cast
 
 from lessoncheck.model.finding import Finding, Kind, Reads, Replacement
@@ -20,10 +18,8 @@ from lessoncheck.rules.numbers.roles import REACH
 from lessoncheck.rules.numbers.stale import judge, ties_after
 from lessoncheck.source.names import names_in
 from lessoncheck.stores.lock import Lock, Tie
-from lessoncheck.text.comparisons import comparison_may_turn
 from lessoncheck.text.markup import is_text, visible
 from lessoncheck.text.numbers import Number
-from lessoncheck.text.sentences import sentence_spans
 
 Key = tuple[int, int]  # a block, and an offset in its text
 _RULES = {"arithmetic": "arithmetic", "history": "stale-number", "pin": "pin"}  # by basis
@@ -51,7 +47,7 @@ def findings_against(
             edits += (replace(cast(Replacement, edits[0]), place=pin.echo),)
         reads = Reads(pin.after, names_in(pin.expression).read)
         findings[key] = replace(finding, origin=origin, reads=reads, edits=edits)
-    return _without_turning_edits(lesson, dict(sorted(findings.items())))
+    return [findings[key] for key in sorted(findings)]
 
 
 def relock(lesson: Lesson, run: Run, lock: Lock) -> Lock:
@@ -111,26 +107,6 @@ def _in_a_sum(worked: NumberEvidence | None, printed: NumberEvidence) -> NumberE
         return printed if worked is None else None
     # To correct a stale number alone would break the sum.
     return replace(printed, fixable=False) if printed.basis == "history" else None
-
-
-def _without_turning_edits(lesson: Lesson, findings: dict[Key, Finding]) -> list[Finding]:
-    """Leave to the author each sentence whose comparison the corrections could make false."""
-    edited = [key for key, finding in findings.items() if finding.edits and finding.kind != "table"]
-    for index, keys in groupby(edited, key=lambda key: key[0]):
-        text = lesson.blocks[index].text
-        spans = sentence_spans(visible(text))
-        for at, group in groupby(keys, key=lambda key: bisect_right(spans, (key[1], len(text)))):
-            (start, end), in_sentence = spans[at - 1], list(group)
-            corrected, done = "", start
-            for key in in_sentence:
-                edit = cast(Replacement, findings[key].edits[0])
-                corrected += text[done : key[1]] + edit.new
-                done = key[1] + len(edit.old)
-            if comparison_may_turn(text[start:end], corrected + text[done:end]):
-                for key in in_sentence:
-                    advice = f"{findings[key].suggestion} Check the sentence's comparison too."
-                    findings[key] = replace(findings[key], edits=(), suggestion=advice)
-    return list(findings.values())
 
 
 def _finding(

@@ -4,8 +4,9 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 
-from lessoncheck.rules.numbers.results import Result
+from lessoncheck.rules.numbers.results import Printer, Result
 from lessoncheck.source.names import top_level
 from lessoncheck.source.prints import is_print, slots_of
 from lessoncheck.text.words import words_of
@@ -27,13 +28,15 @@ def model_in(code: str) -> str:
     return re.sub(r"Classifier|Regress(?:or|ion)", "", models.pop()) if len(models) == 1 else ""
 
 
-def with_sources(code: str, lines: Sequence[tuple[str, str]]) -> list[tuple[str, list[str]]]:
+def with_sources(code: str, lines: Sequence[tuple[str, str]]) -> list[tuple[str, Printer]]:
     """Each line of output with the expressions that printed it, where the code makes that plain."""
     body = top_level(code)
     rows = code.encode(errors="replace").split(b"\n")
 
-    def written(nodes: Sequence[ast.expr]) -> list[str]:
-        return [_written(rows, part) for node in nodes for part in _values(node)]
+    def written(nodes: Sequence[ast.expr]) -> Printer:
+        remark = nodes and _COMMENT.search(rows[nodes[0].lineno - 1].decode(errors="ignore"))
+        parts = [_written(rows, part) for node in nodes for part in _values(node)]
+        return Printer(parts, remark[0][:_LONGEST] if remark else "")
 
     values = [statement.value for statement in body if isinstance(statement, ast.Expr)]
     calls = [call for call in values if is_print(call)]
@@ -41,18 +44,15 @@ def with_sources(code: str, lines: Sequence[tuple[str, str]]) -> list[tuple[str,
     shown = written([node for node in last if node not in calls])
     count = sum(kind == "stdout" for kind, _ in lines)
     if len(calls) != code.count("print("):  # some are in a loop or a function
-        printed: list[list[str]] = []
+        printed: list[Printer] = []
     elif len(calls) == count:
         printed = [written([call]) for call in calls]
     else:
         printed = [written(calls)] * count if len(calls) == 1 else []
-    each = iter(printed)
     if "print(" not in code:  # a page does not say whether its output was printed or displayed
-        return [(line, [] if kind == "drawn" else shown) for kind, line in lines]
-    return [
-        (line, next(each, []) if kind == "stdout" else shown if kind == "result" else [])
-        for kind, line in lines
-    ]
+        return [(line, Printer() if kind == "drawn" else shown) for kind, line in lines]
+    printers = {"stdout": iter(printed), "result": repeat(shown)}
+    return [(line, next(printers.get(kind, iter(())), Printer())) for kind, line in lines]
 
 
 def _values(node: ast.expr) -> Iterator[ast.expr]:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from lessoncheck.model.lesson import Emission
 from lessoncheck.text.noise import NOISE, Pattern, as_displayed, without_noise
@@ -31,6 +32,13 @@ _LONGEST = 50_000  # characters: no sentence restates one number out of more tha
 _QUOTED = 70  # characters of an output line that a message shows
 _STUB = 6  # numbers that the name of a row may hold, as a timestamp does
 _LABEL = 80  # characters: the end of a longer stretch of text is what names a number
+
+
+class Printer(NamedTuple):
+    """The code that printed a line."""
+
+    expressions: Sequence[str] = ()
+    comment: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,11 +107,11 @@ def has_results(line: str) -> bool:
     return bool(_NUMBER.search(line))
 
 
-def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) -> list[Result]:
-    """The results in lines of output, each line given with the expressions that printed it."""
+def results_in(code: int, lines: Iterable[tuple[str, Printer]], model: str) -> list[Result]:
+    """The results in lines of output, each line given with the code that printed it."""
     results: list[Result] = []
     header = epoch = ""
-    for row, (line, sources) in enumerate(lines):
+    for row, (line, printer) in enumerate(lines):
         bracketed = "[" in line or "(" in line
         found = list(_NUMBER.finditer(line if bracketed else _DECIMAL_COMMA.sub(r"\1.", line)))
         if not found:
@@ -115,7 +123,8 @@ def results_in(code: int, lines: Iterable[tuple[str, list[str]]], model: str) ->
             epoch = str(int(step[1][:9]))
         elif header.lstrip().lower().startswith("epoch"):
             epoch = found[0][0]
-        in_line = _in_line(code, row, line, found, header[: 10 * _LABEL], sources, model)
+        sources, about = printer.expressions, f"{model} {printer.comment}"
+        in_line = _in_line(code, row, line, found, header[: 10 * _LABEL], sources, about)
         results += (replace(it, epoch=epoch) if epoch else it for it in in_line)
     return _told_apart(results)
 
@@ -145,8 +154,8 @@ def _in_line(
     line: str,
     found: list[re.Match[str]],
     header: str,
-    sources: list[str],
-    model: str,
+    sources: Sequence[str],
+    about: str,
 ) -> Iterator[Result]:
     gaps = gaps_around(line, (match.span() for match in found), 0, len(line))
     titles = _titles(header, line, found)
@@ -185,7 +194,7 @@ def _in_line(
             keys=keys,
             source=source,
             implied=implied,
-            words=words_of(label) | keys | implied | words_of(f"{source} {model}"),
+            words=words_of(label) | keys | implied | words_of(f"{source} {about}"),
             line=line,
         )
         if not column and (whole or gaps[0].endswith("=")) and "[" not in gaps[0]:

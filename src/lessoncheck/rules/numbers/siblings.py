@@ -23,7 +23,7 @@ _NOTATION = re.compile(r"\\[A-Za-z]+|\b[A-Za-z](?![A-Za-z])")
 _LOWER_END = re.compile(r"\blower\s(?:bound|limit|end)|\bdown\b")
 _BETTER_IF_LOW = words_of("loss cost error mse rmse mae misses inertia")
 _OTHER_COUNT = 10  # a count so many times another on its line counts something else
-_MOST = 200  # siblings on one axis: a bound on the work for each number
+_MOST = 200  # siblings on one axis: to bound the work, no choice is made among more
 
 
 def unchosen_sibling(
@@ -39,7 +39,8 @@ def unchosen_sibling(
         series = [it for it in line[-_MOST:] if it is result or _may_be_meant(mention, it, result)]
         rivals = [it for it in series if not _agrees(mention, it)]
         if picks := list(_picked(mention, result, series)) if rivals else []:
-            unchosen = picks if all(pick in rivals for pick in picks) else []
+            chosen = len(line) <= _MOST and any(pick not in rivals for pick in picks)
+            unchosen = [] if chosen else [it for it in (*picks, *rivals) if it in rivals]
         else:
             unchosen = [it for it in rivals if says and not in_order and _is_alike(it, result)]
         if unchosen:
