@@ -44,6 +44,7 @@ def test_the_words_choose_a_sibling(tmp_path, output, sentence, right, other):
         (["female 0.681", "male 0.214"], "Only 68.1% of men passed."),
         (["before tuning: 0.681", "after tuning: 0.914"], "With tuning it is 0.681."),
         (["before tuning: 0.681", "after tuning: 0.914"], "Tuning lifts it from 0.914 to 0.681."),
+        (["k=1 f1=0.681", "k=3 f1=0.914"], "The F1 is 0.681."),
         (["test accuracy: 0.681"], "The test error is 0.681."),
         (["tree: 0.681", "forest: 0.914"], "The forest (0.681) beats the tree (0.914)."),
     ],

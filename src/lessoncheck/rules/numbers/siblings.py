@@ -19,7 +19,7 @@ _LAST = words_of("last final end")
 _HIGHEST = words_of("highest largest biggest greatest maximum peak upper")
 _LOWEST = words_of("lowest smallest minimum")
 _HELD_OUT = words_of("test validation")
-_NOTATION = re.compile(r"\\[A-Za-z]+|\b[A-Za-z](?![A-Za-z])")
+_NOTATION = re.compile(r"\\[A-Za-z]+|\b[A-Za-z](?![A-Za-z0-9])")
 _LOWER_END = re.compile(r"\blower\s(?:bound|limit|end)|\bdown\b")
 _BETTER_IF_LOW = words_of("loss cost error mse rmse mae misses inertia")
 _OTHER_COUNT = 10  # a count so many times another on its line counts something else
@@ -34,7 +34,8 @@ def unchosen_sibling(
     `in_order` says that the sentence gives it its place beside another number.
     """
     # With no words of its own, as in a formula, a number says nothing that could be false.
-    says = any(map(str.isalpha, words_of(_NOTATION.sub(" ", mention.lead)) - REPORTING))
+    words = words_of(_NOTATION.sub(" ", mention.lead)) - REPORTING
+    says = any(word[0].isalpha() for word in words)
     for line in pool.lines_through(result):
         series = [it for it in line[-_MOST:] if it is result or _may_be_meant(mention, it, result)]
         rivals = [it for it in series if not _agrees(mention, it)]
