@@ -37,6 +37,7 @@ def test_what_a_failure_explains_is_not_wrong(project):
     traceback = "Traceback (most recent call last):\n  ...\nValueError: no"
     pages = {
         "rest": [(f"print('acc', 0.931)\n{FAILS}\nprint('f1', 1)", "acc 0.931\nf1 0.8")],
+        "machine": [(f"import os\nprint(os.getcwd())\n{FAILS}", "/home/me")],
         "silent": [(f"{FAILS}\nprint(1)", "1")],
         "half_a_line": [(f"print('acc', end=' ')\n{FAILS}", "acc 0.931")],
         "dots": [(f"print(*range(4), sep='\\n')\n{FAILS}", "0\n...\n9")],
@@ -55,6 +56,22 @@ def test_a_known_exception_hides_no_change_in_its_output(project, acknowledged):
     assert project.run("check", ".").exit_code == 0
     project.notebook((f"print('acc', 0.412)\n{FAILS}", "acc 0.931\n"))
     assert project.run("check", ".").exit_code == 1
+
+
+def test_the_clock_is_known_under_other_names(project):
+    readings = {
+        "module": ("import time as tm", "tm.time()"),
+        "function": ("from time import time as now", "now()"),
+        "timer": ("from timeit import default_timer as timer", "timer()"),
+        "date": ("from datetime import datetime as D", "D.now().second"),
+        "timeit": ("import timeit", "timeit.Timer('1').repeat(1, 1)[0]"),
+    }
+    shows = "print(f'Elapsed: {t - t:.0f} s, rows 3')"
+    pages = {
+        name: [(f"{imports}\nt = {reading}\n{shows}", "Elapsed: 5 s, rows 3")]
+        for name, (imports, reading) in readings.items()
+    }
+    assert verdicts_of_pages(project, pages) == dict.fromkeys(pages, "holds")
 
 
 def write_known(project, **entry):

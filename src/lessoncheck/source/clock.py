@@ -19,8 +19,8 @@ READS_CLOCK = re.compile(
     r"\b(?:time|perf_counter|process_time|monotonic|default_timer|now|utcnow|today)(?:_ns)?\(\)"
     r"|\btimeit\b|(?:fit|score)_time\b"
 )
-_TIME_MODULE = re.compile(r"\btime as (\w+)")
-_SKLEARN_TIMES_ITSELF = re.compile(r"cross_validate|cv_results_|refit_time_")
+_TIMERS = "perf_counter|process_time|monotonic|default_timer|timeit"
+_SKLEARN_TIMES_ITSELF = re.compile(r"cross_validate|cv_results_|refit_time_|return_times")
 _LIBRARY_MAY_TIME = re.compile(r"\bverbose ?= ?[1-9T]|import\b.*(?i:timer|stopwatch)")
 _IMPORTED = re.compile(r"^\s*(?:import|from) (\w+)", re.MULTILINE)
 _PRINT_NO_TIMES = sys.stdlib_module_names | {"numpy", "pandas", "scipy", "sklearn", "matplotlib"}
@@ -40,18 +40,20 @@ class Timings:
 
 def clock_calls(source: str) -> re.Pattern[str]:
     """How this lesson reads the clock. `departure.time()` and its own `def time()` do not."""
-    modules = "|".join(["time", *_TIME_MODULE.findall(source)])
+
+    def with_aliases(names: str) -> str:
+        return "|".join([names, *re.findall(rf"\b(?:{names}) as (\w+)", source)])
+
+    time, dates = with_aliases("time"), with_aliases("datetime|date|Timestamp")
     bare = "" if "def time(" in source else "?"
     calls = (
-        rf"(?:(?:{modules})\.){bare}time(?:_ns)?\((?=\)|$)"
-        r"|(?:\w+\.)?(?:perf_counter|process_time|monotonic)(?:_ns)?\("
-        r"|(?:(?:timeit\.)?(?:timeit|default_timer)|timeit\.repeat)\("
-        r"|(?:\w+\.)?(?:datetime|date|dt|Timestamp)\.(?:now|utcnow|today)\("
+        rf"(?:(?:{time})\.){bare}(?:{time})(?:_ns)?\((?=\)|$)"
+        rf"|(?:\w+\.)?(?:{with_aliases(_TIMERS)})(?:_ns)?\(|timeit\.(?:repeat|Timer)\("
+        rf"|(?:\w+\.)?(?:{dates})\.(?:now|utcnow|today)\("
     )
-    fields = r"""|(?:\.|\[['"])\w*(?:fit|score)_time_?\b"""
-    return re.compile(
-        rf"(?<![\w.])(?:{calls})|\.timeit\(" + fields * bool(_SKLEARN_TIMES_ITSELF.search(source))
-    )
+    fields = r"""|(?:\.|\[['"])\w*(?:fit|score)_time_?\b|\breturn_times\b"""
+    is_timed = bool(_SKLEARN_TIMES_ITSELF.search(source))
+    return re.compile(rf"(?<![\w.])(?:{calls})|\.timeit\(" + fields * is_timed)
 
 
 def find_timings(codes: Mapping[int, Code]) -> Timings:

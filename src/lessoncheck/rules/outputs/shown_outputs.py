@@ -82,7 +82,8 @@ def _on_output(case: Diagnosis, code: Code, index: int, output: Output) -> Findi
 def _beside_failure(case: Diagnosis, index: int, output: Output, allowed: Allowances) -> Finding:
     """It can be wrong in what it did put out, but it cannot hold."""
     at, comparison = output.code, compare_failed(case, output, allowed)
-    if comparison.changes and not output.approximate:
+    is_own = not (output.approximate or describes_the_machine(case.lesson.codes[at]))
+    if comparison.changes and is_own and not _is_a_remark(case, comparison):
         finding = output_finding(case.lesson, index, output, case.run.cells[at], comparison)
         return replace(finding, beside_failure=True, edits=(), suggestion=None)
     if at == case.cut_short:
@@ -128,7 +129,7 @@ def _why_it_may_differ(
     index = output.code
     if output.approximate:
         return f"It differs, but {code.ignore_output}."
-    if case.lesson.format == "plain" and _is_a_remark(comparison):
+    if _is_a_remark(case, comparison):
         return "These words are probably a remark on the output, which the page does not show."
     if causes := case.after_failures.cells.get(index):
         return f"It differs: {follows(causes[0])}"
@@ -137,9 +138,9 @@ def _why_it_may_differ(
     return None
 
 
-def _is_a_remark(comparison: Comparison) -> bool:
+def _is_a_remark(case: Diagnosis, comparison: Comparison) -> bool:
     """Nothing sets "not bad" apart from an output, except that the code prints only numbers."""
-    words = _FEW_WORDS.fullmatch(comparison.shown.strip())
+    words = case.lesson.format == "plain" and _FEW_WORDS.fullmatch(comparison.shown.strip())
     return bool(words and comparison.observed) and not any(map(str.isalpha, comparison.observed))
 
 
