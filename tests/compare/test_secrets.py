@@ -59,3 +59,11 @@ def test_what_is_private_is_masked(mask, text, masked):
 )
 def test_what_is_public_stays(mask, text):
     assert mask(text) == text
+
+
+def test_masking_needs_no_temporary_folder(monkeypatch):
+    def none_is_writable():
+        raise FileNotFoundError
+
+    monkeypatch.setattr("tempfile.gettempdir", none_is_writable)
+    assert masker(Lesson(Path("a.md"), "markdown", ()))(str(Path.cwd())) == "<path>"

@@ -26,6 +26,11 @@ LEFT = [
         "fail unseen",
         ("import subprocess as sp\nprint(sp.getoutput('ls gone 2>&- | wc -l'))", "151\n"),
     ),
+    ("fail unseen", ("from os import system\nsystem('cat gone 2>&- | wc -l');", "151\n")),
+    ("fail unseen", ("import os\nline = 'false; echo 3'",), ("os.system(line);", "151\n")),
+    ("command that failed", ("!false > n.txt",), ("print(1 + len(open('n.txt').read()))", "9")),
+    ("zero or empty", ("import glob\nprint(glob.glob('data/*.csv'))", "['data/a.csv']\n")),
+    ("zero or empty", ("import glob\nprint('files:', len(glob.glob('*.csv')))", "files: 12\n")),
     ("command that failed", ("rows = !cat gone.csv",), ("print(len(rows))", "151\n")),
     (
         "after an exception",
@@ -89,6 +94,14 @@ def test_a_doubtful_output_stays_and_is_told_why(course, at):
 def test_an_output_that_only_looks_like_one_is_stored(course, at):
     [cell] = json.loads(course[0].read(f"stored{at}.ipynb"))["cells"]
     assert "".join(cell["outputs"][0]["text"]).strip().endswith("3")
+
+
+def test_a_mock_of_a_hidden_cell_is_not_written(project):
+    hidden = "<!-- invisible-code-block: python\nfrom unittest.mock import Mock\n"
+    hidden += "ask = Mock(return_value=3)\n-->"
+    before = project.page(hidden, ("print(ask())", "4")).read_text()
+    assert "depends on a mock" in project.run("fix", ".").output
+    assert project.read("lesson.md") == before
 
 
 def test_a_fallback_is_not_written_into_prose(course):

@@ -9,6 +9,7 @@ from projects import Project
 # What a cell printed, and what it prints now.
 DROP = "accuracy: 0.953", "accuracy: 0.812"
 DIP = "accuracy: 0.953", "accuracy: 0.941"
+SLIGHT = "accuracy: 0.953", "accuracy: 0.951"
 SWAP = "Ridge R2: 0.851\nLasso R2: 0.842", "Ridge R2: 0.838\nLasso R2: 0.842"
 KEEP = "Ridge R2: 0.851\nLasso R2: 0.842", "Ridge R2: 0.859\nLasso R2: 0.842"
 OVERTAKEN = "Ridge R2: 0.851\nLasso R2: 0.842", "Ridge R2: 0.853\nLasso R2: 0.861"
@@ -27,6 +28,12 @@ LEFT = [
     (SWAP, SCORES.format("Ridge (best) | 0.851"), "passes 0.842"),
     (SWAP, SCORES.format("Ridge | **0.851**"), "passes 0.842"),
     (SWAP, SCORES.format("Ridge | 0.851") + "\n\nThe first is our pick.", "passes 0.842"),
+    (SWAP, "We use Ridge, with an R2 of 0.851.", "passes 0.842"),
+    (SWAP, "- **Ridge R2: 0.851**\n- Lasso R2: 0.842", "passes 0.842"),
+    (DIP, "The accuracy is 0.953, which meets the goal that we set.", "so much"),
+    (DIP, "The accuracy is 0.953. That meets our goal.", "so much"),
+    (DROP, "The accuracy is 0.953. The model fits the data.", "so much"),
+    (DROP, "The accuracy is 0.953 :)", "so much"),
     (OVERTAKEN, "With an R2 of 0.851, Ridge is the model to pick.", "passes 0.861"),
     (DROP, "The accuracy is 0.953, which is excellent.", "so much"),
     (DROP, "The accuracy is 0.953. Not bad!", "so much"),
@@ -54,12 +61,12 @@ LEFT = [
     (ROWS, "There are 120 training rows, which leaves 30 for the test.", "30 is not checked"),
     (ROWS, "There are 120 training rows. The test set has 30 rows.", "30 is not checked"),
     (
-        ("Best kernel: rbf\naccuracy: 0.953", "Best kernel: poly\naccuracy: 0.961"),
-        "The accuracy is 0.953<!-- = 0.961 -->, thanks to the RBF kernel.",
+        ("Best kernel: rbf\naccuracy: 0.953", "Best kernel: poly\naccuracy: 0.955"),
+        "The accuracy is 0.953<!-- = 0.955 -->, thanks to the RBF kernel.",
         'no longer prints "rbf"',
     ),
     (
-        ("Of 5, 7 we take 5\naccuracy: 0.953", "Of 5, 7 we take 7\naccuracy: 0.961"),
+        ("Of 5, 7 we take 5\naccuracy: 0.953", "Of 5, 7 we take 7\naccuracy: 0.955"),
         "The accuracy is 0.953 when the tree has five levels.",
         "no longer prints five",
     ),
@@ -70,9 +77,12 @@ CORRECTED = [
     (DROP, "Our model reaches an accuracy of **95.3%** on the test set.", "95.3", "81.2"),
     (DROP, "The accuracy is 0.953.\n\n## Why it is so good\n\nRead on.", "0.953", "0.812"),
     (DROP, "1. Accuracy: 0.953", "0.953", "0.812"),
-    (DIP, "The accuracy is 0.953, which is good. Now we draw the boundary.", "0.953", "0.941"),
-    (DIP, "On the 2019 survey the accuracy is 0.953.", "0.953", "0.941"),
-    (SWAP, "The Ridge R2 is 0.851 and the Lasso R2 is 0.842.", "0.851", "0.838"),
+    (SLIGHT, "The accuracy is 0.953, which is good. Now we draw it.", "0.953", "0.951"),
+    (SLIGHT, "On the 2019 survey the accuracy is 0.953 (Figure 2).", "0.953", "0.951"),
+    (DIP, "The accuracy is 0.953.\n\nThat is good.", "0.953", "0.941"),
+    (DIP, "With 5-fold cross-validation, the accuracy is 0.953.", "0.953", "0.941"),
+    (DROP, "This gives us an accuracy of 0.953 on the held-out data.", "0.953", "0.812"),
+    (SWAP, "Here are the scores.\n\n" + SCORES.format("Ridge | 0.851"), "0.851", "0.838"),
     (SWAP, SCORES.format("Ridge | 0.851"), "0.851", "0.838"),
     (KEEP, SCORES.format("Ridge | **0.851**") + "\n\nWe keep Ridge.", "0.851", "0.859"),
     (KEEP, "Ridge (R2 0.851) beats Lasso (R2 0.842).", "0.851", "0.859"),
@@ -94,6 +104,12 @@ PINNED = [
     ("2.5, 0", "The tree is {a} times worse than the line.", "2.6", "2.5"),
     ("0.61, 0", "The score is {a}.", "0.93", "0.61"),
     ("120, 0", "We have {a} flowers.\n\nNow we draw them.", "150", "120"),
+    ("12, 0", "We take an odd k, {a}, to avoid ties.", "11", None),
+    ("4, 0", "There are {a} classes:\n\n- cats\n- dogs\n- owls", "3", None),
+    ("0, 0", "There are {a} rows.", "151", None),
+    ("0.949, 0\nTARGET = 0.95\nb = 0", "The accuracy is {a}, so we may ship.", "0.952", None),
+    ("0.839, 0.842", "Lasso gets {b}.\n\n## Ridge\n\nIt gets {a}, so: go.", "0.845 0.842", None),
+    ("390, 4", "It has {a} rows, four times the rest.", "400", None),
     ("90, 0", "With {a} flowers, the classes are balanced.", "150", None),
 ]
 

@@ -24,6 +24,7 @@ def fixed(project, name="lesson.md"):
         ("test: 0.712\nn: 3", "test: 0.9  # test"),
         ("test: 0.712", "test: 0.712\n注意"),
         ("test: 0.712", "test: 0.712\n\nWhy?"),
+        ("test: 0.951", "test: 0.612  <-- overfit!"),
         ("mean: nan", "mean: 0.5"),
         ("[nan, nan]", "[nan, 0.5]"),
     ],
@@ -33,12 +34,6 @@ def test_an_output_with_remarks_or_a_broken_result_is_left_to_the_author(project
     result = project.run("fix", ".")
     assert (result.exit_code, project.read("lesson.md")) == (1, before)
     assert "Correct it by hand" in result.output
-
-
-def test_a_remark_with_an_arrow_stays_while_its_number_is_corrected(project):
-    before = project.page(("print('test:', 0.712)", "test: 0.812  <-- overfit!")).read_text()
-    assert fixed(project) == before.replace("test: 0.812", "test: 0.712")
-    assert project.faults() == []
 
 
 @pytest.mark.parametrize(

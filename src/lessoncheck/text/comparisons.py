@@ -13,7 +13,7 @@ _MORE = (
     r"|more|less|fewer|ahead|behind|above|below|besser|schlechter|höher|meilleure?|mieux|mejor)"
 )
 # These rank two things, whether or not the sentence gives both of their numbers.
-_RANKS = re.compile(
+RANKS = re.compile(
     r"\b(?:than|wins?|won|winner|loses|beat(?:s|en|ing)?|out(?:perform|scor)\w*|exceed\w*"
     r"|surpass\w*|leads(?!\sto)|trails|gewinnt|gagne"
     rf"|(?:is|are|was|were|do|does|did|perform\w*|scores?)\s(?:\w+\s)?(?:the\s)?"
@@ -35,7 +35,7 @@ _CHANGES = re.compile(
     r"|(?:in|de)creas\w+|reduc\w+|climb\w*|jump\w*|still|again|unchanged|stays?|remains?)\b",
     re.IGNORECASE,
 )
-COMPARING = re.compile(f"{_RANKS.pattern}|{_RELATES.pattern}", re.IGNORECASE)
+COMPARING = re.compile(f"{RANKS.pattern}|{_RELATES.pattern}", re.IGNORECASE)
 _BOUND = re.compile(
     r"(?:\b(?:over|under|above|below|than|least|most|nearly|almost|within|up\sto|exceeds?)"
     r"|[<>≤≥]=?|\\[lg]eq?)[\s$*`]*\Z",
@@ -50,9 +50,9 @@ def is_a_bound(sentence: str, number: Number) -> bool:
 
 def ranks_unseen(sentence: str, numbers: Sequence[Number], changed: Number) -> bool:
     """Whether it compares the number with something for which it gives none."""
-    if sum(it.measured == changed.measured for it in numbers) > 1:
+    if any(it is not changed and it.measured == changed.measured for it in numbers):
         return False
-    compares = _RANKS.search(sentence) or _CHANGES.search(sentence)
+    compares = RANKS.search(sentence) or _CHANGES.search(sentence)
     return bool(compares) and _break_even(sentence, changed) is None
 
 
@@ -86,7 +86,7 @@ def _may_turn(before: str, after: str) -> bool:
     kinds = {was.measured for was, _ in changed if was not in amounts}
     if not kinds:
         return False
-    if not _RANKS.search(before):
+    if not RANKS.search(before):
         return bool(_RELATES.search(before)) and _reordered(values)
     # Where the other side has no number, nothing shows that the ranking stands.
     return _reordered(values) or sum(was.measured in kinds for was, _ in values) < 2

@@ -54,10 +54,12 @@ def masker(lesson: Lesson) -> Callable[[str], str]:
     variables = [*os.environ.items(), *_loaded_variables(code, lesson.cwd or lesson.path.parent)]
     secrets = sorted(set(_secret_patterns(code, variables)), key=len, reverse=True)
     secret = re.compile("|".join([*secrets, _SERVICE_KEY]))
-    here = (lesson.path.absolute().parent, Path.cwd(), Path.home())
+    here = [lesson.path.absolute().parent, Path.cwd(), Path.home()]
+    with suppress(OSError):  # no temporary folder may be writable
+        here.append(Path(tempfile.gettempdir()))
     folders = {
         re.escape(form).replace(r"\\", r"\\+")  # a repr doubles each backslash
-        for folder in (*here, sys.prefix, sys.base_prefix, tempfile.gettempdir())
+        for folder in (*here, sys.prefix, sys.base_prefix)
         for form in (str(folder), os.path.realpath(folder))
         if Path(form).name
     }

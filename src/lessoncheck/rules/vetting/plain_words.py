@@ -8,20 +8,23 @@ import re
 from lessoncheck.text.comparisons import COMPARING
 from lessoncheck.text.numbers import Number
 
-_TOKEN = re.compile(r"(?<!\d)[^\W\d_²][^\W\dA-Z_²]*|(?<!^)[<>]|[!?≤≥←-⯿\U0001f000-\U0001faff]")
+_TOKEN = re.compile(
+    r"(?<!\d)[^\W\d_²][^\W\dA-Z_²]*|(?<!^)[<>]|[:;]-?[()]|[!?≤≥←-⯿\U0001f000-\U0001faff]"
+)
 _COMMENT_OR_STRING = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
 _UNIT = re.compile(r"[\s*$`]+[a-z]+s\b")
 _GRAMMAR = """
     a an the of on in at to from for with and as is are was were be has have had it its this these
-    we you our your there here now each per s about around roughly approximately approx text mathrm
+    we us you our your there here now each per s about around roughly approximately approx text
+    mathrm so below
 """
 _STATING = """
-    get got give gave reach achieve obtain yield score return report print show see find found
-    come came out use using getting learn train fit fitted predict compute measure contain hold take
-    follow table result output value number model classifier data dataset set test validation cross
-    fold row column sample example feature class point total final overall percent mean average
-    median standard deviation variance accuracy precision recall error rate loss squared absolute
-    root r auc roc mse rmse mae slope intercept coefficient correlation p unseen held
+    get got give gave reach achieve obtain yield score return report print show see find found come
+    came out use using getting learn train fit fitted predict compute measure contain take follow
+    summarise summarize table result output value number model classifier data dataset set test
+    validation cross fold row column sample example feature class point total overall percent mean
+    average median standard deviation variance accuracy precision recall error rate loss squared
+    absolute root r f auc roc mse rmse mae slope intercept coefficient correlation p unseen held
 """
 
 

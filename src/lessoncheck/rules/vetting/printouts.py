@@ -15,6 +15,7 @@ from lessoncheck.text.words import MEASURES, words_of
 _LONGEST = 20_000  # characters of an output; no sentence is about what comes later
 _COUNTED = re.compile(r"(?<![\w.])[0-9]+ ((?:[a-z]+ )?[a-z]+s)\b")
 _MEASURES = MEASURES | words_of("score error")
+_CONSTANT = re.compile(r"^\w+ *= *(-?[0-9]*\.[0-9]+) *(?:#.*)?$", re.MULTILINE)
 
 
 class Move(NamedTuple):
@@ -68,19 +69,20 @@ class Printout:
         return set(old - new)
 
     @cached_property
-    def lines(self) -> list[tuple[frozenset[str], list[tuple[Move, Number]]]]:
-        """The measures that each line names, and its numbers."""
+    def numbers(self) -> list[tuple[Move, Number]]:
+        """Those that it prints, and the constants that it sets, such as a target."""
         old, new = (text.split("\n") for text in self._texts)
         earlier = {_label(line): line for line in old}
         in_step = len(old) == len(new)
-        lines = []
+        constants = find_numbers(" ; ".join(_CONSTANT.findall(self.source)))
+        found = [(Move(it.meant, it.meant), it) for it in constants]
         for at, line in enumerate(new):
             same = old[at] if in_step and _label(old[at]) == _label(line) else None
             before = find_numbers(same or earlier.get(_label(line), ""))
             numbers = find_numbers(line)
             pairs = zip(before if len(before) == len(numbers) else numbers, numbers, strict=True)
-            lines.append((measures_in(line), [(Move(a.meant, b.meant), b) for a, b in pairs]))
-        return lines
+            found += ((Move(a.meant, b.meant), b) for a, b in pairs)
+        return found
 
 
 def _label(line: str) -> str:

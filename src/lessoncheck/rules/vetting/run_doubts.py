@@ -15,10 +15,11 @@ from lessoncheck.rules.diagnosis import Diagnosis
 from lessoncheck.rules.outputs.compare_cell import text_of
 from lessoncheck.run.stored import stored_run
 from lessoncheck.source.flow import Spread, Statement, spread_of, stands_at
-from lessoncheck.source.names import called_name
+from lessoncheck.source.names import called_name, calls_in
 from lessoncheck.text.phrases import spoken
 
-_CALLS_A_SHELL = re.compile(r"\.(?:system|getoutput|getstatusoutput)\(|shell=True|sh', '-c'")
+_SHELL_CALLS = ("system", "getoutput", "getstatusoutput")
+_REDIRECTED = re.compile(r"(?:>|-[oO]) *([\w./-]+)")
 _SEVERAL_COMMANDS = re.compile(r"[|;`]|[$<]\(|\\n|\.sh\b")
 _SCRIPT = re.compile(r"\s*%%(?:bash|sh|script|system|sx|!)[^\n]*(?P<body>.*)", re.DOTALL)
 _ESCAPE = re.compile(
@@ -38,6 +39,7 @@ _COMPLAINT = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_VALUE = re.compile(r"(?<![\w.])[0-9][0-9.]*|\[\]|\{\}|\bNone\b|Empty DataFrame")
 _MOCK = re.compile(r"<\w*Mock\b")
 _NUMBER = re.compile(r"-?\b[0-9]{1,7}(?:\.[0-9]*)?(?:e[-+]?[0-9]+)?(?!\w)")
 
@@ -53,12 +55,15 @@ class RunDoubts:
             failure = cells[index].failed_command
             return failure is not None and stands_at(statement, codes[index], failure.place)
 
+        def hides_status(index: int, statement: Statement) -> bool:
+            return any(map(_hides_status, calls_in(statement.node) if statement.node else ()))
+
         def mocks(index: int, statement: Statement) -> bool:
             return codes[index].hidden and bool(re.search(r"\bpatch\b|Mock\(", statement.source))
 
         self.unsure = {
             "a command that failed": self._spread(failed),
-            "a command that can fail unseen": self._spread(lambda _, it: _hides_status(it)),
+            "a command that can fail unseen": self._spread(hides_status),
             "code that goes on after an exception": self._spread(lambda _, it: _catches(it)),
             "a mock": self._spread(mocks),
         }
@@ -85,6 +90,8 @@ class RunDoubts:
         old, new = _all_text(self.shown[index]), _all_text(self.diagnosis.run.cells[index])
         if complaints := _gained(_COMPLAINT, old, new):
             return f'the code now says "{min(complaints)}", so it may have failed'
+        if _empty_lines(new) > _empty_lines(old):
+            return "a result is now zero or empty, so it may be the data that is missing"
         if not any(isinstance(edit, NewOutput) for edit in finding.edits):
             return None  # only numbers are written
         if _gained(_MOCK, old, new):
@@ -100,16 +107,27 @@ class RunDoubts:
 
 def _as_python(code: Code) -> Code:
     """With each shell escape as the call that it stands for, on the same line."""
+
+    def call(command: str) -> str:
+        files = "".join(f", open({name!r}, 'w')" for name in _REDIRECTED.findall(command))
+        return f"os.system({command.strip()!r}{files})"
+
     if script := _SCRIPT.match(code.source):
-        return replace(code, stands_for=f"os.system({script['body'].strip()!r})")
-    source = _ESCAPE.sub(lambda it: f"{it['start']}os.system({it['command']!r})", code.source)
+        return replace(code, stands_for=call(script["body"]))
+    source = _ESCAPE.sub(lambda it: it["start"] + call(it["command"]), code.source)
     return replace(code, stands_for=source)
 
 
-def _hides_status(statement: Statement) -> bool:
+def _hides_status(call: ast.Call) -> bool:
     """A shell gives the status of its last command only, and `os.popen` gives none."""
-    code = ast.unparse(statement.node) if statement.node else statement.source
-    return "popen(" in code or bool(_CALLS_A_SHELL.search(code) and _SEVERAL_COMMANDS.search(code))
+    if not call.args or called_name(call) == "popen":
+        return bool(call.args)
+    command = ast.unparse(call.args[0])
+    in_shell = called_name(call) in _SHELL_CALLS or any(it.arg == "shell" for it in call.keywords)
+    if not (in_shell or re.match(r"\['(?:ba|z)?sh', ", command)):
+        return False
+    is_written_out = isinstance(call.args[0], ast.Constant | ast.JoinedStr | ast.List)
+    return not is_written_out or bool(_SEVERAL_COMMANDS.search(command))
 
 
 def _catches(statement: Statement) -> bool:
@@ -126,6 +144,12 @@ def _all_text(cell: CellRun) -> str:
     """Warnings are left out: they are neither compared nor stored."""
     parts = (it for it in cell.emissions if it.kind != "stderr" or "Warning" not in it.text)
     return text_of(parts, stderr=True)
+
+
+def _empty_lines(text: str) -> int:
+    """How many lines have values, and none but such as 0 and []."""
+    lines = filter(None, map(_VALUE.findall, text.split("\n")))
+    return sum(not re.search("[1-9]", "".join(values)) for values in lines)
 
 
 def _gained(pattern: re.Pattern[str], old: str, new: str) -> set[str]:

@@ -1,6 +1,6 @@
 """A lesson's numbers: which are to be corrected, which are confirmed, and what is printed."""
 
-from collections import defaultdict
+from bisect import bisect, bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -9,9 +9,11 @@ from lessoncheck.model.finding import Finding, Replacement
 from lessoncheck.model.lesson import Place
 from lessoncheck.model.run import CellRun
 from lessoncheck.rules.diagnosis import Diagnosis
-from lessoncheck.rules.vetting.printouts import Move, Printout, measures_in
+from lessoncheck.rules.vetting.printouts import Move, Printout
 from lessoncheck.rules.vetting.stretches import Sentence, stretches_of
 from lessoncheck.text.numbers import Number, find_numbers
+
+_SHORT = 30  # numbers in an output; more are data, and no results to compare with
 
 
 class Change(NamedTuple):
@@ -67,18 +69,28 @@ class Page:
             new = change.new if change else number
             yield Rival(Move(number.meant, new.meant), new)
 
+    def printed_by(self, cell: int) -> list[Rival]:
+        return [Rival(*it, cell) for it in self.printouts[cell].numbers]
+
     @cached_property
-    def by_measure(self) -> dict[str, list[Rival]]:
-        """Every accuracy that the lesson prints or states, every loss, and so on."""
-        rivals: dict[str, list[Rival]] = defaultdict(list)
-        for cell, printout in self.printouts.items():
-            for measures, numbers in printout.lines:
-                for measure in measures:
-                    rivals[measure] += (Rival(*it, cell) for it in numbers)
-        for sentence in (it for stretch in self.stretches for it in stretch.sentences):
-            for measure in measures_in(sentence.text):
-                rivals[measure] += self.rivals_in(sentence)
-        return rivals
+    def _results(self) -> tuple[list[Rival], list[Rival]]:
+        """The decimals of prose and short outputs: those that stay, in order, and the rest."""
+        sentences = (it for stretch in self.stretches for it in stretch.sentences)
+        printed = (self.printed_by(cell) for cell in self.printouts)
+        groups = *map(self.rivals_in, sentences), *(it for it in printed if len(it) <= _SHORT)
+        rivals = [it for group in groups for it in group if it.number.measured]
+        still = sorted((it for it in rivals if it.move.old == it.move.new), key=_value)
+        return still, [it for it in rivals if it.move.old != it.move.new]
+
+    def results_in_reach(self, change: Change) -> Iterator[Rival]:
+        """Those of the whole lesson that the number may pass."""
+        (still, moving), edges = self._results, (*change.old.bounds, *change.new.bounds)
+        first, end = (
+            bisect_left(still, min(edges), key=_value),
+            bisect(still, max(edges), key=_value),
+        )
+        yield from (still[at] for at in range(first, end))
+        yield from moving
 
     @cached_property
     def counted(self) -> set[str]:
@@ -87,3 +99,7 @@ class Page:
     @cached_property
     def values(self) -> set[float]:
         return {value for printout in self.printouts.values() for value in printout.values}
+
+
+def _value(rival: Rival) -> float:
+    return rival.move.old

@@ -13,7 +13,8 @@ from lessoncheck.text.markup import is_text, visible
 from lessoncheck.text.numbers import Number, find_numbers
 from lessoncheck.text.sentences import sentence_spans
 
-_NO_QUANTITY = re.compile(r"(?:\^\{?|_\{?|<sup>)\Z")  # as in R^2
+# As in R^2 and "Figure 2".
+_NO_QUANTITY = re.compile(r"(?:[_^]\{?|\b(?:Fig\w*\.?|Table|Section|Chapter|Exercise|Step) )\Z")
 _LIST_MARKER = re.compile(r"^[ >]*(?:[0-9]+[.)](?= ))?", re.MULTILINE)
 _STRESSED = re.compile(r"\*|^\s*_|<(?:b|strong|mark|u)>|\\(?:text|math)bf")
 
@@ -25,7 +26,7 @@ class Sentence:
     block: int
     text: str  # as the reader sees it
     numbers: dict[Place, Number]  # their offsets are within `text`
-    stressed: bool = False  # a row with emphasis, which marks the best of a table
+    is_remark: bool  # whatever its words are
 
     @cached_property
     def words(self) -> set[str]:
@@ -59,6 +60,11 @@ def _sentences(lesson: Lesson, index: int) -> Iterator[Sentence]:
     lines = [line.span() for line in re.finditer(r"^.*", block.text, re.MULTILINE)]
     is_table = isinstance(block, Table)
 
+    is_heading = isinstance(block, Prose) and block.heading
+    introduces = is_heading or any(
+        isinstance(it, Table) for it in lesson.blocks[index + 1 : index + 2]
+    )
+
     def place(offset: int) -> Place:
         row = bisect_right(lines, (offset, len(text))) - 1
         margin = block.margins[row] if row < len(block.margins) else 0
@@ -69,7 +75,10 @@ def _sentences(lesson: Lesson, index: int) -> Iterator[Sentence]:
         numbers = {
             place(start + it.start): it
             for it in find_numbers(part, words=True)
-            if not _NO_QUANTITY.search(part, max(0, it.start - 5), it.start)
+            if not _NO_QUANTITY.search(part, max(0, it.start - 10), it.start)
         }
-        stressed = is_table and bool(numbers and _STRESSED.search(block.text[start:end]))
-        yield Sentence(index, part, numbers, stressed)
+        if is_table:  # emphasis marks the best row
+            is_remark = bool(numbers and _STRESSED.search(block.text[start:end]))
+        else:  # with no number, it states no result
+            is_remark = not (numbers or introduces or part.rstrip("*_ ").endswith(":"))
+        yield Sentence(index, part, numbers, is_remark)

@@ -1,7 +1,7 @@
 """Why the words around a corrected number may no longer be true.
 
-Nothing here understands a sentence. Where the text only states results, any value fits. Where it
-says more, a correction must be small, and leave the number on the same side of every other.
+Nothing here understands a sentence. A number must stay on the same side of those around it, and
+where the text says more than the result, its correction must be small.
 """
 
 import re
@@ -18,12 +18,14 @@ from lessoncheck.rules.vetting.plain_words import unit_after
 from lessoncheck.rules.vetting.printouts import measures_in
 from lessoncheck.rules.vetting.stated_values import Change, Page, Rival
 from lessoncheck.rules.vetting.stretches import Sentence, Stretch
-from lessoncheck.text.comparisons import is_a_bound, ranks_unseen
+from lessoncheck.text.comparisons import RANKS, is_a_bound, ranks_unseen
 from lessoncheck.text.numbers import Number
 
 _LARGE = 0.1  # of the greater value
 # Levels of significance, chance, and what makes a score perfect or a ratio even.
 _LANDMARKS = (0.001, 0.01, 0.05, 0.5, 1)
+_LISTED = 20  # so few things may be named one by one
+_PROPORTION = re.compile(r" times\b|[- ](?:half|third|quarter|\w+ths?)\b| (?:to|in|out of) \d")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _MOST_NUMBERS = 500  # around one correction; more are not gone through
 
@@ -73,30 +75,39 @@ class _Reading:
 
     def _why(self, row: int, change: Change, cells: set[int]) -> str | None:
         sentence, old = self.sentences[row], change.old
-        if (old.meant < 0) != (change.new.meant < 0):
-            return f"{old.text} changes its sign"
+        if _sign(old) != _sign(change.new):
+            return f"{old.text} changes its sign, or to or from zero"
         if is_a_bound(sentence.text, old):
             return f"{old.text} is given as a bound"
         if lost := self._lost(sentence):
             return f"the code no longer prints {lost}, which stands beside {old.text}"
         if derived := self._derived(row, change):
             return f"{derived.text} is not checked, and may be worked out from {old.text}"
-        if not self._remarks:
-            return None
-        judged = self._is_judged(row, change)
-        if not (judged or change.old.measured):
-            return None
-        if ranks_unseen(sentence.text, list(sentence.numbers.values()), old):
+        if ranks_unseen(sentence.text, self._numbers[sentence], old):
             return f"the sentence compares {old.text} with something that has no number"
-        rivals = list(islice(self._rivals(row), _MOST_NUMBERS + 1))
-        if passed := next((it for it in rivals if _passes(change, it)), None):
-            cells.update(it.cell for it in rivals if it.cell is not None and _passes(change, it))
-            return f"{old.text} passes {passed.number.text}, and the text may compare the two"
+        rivals = list(islice(self._rivals(row, change), _MOST_NUMBERS + 1))
+        if passed := [it for it in rivals if self._passes(change, it)]:
+            cells.update(it.cell for it in passed if it.cell is not None)
+            return f"{old.text} passes {passed[0].number.text}, and the text may compare the two"
         if len(rivals) > _MOST_NUMBERS:
             return f"the text may compare {old.text} with any of many numbers"
-        if judged and _is_large(change):
+        if self._outgrows_the_words(row, change):
             return f"{old.text} changes so much that what the text says of it may not hold"
         return None
+
+    def _outgrows_the_words(self, row: int, change: Change) -> bool:
+        """The nearer a remark stands, the less may the number change."""
+        sentence = self.sentences[row]
+        goes_on = sentence.text.rstrip().endswith(":") or row != self._last_rows[sentence.block]
+        if row in self._remarks or (goes_on and row + 1 in self._remarks):
+            # A ranking of two numbers says no more than their order, which stands.
+            is_ranking = len(sentence.numbers) > 1 and RANKS.search(sentence.text)
+            return _is_large(change) if is_ranking else not _is_slight(change)
+        # A score may be judged anywhere in the text; a count is seldom taken up again.
+        if change.old.measured or self._in_table(row):
+            is_judged = self._last_remark > row or self._first_free_remark < row
+            return is_judged and _is_large(change)
+        return False
 
     @cached_property
     def _remarks(self) -> set[int]:
@@ -105,20 +116,17 @@ class _Reading:
         for row, _, change in self.changes:
             if not change.old.measured:
                 names |= unit_after(self.sentences[row].text, change.old)
-        return {row for row, it in enumerate(self.sentences) if it.stressed or it.words - names}
+        return {row for row, it in enumerate(self.sentences) if it.is_remark or it.words - names}
 
     @cached_property
-    def _opens_with_a_remark(self) -> int:
+    def _first_free_remark(self) -> int:
         """The first remark that has no result of its own to be about."""
         corrected = {row for row, *_ in self.changes}
         return min(self._remarks - corrected, default=len(self.sentences))
 
-    def _is_judged(self, row: int, change: Change) -> bool:
-        """A score may be judged anywhere below its cell; a count is seldom taken up again."""
-        if change.old.measured or self._in_table(row):
-            return self._last_remark >= row or self._opens_with_a_remark < row
-        block = self.sentences[row].block
-        return any(self.sentences[at].block == block for at in self._remarks & {row, row + 1})
+    @cached_property
+    def _numbers(self) -> dict[Sentence, list[Number]]:
+        return {it: list(it.numbers.values()) for it in self.sentences}
 
     @cached_property
     def _last_remark(self) -> int:
@@ -172,7 +180,7 @@ class _Reading:
                 and not measures_in(sentence.text)
             )
             for number in self._unchecked[sentence]:
-                is_given = _YEAR.fullmatch(number.text) or any(number.meant in it for it in sources)
+                is_given = _is_given(number, sentence, sources)
                 if not (is_given or (stands_apart and old.measured and not number.measured)):
                     return number
         return None
@@ -184,15 +192,34 @@ class _Reading:
     @cached_property
     def _rivals_here(self) -> list[Rival]:
         rivals = [it for sentence in self.sentences for it in self.page.rivals_in(sentence)]
-        for cell in sorted(self.cells):
-            for _, numbers in self.page.printouts[cell].lines:
-                rivals += (Rival(*it, cell) for it in numbers)
-        return rivals
+        return rivals + [it for cell in sorted(self.cells) for it in self.page.printed_by(cell)]
 
-    def _rivals(self, row: int) -> Iterator[Rival]:
-        yield from self._rivals_here
-        for measure in sorted(measures_in(self.sentences[row].text)):
-            yield from self.page.by_measure[measure]
+    def _rivals(self, row: int, change: Change) -> Iterator[Rival]:
+        if self._in_table(row) and not self._remarks:
+            return  # a bare table ranks nothing
+        yield from (it for it in self._rivals_here if it.number.measured == change.old.measured)
+        if self._remarks and change.old.measured:
+            yield from self.page.results_in_reach(change)
+
+    @cached_property
+    def _new_values(self) -> list[Number]:
+        return [change.new for *_, change in self.changes[:_MOST_NUMBERS]]
+
+    def _passes(self, change: Change, rival: Rival) -> bool:
+        old, new = rival.move
+        if _side(change.old, old) == _side(change.new, new):
+            return False
+        # With no old output to pair it with, a printed value may be one that is being written.
+        unpaired = rival.cell is not None and old == new
+        return not (unpaired and any(_side(it, new) == 0 for it in self._new_values))
+
+
+def _is_given(number: Number, sentence: Sentence, sources: list[set[float]]) -> bool:
+    """Whether it is a setting or a date, and so no result."""
+    if _YEAR.fullmatch(number.text) or sentence.text.startswith("-fold cross", number.end):
+        return True
+    is_proportion = _PROPORTION.match(sentence.text, number.end)
+    return not is_proportion and any(number.meant in values for values in sources)
 
 
 def _restates(number: Number, change: Change) -> bool:
@@ -203,17 +230,13 @@ def _restates(number: Number, change: Change) -> bool:
     return number.digits > 1 and any(number.agrees(a) and not number.agrees(b) for a, b in pairs)
 
 
+def _sign(number: Number) -> int:
+    return (number.value > 0) - (number.value < 0)
+
+
 def _side(number: Number, value: float) -> int:
     low, high = number.bounds
     return (value > high) - (value < low)
-
-
-def _passes(change: Change, rival: Rival) -> bool:
-    # With no old output to pair it with, a printed value may be the very result.
-    unpaired = rival.cell is not None and rival.move.old == rival.move.new
-    if unpaired and _side(change.new, rival.move.new) == 0:
-        return False
-    return _side(change.old, rival.move.old) != _side(change.new, rival.move.new)
 
 
 def _is_large(change: Change) -> bool:
@@ -223,3 +246,10 @@ def _is_large(change: Change) -> bool:
     # From 0.99 to 0.93 is seven times the mistakes.
     fewer, more = sorted([1 - old, 1 - new])
     return abs(old - new) > _LARGE * max(abs(old), abs(new)) or 0 < 2 * fewer < more
+
+
+def _is_slight(change: Change) -> bool:
+    old, new = change.old.meant, change.new.meant
+    if _is_large(change) or (not change.old.measured and old <= _LISTED):
+        return False
+    return not 0 < old < 1 or abs(old - new) <= _LARGE * (1 - min(old, new))
