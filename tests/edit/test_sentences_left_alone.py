@@ -13,6 +13,7 @@ SLIGHT = "accuracy: 0.953", "accuracy: 0.951"
 SWAP = "Ridge R2: 0.851\nLasso R2: 0.842", "Ridge R2: 0.838\nLasso R2: 0.842"
 KEEP = "Ridge R2: 0.851\nLasso R2: 0.842", "Ridge R2: 0.859\nLasso R2: 0.842"
 OVERTAKEN = "Ridge R2: 0.851\nLasso R2: 0.842", "Ridge R2: 0.853\nLasso R2: 0.861"
+TIED = "Ridge R2: 0.851\nLasso R2: 0.849", "Ridge R2: 0.849\nLasso R2: 0.849"
 ROWS = "training rows: 120", "training rows: 105"
 SCORES = "| Model | R2 |\n|---|---|\n| {} |\n| Lasso | 0.842 |"
 
@@ -34,6 +35,7 @@ LEFT = [
     (DIP, "The accuracy is 0.953. That meets our goal.", "so much"),
     (DROP, "The accuracy is 0.953. The model fits the data.", "so much"),
     (DROP, "The accuracy is 0.953 :)", "so much"),
+    (TIED, "With an R2 of 0.851, Ridge is the model to pick.", "passes 0.849"),
     (OVERTAKEN, "With an R2 of 0.851, Ridge is the model to pick.", "passes 0.861"),
     (DROP, "The accuracy is 0.953, which is excellent.", "so much"),
     (DROP, "The accuracy is 0.953. Not bad!", "so much"),
@@ -110,6 +112,10 @@ PINNED = [
     ("0.949, 0\nTARGET = 0.95\nb = 0", "The accuracy is {a}, so we may ship.", "0.952", None),
     ("0.839, 0.842", "Lasso gets {b}.\n\n## Ridge\n\nIt gets {a}, so: go.", "0.845 0.842", None),
     ("390, 4", "It has {a} rows, four times the rest.", "400", None),
+    ("0.861, 0", "Ridge wins in all folds, with {a}.", "0.871", None),
+    ("1.4, 0.9", "The loss falls from {b} to {a}.", "0.4 0.9", None),
+    ("-0.4, 0", "The forest is {a} points higher.", "3.1", None),
+    ("0.032, 0", "The forest wins by {a}.", "0.030", "0.032"),
     ("90, 0", "With {a} flowers, the classes are balanced.", "150", None),
 ]
 

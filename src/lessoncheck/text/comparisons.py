@@ -1,12 +1,9 @@
-"""Whether a corrected number would make the words around it false, as in "A wins, 0.80 to 0.84"."""
+"""Words that compare a number with something else."""
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
-from lessoncheck.text.markup import visible
-from lessoncheck.text.numbers import Number, find_numbers
-from lessoncheck.text.sentences import sentence_spans
+from lessoncheck.text.numbers import Number
 
 _MORE = (
     r"(?:better|worse|higher|lower|larger|smaller|bigger|greater|faster|slower|stronger|weaker"
@@ -20,7 +17,6 @@ RANKS = re.compile(
     rf"(?:{_MORE}|best|worst|highest|lowest|same))\b",
     re.IGNORECASE,
 )
-# These compare only where there are two numbers.
 _RELATES = re.compile(
     rf"\b(?:{_MORE}|best|worst|highest|lowest|against|versus|vs|compared?|over|under|from|only|same"
     r"|equal\w*|match\w*|ties?|up|down|ris\w+|rose|f[ae]ll\w*|drop\w*|gr[eo]w\w*|improv\w+"
@@ -53,57 +49,10 @@ def ranks_unseen(sentence: str, numbers: Sequence[Number], changed: Number) -> b
     if any(it is not changed and it.measured == changed.measured for it in numbers):
         return False
     compares = RANKS.search(sentence) or _CHANGES.search(sentence)
-    return bool(compares) and _break_even(sentence, changed) is None
+    return bool(compares) and not _is_an_amount(sentence, changed)
 
 
-def comparison_may_turn(before: str, after: str) -> bool:
-    """Whether a comparison in the prose `before` may be false with the numbers of `after`.
-
-    Give all of a sentence's corrections at once: two that are harmless alone can cross.
-    """
-    old, new = (
-        [text[start:end] for start, end in sentence_spans(text)]
-        for text in (visible(before), visible(after))
-    )
-    return len(old) != len(new) or any(map(_may_turn, old, new))
-
-
-def _may_turn(before: str, after: str) -> bool:
-    old, new = find_numbers(before, words=True), find_numbers(after, words=True)
-    if len(old) != len(new):
-        return True
-    pairs = list(zip(old, new, strict=True))
-    changed = [(was, now) for was, now in pairs if was.meant != now.meant]
-    # "2.6 times worse" and "3 points higher" hold their comparison in the number itself.
-    amounts = {was: level for was in old if (level := _break_even(before, was)) is not None}
-    if any(
-        _order(was.meant, amounts[was]) != _order(now.meant, amounts[was])
-        for was, now in changed
-        if was in amounts
-    ):
-        return True
-    values = [(was, now) for was, now in pairs if was not in amounts]
-    kinds = {was.measured for was, _ in changed if was not in amounts}
-    if not kinds:
-        return False
-    if not RANKS.search(before):
-        return bool(_RELATES.search(before)) and _reordered(values)
-    # Where the other side has no number, nothing shows that the ranking stands.
-    return _reordered(values) or sum(was.measured in kinds for was, _ in values) < 2
-
-
-def _break_even(sentence: str, number: Number) -> float | None:
-    """The value at which the two sides are level, if the number is their ratio or difference."""
-    if _FACTOR.match(sentence, number.end):
-        return 1
+def _is_an_amount(sentence: str, number: Number) -> bool:
+    """Whether the number is the comparison itself, as in "2.6 times worse" or "by 3 points"."""
     by = _BY.search(sentence, max(0, number.start - 24), number.start)
-    return 0 if by or _DIFFERENCE.match(sentence, number.end) else None
-
-
-def _reordered(pairs: Sequence[tuple[Number, Number]]) -> bool:
-    values = sorted((was.meant, now.meant) for was, now in pairs)
-    return any(_order(a[0], b[0]) != _order(a[1], b[1]) for a, b in pairwise(values))
-
-
-def _order(first: float, second: float) -> int:
-    return (first > second) - (first < second)
+    return bool(by) or any(it.match(sentence, number.end) for it in (_FACTOR, _DIFFERENCE))

@@ -59,8 +59,8 @@ def masker(lesson: Lesson) -> Callable[[str], str]:
         here.append(Path(tempfile.gettempdir()))
     folders = {
         re.escape(form).replace(r"\\", r"\\+")  # a repr doubles each backslash
-        for folder in (*here, sys.prefix, sys.base_prefix)
-        for form in (str(folder), os.path.realpath(folder))
+        for folder in (*map(str, here), sys.prefix, sys.base_prefix)
+        for form in (folder, os.path.realpath(folder))
         if Path(form).name
     }
     starts = "|".join([*sorted(folders, key=len, reverse=True), _HOMES])

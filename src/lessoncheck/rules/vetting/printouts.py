@@ -75,14 +75,15 @@ class Printout:
         earlier = {_label(line): line for line in old}
         in_step = len(old) == len(new)
         constants = find_numbers(" ; ".join(_CONSTANT.findall(self.source)))
-        found = [(Move(it.meant, it.meant), it) for it in constants]
+        found: list[tuple[Move, Number]] = []
         for at, line in enumerate(new):
             same = old[at] if in_step and _label(old[at]) == _label(line) else None
             before = find_numbers(same or earlier.get(_label(line), ""))
             numbers = find_numbers(line)
             pairs = zip(before if len(before) == len(numbers) else numbers, numbers, strict=True)
             found += ((Move(a.meant, b.meant), b) for a, b in pairs)
-        return found
+        unprinted = (it for it in constants if it.text not in self._texts[1])
+        return found + [(Move(it.meant, it.meant), it) for it in unprinted]
 
 
 def _label(line: str) -> str:

@@ -86,7 +86,7 @@ class _Reading:
         if ranks_unseen(sentence.text, self._numbers[sentence], old):
             return f"the sentence compares {old.text} with something that has no number"
         rivals = list(islice(self._rivals(row, change), _MOST_NUMBERS + 1))
-        if passed := [it for it in rivals if self._passes(change, it)]:
+        if passed := list(self._passed(change, rivals)):
             cells.update(it.cell for it in passed if it.cell is not None)
             return f"{old.text} passes {passed[0].number.text}, and the text may compare the two"
         if len(rivals) > _MOST_NUMBERS:
@@ -205,13 +205,18 @@ class _Reading:
     def _new_values(self) -> list[Number]:
         return [change.new for *_, change in self.changes[:_MOST_NUMBERS]]
 
-    def _passes(self, change: Change, rival: Rival) -> bool:
-        old, new = rival.move
-        if _side(change.old, old) == _side(change.new, new):
-            return False
-        # With no old output to pair it with, a printed value may be one that is being written.
-        unpaired = rival.cell is not None and old == new
-        return not (unpaired and any(_side(it, new) == 0 for it in self._new_values))
+    def _passed(self, change: Change, rivals: list[Rival]) -> Iterator[Rival]:
+        sides = [(_side(change.old, it.move.old), _side(change.new, it.move.new)) for it in rivals]
+        printed = [it.cell is not None for it in rivals]
+        is_traced = ((0, 0), True) in zip(sides, printed, strict=True)
+        for rival, (was, now), is_printed in zip(rivals, sides, printed, strict=True):
+            if was == now:
+                continue
+            # Unless the old output shows the number itself, a printed value may be its new one,
+            # or that of a neighbour which is corrected with it.
+            own = self._new_values if rival.move.old == rival.move.new else [change.new]
+            if is_traced or not is_printed or all(_side(it, rival.move.new) for it in own):
+                yield rival
 
 
 def _is_given(number: Number, sentence: Sentence, sources: list[set[float]]) -> bool:
