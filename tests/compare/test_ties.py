@@ -15,10 +15,10 @@ def test_what_was_never_seen_to_vary_is_not_called_irreproducible(project):
     tests = {it["lesson"]: it for it in project.check()[1] if it["test"]}
     assert {name: it["verdict"] for name, it in tests.items()} == {
         "true.md": "unchecked",  # the lesson's own finding names the call
-        "false.md": "suspect",
+        "false.md": "wrong",  # the cell proved quick, so all the seeds were tried
         "alone.md": "suspect",
     }
-    for finding in tests.values():
+    for finding in (tests["true.md"], tests["alone.md"]):
         assert "may depend on the unseeded call" in finding["message"]
         assert "not reproducible" not in finding["message"]
     assert all(project.run("check", name, "--strict").exit_code == 1 for name in pages)

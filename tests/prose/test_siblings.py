@@ -53,6 +53,20 @@ def test_words_that_choose_none_confirm_none(tmp_path, output, sentence):
     assert not said(check(tmp_path, printing(*output), sentence), "holds")
 
 
+@pytest.mark.parametrize(
+    ("output", "sentence", "flagged"),
+    [
+        (LOG, "After the first epoch the loss is 0.467.", ["0.467"]),
+        (SWEEP, "The highest accuracy is 0.908.", ["0.908"]),
+        (RATIOS, "The second component explains 61.3%.", ["61.3%"]),
+        (DECKS, "On the third deck, 58.1% survived.", ["58.1%"]),
+        (["A: (67.08, 74.92)", "B: (72.16, 87.84)"], "The upper bound online is 74.92.", []),
+    ],
+)
+def test_another_sibling_than_the_chosen_one_is_suspect(tmp_path, output, sentence, flagged):
+    assert list(said(check(tmp_path, printing(*output), sentence), "suspect")) == flagged
+
+
 def test_elements_listed_in_their_order_hold(tmp_path):
     findings = check(tmp_path, printing(*RATIOS), "The shares are 0.613, 0.274 and 0.082.")
     assert len(said(findings, "holds")) == 3

@@ -139,7 +139,7 @@ def _misnamed(
 ) -> NumberEvidence:
     """`swapped` says that another number has made the opposite mistake."""
     ours, rival = match.result, rivals[0].result
-    message = f"this is {ours.quoted}, but the words describe {rival.quoted}"
+    evidence = _mixed_up(match, rivals[0])
     singled_out = len(rivals) == 1 or fit(mention, rivals[1].result) < fit(mention, rival)
     told_apart = _named_apart(mention, rivals[0], match)
     plainly = (
@@ -149,8 +149,19 @@ def _misnamed(
         and not _REFERS_ELSEWHERE.search(mention.sentence)
     )
     if singled_out and mention.number.measured and mention.precision > 1 and (swapped or plainly):
-        return NumberEvidence("suspect", method=message, basis="nearby", match=rivals[0])
-    return unchecked(message, match)
+        return evidence
+    return replace(evidence, verdict="unchecked", basis=None, match=match)
+
+
+def _mixed_up(copied: Match, meant: Match) -> NumberEvidence:
+    message = f"this is {copied.result.quoted}, but the words describe {meant.result.quoted}"
+    return NumberEvidence("suspect", method=message, basis="nearby", match=meant)
+
+
+def _is_plain(mention: Mention) -> bool:
+    """Whether it is a result of several digits, which its own words describe."""
+    is_result = mention.role == "result" and mention.number.measured and mention.precision > 1
+    return is_result and not _REFERS_ELSEWHERE.search(mention.sentence)
 
 
 def _agreeing(
@@ -176,7 +187,10 @@ def _agreeing(
         followed = match if view.is_near(result) and points == ENOUGH - 1 else None
         return replace(evidence, method=f"{message}, but may by chance", match=followed)
     if other := unchosen_sibling(mention, result, results.pools[result.code], in_order=in_order):
-        return replace(evidence, method=f"{message}, but the words may mean {other.quoted}")
+        meant = [it for it in readings(mention, other.result) if it.factor == match.factor]
+        if other.is_meant and meant and _is_plain(mention):
+            return _mixed_up(match, meant[0])
+        return replace(evidence, method=f"{message}, but the words may mean {other.result.quoted}")
     return replace(evidence, verdict="holds", basis="nearby")
 
 

@@ -5,6 +5,7 @@ Digits show which result a number was copied from. Only words show that it is th
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.naming import readings
@@ -26,9 +27,14 @@ _OTHER_COUNT = 10  # a count so many times another on its line counts something 
 _MOST = 200  # siblings on one axis: to bound the work, no choice is made among more
 
 
+class Sibling(NamedTuple):
+    result: Result
+    is_meant: bool  # the words choose it, and no other
+
+
 def unchosen_sibling(
     mention: Mention, result: Result, pool: Pool, *, in_order: bool
-) -> Result | None:
+) -> Sibling | None:
     """A result that the sentence may as well mean, or does mean, in place of `result`.
 
     `in_order` says that the sentence gives it its place beside another number.
@@ -36,17 +42,21 @@ def unchosen_sibling(
     # With no words of its own, as in a formula, a number says nothing that could be false.
     words = words_of(_NOTATION.sub(" ", mention.lead)) - REPORTING
     says = any(word[0].isalpha() for word in words)
+    found, is_spent = [], False
     for line in pool.lines_through(result):
         series = [it for it in line[-_MOST:] if it is result or _may_be_meant(mention, it, result)]
         rivals = [it for it in series if not _agrees(mention, it)]
         if picks := list(_picked(mention, result, series)) if rivals else []:
             chosen = len(line) <= _MOST and any(pick not in rivals for pick in picks)
             unchosen = [] if chosen else [it for it in (*picks, *rivals) if it in rivals]
+            is_spent |= chosen  # "the upper bound" chooses within a row, and so not among the rows
         else:
             unchosen = [it for it in rivals if says and not in_order and _is_alike(it, result)]
         if unchosen:
-            return unchosen[0]
-    return None
+            is_meant = {it.value for it in picks} == {unchosen[0].value} and len(line) <= _MOST
+            found.append(Sibling(unchosen[0], is_meant))
+    found = [it._replace(is_meant=False) if is_spent else it for it in found]
+    return max(found, key=lambda it: it.is_meant, default=None)
 
 
 def _agrees(mention: Mention, result: Result) -> bool:
