@@ -24,12 +24,7 @@ WINS = "Ridge wins, with 0.90 against 0.80."
         (WINS, (0.75, 0.8), WINS),
         (WINS, (0.84, 0.86), WINS),  # either correction would be harmless alone
         ("Go with 0.90. Guard against 0.80.", (0.7, 0.8), "Go with 0.90. Guard against 0.80."),
-        (
-            "A loss with 0.9.\n\n# Guard against 5%",
-            (0.003, 0.05),
-            "A loss with 0.003.\n\n# Guard against 5%",
-        ),
-        ("Go with 0.90. Guard against 5%.", (0.3, 0.05), "Go with 0.90. Guard against 5%."),
+        ("Go with 0.9. Guard against 5%.", (0.003, 0.002), "Go with 0.003. Guard against 0.2%."),
     ],
 )
 def test_a_correction_turns_no_comparison_and_loses_no_result(project, before, scores, after):

@@ -58,6 +58,8 @@ LEFT = [
     ("a secret", (READS + "print(word.encode().hex())", "ab\n")),
 ]
 STORED = [
+    ("try:\n    1 / 0\nexcept ZeroDivisionError:\n    print('caught', 3)", "caught 4\n"),
+    ("print(0)\nprint(3)", "5\n3\n"),
     ("!echo 3", "4\n"),
     ("%%bash\necho 3", "4\n"),
     ("print('mean error:', 3)", "mean error: 4\n"),

@@ -24,7 +24,6 @@ def fixed(project, name="lesson.md"):
         ("test: 0.712\nn: 3", "test: 0.9  # test"),
         ("test: 0.712", "test: 0.712\n注意"),
         ("test: 0.712", "test: 0.712\n\nWhy?"),
-        ("test: 0.951", "test: 0.612  <-- overfit!"),
         ("mean: nan", "mean: 0.5"),
         ("[nan, nan]", "[nan, 0.5]"),
     ],
@@ -118,3 +117,9 @@ def test_a_notebook_keeps_its_own_warnings_and_gains_none(project):
 def test_a_notebook_loses_no_figure_and_no_whole_output(project, cell):
     before = project.notebook(cell).read_text()
     assert fixed(project, "lesson.ipynb") == before
+
+
+def test_a_remark_with_an_arrow_stays_while_its_number_is_corrected(project):
+    before = project.page(("print('test:', 0.712)", "test: 0.812  <-- overfit!")).read_text()
+    assert fixed(project) == before.replace("test: 0.812", "test: 0.712")
+    assert project.faults() == []

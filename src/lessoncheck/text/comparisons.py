@@ -1,4 +1,4 @@
-"""Words that compare a number with something else."""
+"""Words that compare a number with something else, or pass a judgement on it."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,8 @@ from lessoncheck.text.numbers import Number
 
 _MORE = (
     r"(?:better|worse|higher|lower|larger|smaller|bigger|greater|faster|slower|stronger|weaker"
-    r"|more|less|fewer|ahead|behind|above|below|besser|schlechter|höher|meilleure?|mieux|mejor)"
+    r"|more|less|fewer|ahead|behind|(?:above|below)(?![.,:;)])"  # not "as shown above."
+    r"|besser|schlechter|höher|meilleure?|mieux|mejor)"
 )
 # These rank two things, whether or not the sentence gives both of their numbers.
 RANKS = re.compile(
@@ -32,6 +33,16 @@ _CHANGES = re.compile(
     re.IGNORECASE,
 )
 COMPARING = re.compile(f"{RANKS.pattern}|{_RELATES.pattern}", re.IGNORECASE)
+JUDGES = re.compile(
+    r"\b(?:(?<=\s)so|so\s(?:we|it|this|that)|therefore|thus|hence|means|suggests?|indicates?"
+    r"|impl(?:y|ies)|(?:which|that)(?:\sis|['’]s|\sleaves)|good|great|excellent|impressive|decent"
+    r"|fine|bad|poor\w*|well|strong\w*|weak\w*|high|low|large|small|huge|tiny|perfect\w*|flawless"
+    r"|(?:in)?significant\w*|reject\w*|(?:over|under)fit\w*|fits|meets?|clears?|tops|enough|too"
+    r"|very|only|almost|nearly|hardly|barely|just|all|every|no|not|none|few|most|majority|times"
+    r"|(?:im|un)?balanced|odd|even|equal\w*|best|worst|gains?|wins?)\b"
+    r"|!|[:;]-?[()]|[☀-➿\U0001f000-\U0001faff]",
+    re.IGNORECASE,
+)
 _BOUND = re.compile(
     r"(?:\b(?:over|under|above|below|than|least|most|nearly|almost|within|up\sto|exceeds?)"
     r"|[<>≤≥]=?|\\[lg]eq?)[\s$*`]*\Z",

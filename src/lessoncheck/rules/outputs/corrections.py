@@ -12,7 +12,6 @@ from lessoncheck.text.noise import NOISE, as_displayed, has_substance, without_n
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _UNDEFINED = re.compile(r"\b(?:nan|inf)\b", re.IGNORECASE)
-_POINTS = re.compile(r"\s(?:<--+|←) +[^\W\d]")
 _VALUE = re.compile(r"""(?<!\w)(?:'[^'\n]*'|"[^"\n]*"|-?[0-9][0-9.]*(?:e[-+]?[0-9]+)?)""")
 _WORD = re.compile(r"[^\W\d]\w*|[#!?]|<[-=]|[-=]>|[^\0-\x7f]")  # or a mark that makes a remark
 
@@ -31,8 +30,6 @@ def correction(
     if len(_UNDEFINED.findall(observed)) > len(_UNDEFINED.findall(shown)):
         return "the code now gives nan or inf, so it may be the code that is broken"
     if stored is None and comparison.numbers_only:
-        if _POINTS.search(output.text) and not _POINTS.search(observed):
-            return "your remark on the output may not fit the new values"
         return tuple(
             Replacement(output.place(old.start), old.text, restated(old.text, new.text))
             for _, old, new in comparison.changes

@@ -1,6 +1,6 @@
 """Whether a text only states results, so that it is true whatever their values are.
 
-The list is of words that are allowed. One that is missing costs a correction, never a false one.
+The list is of words that are allowed. One that is missing can only cost a correction.
 """
 
 import re
@@ -12,7 +12,7 @@ _TOKEN = re.compile(
     r"(?<!\d)[^\W\d_²][^\W\dA-Z_²]*|(?<!^)[<>]|[:;]-?[()]|[!?≤≥←-⯿\U0001f000-\U0001faff]"
 )
 _COMMENT_OR_STRING = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
-_UNIT = re.compile(r"[\s*$`]+[a-z]+s\b")
+_UNIT = re.compile(r"[\s*$`]+(?:[a-z]+ing )?[a-z]+s\b")
 _GRAMMAR = """
     a an the of on in at to from for with and as is are was were be has have had it its this these
     we us you our your there here now each per s about around roughly approximately approx text

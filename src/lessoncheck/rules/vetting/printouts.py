@@ -10,11 +10,9 @@ from lessoncheck.model.run import CellRun
 from lessoncheck.rules.outputs.compare_cell import text_of
 from lessoncheck.rules.vetting.plain_words import PLAIN, names_given, words_in
 from lessoncheck.text.numbers import Number, find_numbers
-from lessoncheck.text.words import MEASURES, words_of
 
 _LONGEST = 20_000  # characters of an output; no sentence is about what comes later
 _COUNTED = re.compile(r"(?<![\w.])[0-9]+ ((?:[a-z]+ )?[a-z]+s)\b")
-_MEASURES = MEASURES | words_of("score error")
 _CONSTANT = re.compile(r"^\w+ *= *(-?[0-9]*\.[0-9]+) *(?:#.*)?$", re.MULTILINE)
 
 
@@ -23,10 +21,6 @@ class Move(NamedTuple):
 
     old: float
     new: float
-
-
-def measures_in(text: str) -> frozenset[str]:
-    return words_of(text) & _MEASURES
 
 
 @dataclass(frozen=True)

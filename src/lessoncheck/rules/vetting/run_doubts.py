@@ -30,6 +30,10 @@ _ASKS_WHO = re.compile(
     r"|resolve|absolute|abspath|realpath|dotenv_values)\(|\benviron\b(?!\[[^\]]*\] *=)"
     r"|\b(?:whoami|hostname)\b|\$\{?[A-Z]{2}|%env \w+$"
 )
+_LISTS_FILES = re.compile(r"\b(?:[ir]?glob|listdir|scandir|iterdir|walk)\(")
+_FROM_OUTSIDE = re.compile(
+    r"Exception|Import|NotFound|OS|IO|URL|HTTP|Connection|Permission|Timeout"
+)
 _COMPLAINT = re.compile(
     r"""
     \w*(?:Error|Exception)\b | \b(?:ERROR|CRITICAL|Errno|Traceback)\b
@@ -67,6 +71,7 @@ class RunDoubts:
             "code that goes on after an exception": self._spread(lambda _, it: _catches(it)),
             "a mock": self._spread(mocks),
         }
+        self.listing = self._spread(lambda _, it: bool(_LISTS_FILES.search(it.source)))
         self.personal = self._spread(lambda _, it: bool(_ASKS_WHO.search(it.source)))
 
     def _spread(self, is_cause: Callable[[int, Statement], bool]) -> Spread:
@@ -90,7 +95,7 @@ class RunDoubts:
         old, new = _all_text(self.shown[index]), _all_text(self.diagnosis.run.cells[index])
         if complaints := _gained(_COMPLAINT, old, new):
             return f'the code now says "{min(complaints)}", so it may have failed'
-        if _empty_lines(new) > _empty_lines(old):
+        if self.diagnosis.behind(finding, self.listing) and _empty_lines(new) > _empty_lines(old):
             return "a result is now zero or empty, so it may be the data that is missing"
         if not any(isinstance(edit, NewOutput) for edit in finding.edits):
             return None  # only numbers are written
@@ -131,13 +136,16 @@ def _hides_status(call: ast.Call) -> bool:
 
 
 def _catches(statement: Statement) -> bool:
-    """A handler may put a message or a fallback in the place of the result."""
+    """Whether it may put a message or a fallback in the place of what is missing."""
     nodes = ast.walk(statement.node) if statement.node else ()
-    return any(
-        (isinstance(node, ast.ExceptHandler) and not isinstance(node.body[-1], ast.Raise))
-        or called_name(node) == "suppress"
-        for node in nodes
-    )
+    return any(_falls_back(it) or called_name(it) == "suppress" for it in nodes)
+
+
+def _falls_back(node: ast.AST) -> bool:
+    """A lesson that catches a `ZeroDivisionError` means to show it."""
+    if not isinstance(node, ast.ExceptHandler) or isinstance(node.body[-1], ast.Raise):
+        return False
+    return node.type is None or bool(_FROM_OUTSIDE.search(ast.unparse(node.type)))
 
 
 def _all_text(cell: CellRun) -> str:

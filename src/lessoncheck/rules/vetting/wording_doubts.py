@@ -1,7 +1,7 @@
 """Why the words around a corrected number may no longer be true.
 
 Nothing here understands a sentence. A number must stay on the same side of those around it, and
-where the text says more than the result, its correction must be small.
+where the text passes a judgement, its correction must be small.
 """
 
 import re
@@ -15,17 +15,17 @@ from lessoncheck.model.lesson import Place, Table
 from lessoncheck.model.run import CellRun
 from lessoncheck.rules.diagnosis import Diagnosis
 from lessoncheck.rules.vetting.plain_words import unit_after
-from lessoncheck.rules.vetting.printouts import measures_in
 from lessoncheck.rules.vetting.stated_values import Change, Page, Rival
 from lessoncheck.rules.vetting.stretches import Sentence, Stretch
-from lessoncheck.text.comparisons import RANKS, is_a_bound, ranks_unseen
+from lessoncheck.text.comparisons import JUDGES, RANKS, is_a_bound, ranks_unseen
 from lessoncheck.text.numbers import Number
 
 _LARGE = 0.1  # of the greater value
 # Levels of significance, chance, and what makes a score perfect or a ratio even.
 _LANDMARKS = (0.001, 0.01, 0.05, 0.5, 1)
 _LISTED = 20  # so few things may be named one by one
-_PROPORTION = re.compile(r" times\b|[- ](?:half|third|quarter|\w+ths?)\b| (?:to|in|out of) \d")
+_PROPORTION = re.compile(r" times\b|[- ](?:half|third|quarter|\w+ths?)\b| (?:to|in|of|out of) \d")
+_OF_A_SCORE = {"errors", "mistakes", "points"}
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _MOST_NUMBERS = 500  # around one correction; more are not gone through
 
@@ -96,16 +96,18 @@ class _Reading:
         return None
 
     def _outgrows_the_words(self, row: int, change: Change) -> bool:
-        """The nearer a remark stands, the less may the number change."""
+        """The nearer a judgement stands, the less may the number change."""
         sentence = self.sentences[row]
         goes_on = sentence.text.rstrip().endswith(":") or row != self._last_rows[sentence.block]
-        if row in self._remarks or (goes_on and row + 1 in self._remarks):
+        if _is_listed(change) and sentence.text.rstrip().endswith(":"):
+            return True
+        if row in self._judgements or (goes_on and row + 1 in self._judgements):
             # A ranking of two numbers says no more than their order, which stands.
             is_ranking = len(sentence.numbers) > 1 and RANKS.search(sentence.text)
             return _is_large(change) if is_ranking else not _is_slight(change)
         # A score may be judged anywhere in the text; a count is seldom taken up again.
         if change.old.measured or self._in_table(row):
-            is_judged = self._last_remark > row or self._first_free_remark < row
+            is_judged = self._last_judgement > row or self._first_free_judgement < row
             return is_judged and _is_large(change)
         return False
 
@@ -119,18 +121,23 @@ class _Reading:
         return {row for row, it in enumerate(self.sentences) if it.is_remark or it.words - names}
 
     @cached_property
-    def _first_free_remark(self) -> int:
-        """The first remark that has no result of its own to be about."""
+    def _judgements(self) -> set[int]:
+        """The remarks that call a result good or bad, or draw a conclusion."""
+        return {row for row in self._remarks if JUDGES.search(self.sentences[row].text)}
+
+    @cached_property
+    def _first_free_judgement(self) -> int:
+        """The first that has no result of its own to be about."""
         corrected = {row for row, *_ in self.changes}
-        return min(self._remarks - corrected, default=len(self.sentences))
+        return min(self._judgements - corrected, default=len(self.sentences))
 
     @cached_property
     def _numbers(self) -> dict[Sentence, list[Number]]:
         return {it: list(it.numbers.values()) for it in self.sentences}
 
     @cached_property
-    def _last_remark(self) -> int:
-        return max(self._remarks, default=-1)
+    def _last_judgement(self) -> int:
+        return max(self._judgements, default=-1)
 
     def _in_table(self, row: int) -> bool:
         return isinstance(self.page.diagnosis.lesson.blocks[self.sentences[row].block], Table)
@@ -160,7 +167,7 @@ class _Reading:
         return [it for numbers in self._unchecked.values() for it in numbers][:_MOST_NUMBERS]
 
     def _derived(self, row: int, change: Change) -> Number | None:
-        """An unchecked number that repeats this one, or is near it and not given by the code."""
+        """An unchecked number that repeats this one, or stands near it as a consequence would."""
         old = change.old
         for number in self._all_unchecked:
             if _restates(number, change):
@@ -171,17 +178,17 @@ class _Reading:
         rows = [row, row + 1, row - 1 if is_share else row]
         if self._in_table(row):
             rows[1:] = [self._last_rows[self.sentences[row].block]]  # it may be a total
+        units = _OF_A_SCORE | unit_after(self.sentences[row].text, old)
         for at in (it for it in rows if 0 <= it < len(self.sentences)):
             sentence = self.sentences[at]
-            # As "It learned from 140 wines" does after a score.
-            stands_apart = (
-                len(sentence.numbers) == 1
-                and at not in self._remarks
-                and not measures_in(sentence.text)
-            )
             for number in self._unchecked[sentence]:
-                is_given = _is_given(number, sentence, sources)
-                if not (is_given or (stands_apart and old.measured and not number.measured)):
+                follows = (
+                    at in self._judgements
+                    or self._in_table(at)
+                    or _PROPORTION.match(sentence.text, number.end)
+                    or units & unit_after(sentence.text, number)
+                )
+                if follows and not _is_given(number, sentence, sources):
                     return number
         return None
 
@@ -253,8 +260,12 @@ def _is_large(change: Change) -> bool:
     return abs(old - new) > _LARGE * max(abs(old), abs(new)) or 0 < 2 * fewer < more
 
 
+def _is_listed(change: Change) -> bool:
+    return not change.old.measured and change.old.meant <= _LISTED
+
+
 def _is_slight(change: Change) -> bool:
     old, new = change.old.meant, change.new.meant
-    if _is_large(change) or (not change.old.measured and old <= _LISTED):
+    if _is_large(change) or _is_listed(change):
         return False
     return not 0 < old < 1 or abs(old - new) <= _LARGE * (1 - min(old, new))
