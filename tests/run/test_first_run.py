@@ -57,6 +57,62 @@ def test_each_lesson_sees_the_file_as_the_last_before_it_left_it(project):
     assert verdicts(project, ".", "--jobs", 1) == []
 
 
+@pytest.fixture
+def new_home(tmp_path_factory, monkeypatch):
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR", "IPYTHONDIR"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+@pytest.mark.parametrize("code", ["", "import matplotlib.pyplot", "exec('import pylab')"])
+def test_lessons_do_not_meet_in_what_libraries_set_up_on_a_new_machine(project, new_home, code):
+    for n in range(3):
+        project.page((f"{code}\nprint({n})", str(n)), name=f"{n}.md")
+    project.page((code,), DRAWS, name="3.md")
+    assert sorted(verdicts(project, ".", "--jobs", 4)) == [("code", "suspect"), ("output", "wrong")]
+
+
+def test_lessons_do_not_meet_in_a_data_set_that_a_library_keeps(project, new_home):
+    loads = (
+        "from pathlib import Path\nkept = Path.home() / 'scikit_learn_data' / ('a' + '.txt')\n"
+        "if not kept.exists():\n    kept.parent.mkdir()\n    kept.write_text('3')\n"
+        "print(kept.read_text())"
+    )
+    project.page((loads, "3"), name="1.md")
+    project.page((loads + "  # plt.", "3"), name="2.md")
+    assert verdicts(project, ".", "--jobs", 1) == []
+
+
+def test_a_course_inside_a_cache_folder_is_still_watched(project, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(project.folder))
+    project.page((READS + "print(open(name).read())", "3"), name="1.md")
+    project.page(("print(3, file=open('a' + '.txt', 'w'), flush=True)  # plt.",), name="2.md")
+    assert verdicts(project, ".", "--jobs", 1) == [("code", "error")]
+
+
+@pytest.mark.parametrize("folder", ["'images'", "os.path.abspath('images')", "FOLDER + '/images'"])
+def test_lessons_that_all_make_sure_of_one_folder_pass(project, folder):
+    folder = folder.replace("FOLDER", repr(str(project.folder)))
+    for n in range(4):
+        # Each has looked before any makes it.
+        code = f"import os, time\nos.path.exists({folder})\ntime.sleep({1 - n / 10})\n"
+        code += f"os.makedirs({folder}, exist_ok=True)\nprint(3)"
+        project.page((code, "3"), name=f"{n}.md")
+    assert verdicts(project, ".", "--jobs", 4) == []
+
+
+@pytest.mark.parametrize("folder", ["'images'", "FOLDER + '/images'"])
+def test_a_folder_that_a_later_lesson_made_first_is_no_fault(project, folder):
+    folder = folder.replace("FOLDER", repr(str(project.folder)))
+    code = f"import os\nos.makedirs({folder}, exist_ok=True)\n"
+    code += f"print(3, file=open({folder} + '/' + str(N), 'w'), flush=True)\nprint(3)"
+    project.page((code.replace("N)", "1)"), "3"), name="1.md")
+    project.page((code.replace("N)", "2)") + "  # plt.", "3"), name="2.md")
+    assert verdicts(project, ".", "--jobs", 1) == []
+
+
 def test_a_chain_of_lessons_runs_in_order_and_once_each(project):
     project.page(("print(1, file=open('1.txt', 'w'), flush=True)",), name="1.md")
     for n in (2, 3):

@@ -188,7 +188,9 @@ class Course:
             first = self.made[path]
             if path in again and again[path].finished:
                 events = again[path].events
-            elif read := sorted(states.keys() & first.read):
+            elif read := shared_files.without_own_folders(
+                states.keys() & first.read, self.jobs[path]
+            ):
                 why = f"it read {read[0]} after a later lesson had changed it. Check the two apart."
                 events = [*first.events, {"event": "stopped", "name": "Overtaken", "message": why}]
             else:

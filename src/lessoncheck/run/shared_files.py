@@ -13,6 +13,7 @@ from lessoncheck.run.recording import Recording
 from lessoncheck.source.flow import FILE_NAME, WRITES_A_FILE
 
 _NAMED = re.compile(r"\s*(\w+) *= *(?:\w*Path\()?" + FILE_NAME.pattern + r"\)?\s*(?:#.*)?")
+_MAKES_A_FOLDER = re.compile(r"\b(?:mkdir|makedirs)\(")
 
 
 def ready(jobs: Mapping[Path, Job]) -> list[Path]:
@@ -72,6 +73,8 @@ def seen_too_early(recordings: Mapping[Path, Recording]) -> dict[Path, dict[str,
     due = {
         file: next((s for s in was if s not in after[file]), was[0]) for file, was in before.items()
     }
+    # To see a file as it began is to see no lesson's work, unless one restores it.
+    untouched = {file: state for file, state in due.items() if state not in after[file]}
     found = {}
     for path, recording in recordings.items():
         if not due:
@@ -80,7 +83,7 @@ def seen_too_early(recordings: Mapping[Path, Recording]) -> dict[Path, dict[str,
         early = {
             file: due[file]
             for file in seen.keys() & due.keys()
-            if seen[file] not in (due[file], "growing")
+            if seen[file] not in (due[file], untouched.get(file), "growing")
         }
         for folder, listing in recording.real_states("listings").items():
             names = {name: str(Path(folder, name)) for name in entries(folder)}
@@ -99,6 +102,12 @@ def seen_too_early(recordings: Mapping[Path, Recording]) -> dict[Path, dict[str,
             else:  # no later lesson changes it, or what this one appended is not known
                 del due[file]
     return found
+
+
+def without_own_folders(files: set[str], job: Job) -> list[str]:
+    """A lesson that makes its folders loses nothing if another has made them first."""
+    makes_folders = any(_MAKES_A_FOLDER.search(cell["source"]) for cell in job["cells"])
+    return sorted(it for it in files if not (makes_folders and Path(it).is_dir()))
 
 
 def missed(

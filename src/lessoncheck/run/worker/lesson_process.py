@@ -85,6 +85,7 @@ class Worker:
         self.reporter.stop(stop)
 
     def _enter_folder(self) -> None:
+        self.watcher.lesson_folder = Path(self.job["cwd"])
         try:
             os.chdir(self.job["cwd"])
         except OSError as error:

@@ -18,6 +18,7 @@ from typing import Any
 
 from lessoncheck.run.cache import fingerprints
 from lessoncheck.run.journal import Event
+from lessoncheck.run.worker.observe.library_folders import belongs_to_a_library, library_folders
 from lessoncheck.run.worker.observe.listeners import (
     listen_before,
     listen_for_file_checks,
@@ -73,6 +74,8 @@ class Watcher:
         self.above_packages = {
             str(it) for at in _PACKAGES for it in Path(at, "x").resolve().parents
         }
+        self.library_folders = library_folders()
+        self.lesson_folder: Path | None = None  # a course may itself lie in one of those
         self.forget()
         self._note_installation()
         self._install()
@@ -266,8 +269,7 @@ class Watcher:
             self.untraceable = f"{name} is a pipe"
         if writes:
             self.read(Path(name).parent)
-            self._keep_original(name)
-            (self.appended if flags & os.O_APPEND else self.written).add(name)
+            self._note_change(name, self.appended if flags & os.O_APPEND else self.written)
 
     def _listed(self, path: Any, *, with_metadata: bool = False) -> None:
         name = self._outside(self._path_of(path) if isinstance(path, int) else path or ".")
@@ -286,10 +288,12 @@ class Watcher:
         for position, folder, depends_on_it in paths:
             if name := self._outside(arguments[position], folder and arguments[folder]):
                 self.read(name if depends_on_it else None)
-                self._keep_original(name)
-                self.written.add(name)
+                self._note_change(name, self.written)
 
-    def _keep_original(self, name: str) -> None:
+    def _note_change(self, name: str, changed: set[str]) -> None:
+        if belongs_to_a_library(name, self.library_folders, self.lesson_folder):
+            self.files.pop(name, None)  # the library makes it if it is missing
+            return
         if name not in self.written and name not in self.appended:
             with self.quietly(), suppress(OSError):
                 self.before[name] = fingerprints.file_state(name)
@@ -297,14 +301,14 @@ class Watcher:
                 if path.is_file() and path.stat().st_size <= self.room:
                     self.room -= path.stat().st_size
                     self.originals[name] = base64.b64encode(path.read_bytes()).decode()
+        changed.add(name)
 
     def _making_folder(self, path: Any, mode: int, dir_fd: int) -> None:
         if name := self._outside(path, dir_fd):
             self.read(name)  # a second `mkdir` would fail
             # Libraries make sure of their folders at every start, which changes nothing.
             if self._is_new(name):
-                self._keep_original(name)
-                self.written.add(name)
+                self._note_change(name, self.written)
 
     def _is_new(self, name: str) -> bool:
         return self.files.get(name) == "FileNotFoundError"
