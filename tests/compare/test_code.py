@@ -94,6 +94,9 @@ def test_an_ignored_output_is_not_compared():
         ("a = np.empty(3)\na.fill(1)\nprint(a)", "wrong"),
         ("np.empty(3).tolist().count(None)", "wrong"),
         ("print(os.listdir('data'))", "unchecked"),
+        ("%cd ../data", "unchecked"),
+        ("%whos", "unchecked"),
+        ("!cd data && python train.py", "wrong"),
     ],
 )
 def test_a_cell_that_only_describes_the_machine_may_differ(code, verdict):

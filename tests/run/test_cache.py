@@ -68,6 +68,13 @@ def test_edits_to_prose_and_outputs_run_nothing(tmp_path, check):
     assert (tmp_path / CACHE_FOLDER / ".gitignore").read_text() == "*\n"
 
 
+def test_a_page_of_html_is_not_kept_as_the_name_of_a_file(tmp_path):
+    request = page(tmp_path, "from IPython.display import HTML\nHTML('<p>a</p>' * 5000);")
+    course = Course({request.lesson.path: request})
+    list(course.first_runs())
+    assert not any("<p>" in name for name in course.made[request.lesson.path].names("files"))
+
+
 def test_a_cached_traceback_moves_with_the_code(tmp_path, made):
     runs_of([page(tmp_path, "1 / 0")])
     (run,) = runs_of([page(tmp_path, "1 / 0", prose=["a", "b"])])

@@ -102,6 +102,13 @@ LESSONS = {  # the parts of a page, and the verdicts that ask for attention
         ],
         SUSPECT,
     ),
+    "log of a slow search": (
+        [
+            ("import random, time\n%timeit -q -n1 -r1 time.sleep(4)",),
+            ("print('tried', random.sample(range(99), 3))", "[CV] tried two"),
+        ],
+        SUSPECT,
+    ),
     "size past a cell that only looks slow": (
         [
             ("import random\n%timeit -q -n1 -r1 pass",),

@@ -20,7 +20,8 @@ from lessoncheck.text.secrets import READS_A_SECRET
 MOCKED = "Not compared: it depends on a mock, and a reader has the real value."
 _ASKS_THE_MACHINE = re.compile(
     r"help\(.*\)|(?:print\(|hex\()*id\(\w+\)+|[\w.]+\?\??"
-    r"|[!%] *(?:ls|pwd|lsmagic|watermark|date|which|nvidia-smi|pip (?:list|freeze|show))\b.*"
+    r"|[!%] *(?:ls|pwd|cd|whos|lsmagic|watermark|date|which|nvidia-smi)\b[^&;]*"
+    r"|[!%] *pip (?:list|freeze|show)\b.*"
     r"|(?:print\()?(?:sys\.(?:version|executable)|(?:np\.empty(?:_like)?|\w+\.show_versions"
     r"|os\.(?:getcwd|listdir|cpu_count)|platform\.\w+)\((?:[^()]|\([^()]*+\))*+\))\)?"
 )

@@ -80,12 +80,17 @@ def _decided(findings: Sequence[Finding], known: Diagnosis) -> list[tuple[Findin
 
 
 def _exposed(known: Diagnosis) -> list[int]:
-    """A slow search that draws, and whose scores differ from those shown, needs no more proof."""
+    """A slow search that draws, and whose results differ from those shown, needs no more proof."""
     variation = known.variation
     exposed, positions = variation.exposed, variation.positions
     late = {at: _fractions(known, at) for at in exposed if positions[at] >= variation.first_slow}
-    if any(fractions and all(fractions) for fractions in late.values()):
-        exposed = [at for at in exposed if at not in late or not all(late[at])]
+    proven = {
+        at
+        for at, fractions in late.items()
+        if fractions and (all(fractions) or not variation.was_quick(positions[at]))
+    }
+    if proven:
+        exposed = [at for at in exposed if at not in late or (late[at] and at not in proven)]
     return [positions[at] for at in exposed]
 
 

@@ -3,6 +3,7 @@
 import re
 
 _SECONDS = {  # for each mention
+    re.compile(r"Animation\("): 5.0,  # every frame is drawn
     re.compile(r"SearchCV\(|(?:learning|validation)_curve\(|%timeit"): 1.0,
     re.compile(r"^[ \t].*(?:cross_val\w+|\.fit)\(", re.MULTILINE): 1.0,  # probably in a loop
     re.compile(r"cross_val\w+\(|\.fit\w*\("): 0.1,

@@ -41,6 +41,7 @@ from lessoncheck.run.worker.observe.untraceable import (
 
 _SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
 _MOST_KEPT = 2**26  # bytes of what changed files held before
+_LONGEST_PATH = 2**15 if sys.platform == "win32" else 4096
 _CELL_FILES = ("<ipython-input", "<timed", "<magic-timeit")
 
 # Audit events that change a path. For each path: its position, that of the folder descriptor which
@@ -172,6 +173,8 @@ class Watcher:
         if getattr(self.busy, "now", False) or not isinstance(path, str | bytes | os.PathLike):
             return None
         if (name := os.fsdecode(path)) == os.devnull:  # which on Windows is no absolute path
+            return None
+        if len(name) > _LONGEST_PATH:  # IPython's `HTML(text)` asks whether its text names a file
             return None
         if dir_fd is not None and dir_fd >= 0:
             name = str(Path(self._path_of(dir_fd), name))

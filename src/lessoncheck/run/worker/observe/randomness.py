@@ -148,6 +148,8 @@ class Randomness:
                 return int, (int(self),)
 
         def entropy(bits: int) -> int:
+            if _has_a_seed(sys._getframe(1)):
+                return 0
             draw, number = self._describe() if _is_asked_for() else None, next(self.numbers)
             value = Entropy(self._entropy("idle" if draw is None else "generators", bits))
             value.asked_at = _instruction(sys._getframe(1))
@@ -204,6 +206,12 @@ def _position(generator: Any) -> tuple[int, int]:
 
 def _instruction(frame: FrameType | None) -> tuple[object, int]:
     return (frame.f_code, frame.f_lasti) if frame else (None, 0)
+
+
+def _has_a_seed(frame: FrameType) -> bool:
+    """scikit-learn makes several seeded generators for each tree of a forest."""
+    is_its_maker = frame.f_code.co_name == "check_random_state"
+    return is_its_maker and frame.f_globals.get("__name__") == "sklearn.utils.validation"
 
 
 def _is_asked_for() -> bool:
