@@ -190,7 +190,8 @@ def test_processes_the_network_and_unknown_compiled_code_are_never_cached(tmp_pa
             "import os\nos.system('true')",
             "!true",
             "import ctypes, ctypes.util\nctypes.CDLL(ctypes.util.find_library('m'))",
-            "import joblib\njoblib.Parallel(2)([joblib.delayed(abs)(1)])",
+            "import joblib\njoblib.Parallel(2, 'multiprocessing')([joblib.delayed(abs)(1)])",
+            "from joblib.externals import loky\nloky.get_reusable_executor(2).submit(abs, 1)",
         ]
         requests = [page(tmp_path, f"{s}\n1", "1", name=f"{n}.md") for n, s in enumerate(sources)]
         assert check(*requests)[0] == ["holds"] * len(sources)

@@ -17,10 +17,7 @@ _LIBRARIES = {
     r"|nn\.(?:Linear|Conv\w+|Embedding|LSTM|GRU|RNN|Dropout\w*|init\.\w+)|random_split",
     "set_(?:random_)?seed": r"tf\.random\.\w+|Dense|Conv[123]D",
 }
-# The order of a set follows the hash seed, and the draws of joblib's workers go unheard.
-_MAY_VARY = re.compile(
-    r"(?<![\w.])(?:(?:frozen)?set|hash)\(|(?:cross_val\w+|_curve|Parallel)\([^#]*\bn_jobs\b"
-)
+_MAY_VARY = re.compile(r"(?<![\w.])(?:(?:frozen)?set|hash)\(")  # they follow the hash seed
 _SETS_GLOBAL_SEED = ("seed", "manual_seed", "set_seed", "set_random_seed")
 _MAKES_GENERATOR = ("default_rng", "RandomState", "Random", "SeedSequence", "PRNGKey")
 _SEEDS = re.compile(r"(?i:seed)|random_state|default_rng|Random|PRNGKey")

@@ -21,6 +21,7 @@ from lessoncheck.run.worker import probe_calls
 from lessoncheck.run.worker.children import spawn_as_script
 from lessoncheck.run.worker.installers import disarm_installers
 from lessoncheck.run.worker.observe.dependencies import Watcher
+from lessoncheck.run.worker.observe.joblib_workers import watch_workers
 from lessoncheck.run.worker.observe.randomness import Randomness
 from lessoncheck.run.worker.reporter import Reporter
 from lessoncheck.run.worker.shell import start_shell
@@ -57,6 +58,7 @@ class Worker:
         seed, shift = (repeat["seed"], repeat["shift"]) if repeat else (0, 0)
         self.randomness = Randomness(seed, shift, self.shell.sources, self._drew)
         self.shell.end_statement = self.randomness.end_statement
+        watch_workers(self.watcher, folder, lambda: self._to_report(self.randomness.describe()))
         if repeat:
             self.reporter.record("stand_in", root=str(folder / "files"))
             Confinement(self.job, repeat, folder, self.shell.sources.cells, self._refuse).begin()
@@ -70,10 +72,14 @@ class Worker:
             _run_without_loop(self._run_cells())
 
     def _drew(self, draw: journal.Event) -> None:
+        if (fields := self._to_report(draw)) is not None:
+            journal.record(self.reporter.folder, "draw", **fields)
+
+    def _to_report(self, draw: journal.Event | None) -> journal.Event | None:
         if self.probe is None:
-            journal.record(self.reporter.folder, "draw", **draw)
-        elif self.probe["expression"]:  # a claim has a seed of its own
-            journal.record(self.reporter.folder, "draw", probe=self.probe["id"])
+            return draw
+        # A claim has a seed of its own.
+        return {"probe": self.probe["id"]} if self.probe["expression"] else None
 
     def _refuse(self, reason: str) -> NoReturn:
         if self.probe:

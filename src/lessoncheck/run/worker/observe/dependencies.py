@@ -77,6 +77,7 @@ class Watcher:
         }
         self.library_folders = library_folders()
         self.lesson_folder: Path | None = None  # a course may itself lie in one of those
+        self.hears_joblib = False  # whether its workers report for themselves
         self.forget()
         self._note_installation()
         self._install()
@@ -147,7 +148,8 @@ class Watcher:
             )
             if isinstance(spec, importlib.machinery.ModuleSpec) and spec.has_location:
                 origin = str(spec.origin)
-                self.untraceable = self.untraceable or untraceable_module(name, origin)
+                if not (self.hears_joblib and spec.name.startswith("joblib.")):
+                    self.untraceable = self.untraceable or untraceable_module(spec.name, origin)
                 if not is_standard(origin) and origin not in self.files:
                     self.installed.add(origin)
                 if origin.endswith(".py") and not origin.startswith(self.well_known):
@@ -184,7 +186,7 @@ class Watcher:
             except OSError:  # the working folder has been removed
                 return None
         is_ours = name.startswith(self.scratch) or any(
-            part in name for part in fingerprints.BY_PRODUCTS
+            part in name for part in (*fingerprints.BY_PRODUCTS, "joblib_memmapping_folder")
         )
         return None if is_ours or _SYSTEM.match(name) else name
 

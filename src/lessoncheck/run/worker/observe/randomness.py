@@ -47,7 +47,7 @@ class Randomness:
 
     def _shifted(self, seed: Any) -> Any:
         other = shifted(seed, self.shift) if self.shift else seed
-        if other is seed or self._describe() is None:
+        if other is seed or self.describe() is None:
             return seed
         if self.listening:
             self._drew()
@@ -68,11 +68,11 @@ class Randomness:
         self.listening = True
 
     def _drew(self) -> None:
-        if (draw := self._describe()) is not None:
+        if (draw := self.describe()) is not None:
             self.listening = False
             self.report(draw)
 
-    def _describe(self) -> Event | None:
+    def describe(self) -> Event | None:
         """The lesson's lines behind the draw that is being made, or None if it decides nothing."""
         lines: list[tuple[int, int]] = []
         below: list[FrameType] = []  # the libraries' frames, from the draw up to the lesson
@@ -109,7 +109,7 @@ class Randomness:
             if generator is shared:
                 unseeded, self.before_import = a is None or bool(self.shift), None
             a = self._shifted(a)
-            if a is None and _is_asked_for() and self._describe() is not None:
+            if a is None and _is_asked_for() and self.describe() is not None:
                 a = self._entropy("python", 128)
                 if generator is not shared:
                     self._drew()
@@ -150,7 +150,7 @@ class Randomness:
         def entropy(bits: int) -> int:
             if _has_a_seed(sys._getframe(1)):
                 return 0
-            draw, number = self._describe() if _is_asked_for() else None, next(self.numbers)
+            draw, number = self.describe() if _is_asked_for() else None, next(self.numbers)
             value = Entropy(self._entropy("idle" if draw is None else "generators", bits))
             value.asked_at = _instruction(sys._getframe(1))
             value.number = number

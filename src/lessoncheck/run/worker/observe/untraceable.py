@@ -29,7 +29,10 @@ _TRACEABLE = re.compile(
 )
 _OPENS_FILES_ITSELF = re.compile(r"_g?dbm|_tkinter|.*\._fmm_core|PIL\._imagingcms")
 # Their modules are loaded by many lessons that never call them.
-_NAMES_A_READER = re.compile(r"\bpyarrow\b|\bpsutil\b|\btruetype\b|(?i:\battach +(?:database|'))")
+_NAMES_A_READER = re.compile(
+    r"\b(?:pyarrow|psutil|truetype|get_reusable_executor|ProcessPoolExecutor)\b"
+    r"|(?i:\battach +(?:database|'))"
+)
 _NATIVE = tuple(importlib.machinery.EXTENSION_SUFFIXES)
 _STARTS_WORKERS = re.compile(r"\.popen_(?:fork|spawn|loky)")
 _HARDWARE_QUERIES = {"lscpu", "fc-list", "ldconfig", "sysctl", "system_profiler", "uname"}
