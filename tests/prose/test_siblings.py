@@ -46,6 +46,9 @@ def test_the_words_choose_a_sibling(tmp_path, output, sentence, right, other):
         (["before tuning: 0.681", "after tuning: 0.914"], "Tuning lifts it from 0.914 to 0.681."),
         (["k=1 f1=0.681", "k=3 f1=0.914"], "The F1 is 0.681."),
         (["test accuracy: 0.681"], "The test error is 0.681."),
+        (["precision: 0.681", "recall: 0.914"], "The model finds 68.1% of the positives."),
+        (["survived: 0.681"], "So 68.1% did not survive."),
+        (["not_converged: 0.681"], "So 68.1% converged."),
         (["tree: 0.681", "forest: 0.914"], "The forest (0.681) beats the tree (0.914)."),
     ],
 )
@@ -103,3 +106,18 @@ def test_a_comment_tells_two_prints_apart(tmp_path):
     code = cell("print(681 / 1000)  # by weight\nprint(914 / 1000)  # by colour")
     assert said(check(tmp_path, code, "Sorting by colour gives 0.914."), "holds")
     assert not said(check(tmp_path, code, "Sorting by colour gives 0.681."), "holds")
+
+
+@pytest.mark.parametrize(
+    ("output", "sentence"),
+    [
+        ("did not survive: 0.681", "So 68.1% didn't survive."),
+        ("survived: 0.681", "So 68.1% survived with no injury."),
+    ],
+)
+def test_a_negation_that_leaves_the_result_alone_holds(tmp_path, output, sentence):
+    assert said(check(tmp_path, printing(output), sentence), "holds") == ["68.1%"]
+
+
+def test_the_complement_of_a_result_is_no_alarm(tmp_path):
+    assert not alarms(check(tmp_path, printing("survived: 0.681"), "So 31.9% did not survive."))

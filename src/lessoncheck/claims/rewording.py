@@ -25,11 +25,9 @@ from lessoncheck.model.errors import UnreadableLessonError, UsageError
 from lessoncheck.model.lesson import Lesson, Prose
 from lessoncheck.model.settings import Settings
 from lessoncheck.read import read_lesson
+from lessoncheck.text.words import NEGATION
 
 _REVIEW = "If the claim still says what the sentence does, run `lessoncheck lock`."
-_NEGATION = re.compile(
-    r"\b(?:not|never|no|none|neither|nor|cannot|hardly|rarely|seldom|fails? to|\w+n't)\b", re.I
-)
 _CALLED_FALSE = re.compile(
     r"\b(?:(?:is|was|are|'s) (?:\w+ly |quite )?(?:false|untrue|wrong|incorrect|not (?:true|so))"
     r"(?=\s*(?:that\b|to\b|[.,:;!]|$))|myth|misconception|fallacy|(?:wrong|false|mistaken)ly)\b",
@@ -86,7 +84,7 @@ def denial(binding: Binding) -> str | None:
                 left, right = (at - sighting.passage.start for at in reading.extent)
                 start, end = right if left == start else start, left if right == end else end
             clause = _CLAUSE_BREAK.split(sentence[:start])[-1] + sentence[start:end]
-            for pattern, text in ((_CALLED_FALSE, sentence), (_NEGATION, clause)):
+            for pattern, text in ((_CALLED_FALSE, sentence), (NEGATION, clause)):
                 found = pattern.search(" ".join(text.split()))
                 if found and not pattern.search(flatten(own_words)):
                     return found[0]

@@ -45,6 +45,9 @@ _FILLER = frozenset(
         "der die das und ist le la les et est de des du el",
     )
 )
+NEGATION = re.compile(
+    r"\b(?:not|never|no|none|neither|nor|cannot|hardly|rarely|seldom|fails? to|\w+n't)\b", re.I
+)
 _STEM = 5  # letters: enough to part "precision" from "predict", few enough to join "memorize(s)"
 
 
@@ -92,3 +95,13 @@ def clash(said: Words, printed: Words) -> bool:
         said & kind and printed & kind and not said & printed & kind
         for kind in (_SPLITS, MEASURES, STATISTICS, _MODELS, _RIGHT_OR_WRONG)
     )
+
+
+def negates(said: str, printed: str) -> bool:
+    """Whether only one of them denies a word of both, as "did not survive" does "survived"."""
+    return bool((_denied(said) ^ _denied(printed)) & words_of(said) & words_of(printed))
+
+
+def _denied(text: str) -> Words:
+    rests = NEGATION.split(text.replace("_", " ").replace("’", "'"))[1:]
+    return frozenset(stem for rest in rests for stem in stems(rest)[:1])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lessoncheck.rules.numbers.mentions import Mention
 from lessoncheck.rules.numbers.results import Result
-from lessoncheck.text.words import COMPARISONS, MEASURES, clash, words_of
+from lessoncheck.text.words import COMPARISONS, MEASURES, clash, negates, words_of
 
 # These speak of another value than the one printed, unless it is printed with them.
 _OTHER_VALUES = words_of(
@@ -72,7 +72,11 @@ def fit(mention: Mention, result: Result) -> tuple[int, int]:
 def is_about_another(mention: Mention, result: Result) -> bool:
     """Whether the clause speaks of something that the result is not known to be."""
     unprinted = mention.clause_words - result.words
-    return clash(mention.clause_words, result.words) or bool(unprinted & _OTHER_VALUES)
+    return measures_another(mention, result) or bool(unprinted & _OTHER_VALUES)
+
+
+def measures_another(mention: Mention, result: Result) -> bool:
+    return clash(mention.clause_words, result.words) or negates(mention.clause, result.label)
 
 
 def names(mention: Mention, result: Result) -> bool:

@@ -9,14 +9,14 @@ from itertools import pairwise
 from lessoncheck.rules.numbers.coincidence import ENOUGH, support
 from lessoncheck.rules.numbers.contradictions import fills_the_entry, named_result, near_miss
 from lessoncheck.rules.numbers.mentions import Mention
-from lessoncheck.rules.numbers.naming import Match, fit, gap, names, readings
+from lessoncheck.rules.numbers.naming import Match, fit, gap, measures_another, names, readings
 from lessoncheck.rules.numbers.number_evidence import NumberEvidence, unchecked
 from lessoncheck.rules.numbers.results import Result
 from lessoncheck.rules.numbers.results_in_view import FEW, RunResults, View
 from lessoncheck.rules.numbers.roles import BOUNDS, SUPPOSING
 from lessoncheck.rules.numbers.siblings import unchosen_sibling
 from lessoncheck.rules.numbers.tolerances import why_loosely_put
-from lessoncheck.text.words import REPORTING, clash, words_of
+from lessoncheck.text.words import REPORTING, words_of
 
 # With these, a sentence names one result and may give the number of another.
 _REFERS_ELSEWHERE = re.compile(
@@ -175,7 +175,7 @@ def _agreeing(
     if (disclaimed and mention.precision < 3) or (mention.role == "setting" and not best[0]):
         return _NO_RESULT
     message = f"it agrees with {result.quoted}"
-    if clash(mention.clause_words, result.words):
+    if measures_another(mention, result):
         return unchecked(f"{message}, which measures something else")
     rivals = tuple(other for other in found[1:] if fit(mention, other.result) == best)
     points = support(mention, match, results)

@@ -23,6 +23,7 @@ _HELD_OUT = words_of("test validation")
 _NOTATION = re.compile(r"\\[A-Za-z]+|\b[A-Za-z](?![A-Za-z0-9])")
 _LOWER_END = re.compile(r"\blower\s(?:bound|limit|end)|\bdown\b")
 _BETTER_IF_LOW = words_of("loss cost error mse rmse mae misses inertia")
+_RATES_OF_A_CLASS = words_of("precision recall sensitivity specificity")
 _OTHER_COUNT = 10  # a count so many times another on its line counts something else
 _MOST = 200  # siblings on one axis: to bound the work, no choice is made among more
 
@@ -75,7 +76,9 @@ def _may_be_meant(mention: Mention, other: Result, result: Result) -> bool:
     said = mention.lead_words
     if said & result.words - other.words or other.whole != result.whole:
         return False
-    if other.words & MEASURES - result.words - said:  # an accuracy is not mistaken for a loss
+    # An accuracy is not mistaken for a loss, but a precision is for a recall.
+    confusable = _RATES_OF_A_CLASS if result.words & _RATES_OF_A_CLASS else frozenset()
+    if other.words & MEASURES - result.words - said - confusable:
         return False
     if mention.number.percent and (abs(other.value) > 1) != (abs(result.value) > 1):
         return False
