@@ -9,6 +9,8 @@ from click.testing import CliRunner
 
 from lessoncheck.cli import main
 
+COUNTS = "print(end='x', file=open('runs.log', 'a'), flush=True)"  # an x for each run
+
 
 @contextmanager
 def full_disk():

@@ -4,8 +4,8 @@ import pytest
 
 from lessoncheck.rules import repeating
 from lessoncheck.run import pool
+from projects import COUNTS
 
-COUNTS = "print(end='x', file=open('runs.log', 'a'), flush=True)"
 DRAWS = (
     "import random\nprint('sample:', random.random())\nprint('rows:', 150)",
     "sample: 0.1\nrows: 999",

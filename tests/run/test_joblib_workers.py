@@ -2,7 +2,8 @@
 
 import pytest
 
-COUNTS = "print(end='x', file=open('runs.log', 'a'), flush=True)\n"
+from projects import COUNTS
+
 POOL = (
     "import os, random, numpy as np\nfrom joblib import Parallel, delayed\n"
     "def each(task):\n    return Parallel(2)(delayed(task)() for _ in range(4))\n"
@@ -11,18 +12,20 @@ WINE = (
     "from sklearn.datasets import load_wine\nfrom sklearn.model_selection import GridSearchCV\n"
     "from sklearn.tree import DecisionTreeClassifier as Tree\nX, y = load_wine(return_X_y=True)\n"
 )
-SEARCH = "print(GridSearchCV(Tree({}), {{'max_depth': [1]}}, n_jobs=2).fit(X, y).best_params_)"
+SEARCH = (
+    "print(GridSearchCV(Tree(random_state=0), {'max_depth': [1]}, n_jobs=2).fit(X, y).best_params_)"
+)
 
 
 @pytest.mark.parametrize(
     ("code", "shown"),
     [
-        (WINE + SEARCH.format("random_state=0"), "{'max_depth': 1}"),
+        (WINE + SEARCH, "{'max_depth': 1}"),
         (POOL + "big = np.ones(500_000)\nprint(sum(each(lambda: big.sum())))", "2000000.0"),
     ],
 )
 def test_workers_that_only_compute_leave_a_lesson_cached(project, code, shown):
-    project.page((COUNTS + code, shown))
+    project.page((f"{COUNTS}\n{code}", shown))
     assert [project.faults("lesson.md") for _ in range(2)] == [[], []]
     assert project.read("runs.log") == "x"
 

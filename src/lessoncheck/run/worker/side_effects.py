@@ -74,7 +74,7 @@ class Confinement:
                 self.files.enter()
             except OSError as error:
                 self.refuse(_no_copy(error))
-        os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # its workers could not be watched
+        os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # its workers could not be confined
         if joblib := sys.modules.get("joblib"):  # it has read the variable already
             joblib.parallel_config("sequential")
             joblib.Parallel.__call__ = _with_a_workers_threads(joblib.Parallel.__call__)

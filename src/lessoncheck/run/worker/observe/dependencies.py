@@ -42,6 +42,8 @@ from lessoncheck.run.worker.observe.untraceable import (
 _SYSTEM = re.compile(r"/(?:proc|sys)(?:/|$)|/dev/(?!shm)")
 _MOST_KEPT = 2**26  # bytes of what changed files held before
 _LONGEST_PATH = 2**15 if sys.platform == "win32" else 4096
+# joblib hands large arrays to its workers in a temporary folder.
+_NOT_INPUTS = (*fingerprints.BY_PRODUCTS, "joblib_memmapping_folder")
 _CELL_FILES = ("<ipython-input", "<timed", "<magic-timeit")
 
 # Audit events that change a path. For each path: its position, that of the folder descriptor which
@@ -185,9 +187,7 @@ class Watcher:
                 name = str(Path(name).absolute())
             except OSError:  # the working folder has been removed
                 return None
-        is_ours = name.startswith(self.scratch) or any(
-            part in name for part in (*fingerprints.BY_PRODUCTS, "joblib_memmapping_folder")
-        )
+        is_ours = name.startswith(self.scratch) or any(part in name for part in _NOT_INPUTS)
         return None if is_ours or _SYSTEM.match(name) else name
 
     def _path_of(self, descriptor: int) -> str:

@@ -14,8 +14,6 @@ from lessoncheck.run.worker.observe.randomness import Randomness
 from lessoncheck.run.worker.observe.untraceable import SITES
 from lessoncheck.run.worker.tracebacks import Sources
 
-_draws: list[journal.Event] = []  # in a worker, during the task at hand
-
 
 def watch_workers(
     watcher: Watcher, folder: Path, draw_here: Callable[[], journal.Event | None]
@@ -45,14 +43,14 @@ class _Task:
     draw: journal.Event | None
 
     def __call__(self) -> Any:
-        watcher, randomness = _observers(self.folder)
+        watcher, randomness, draws = _observers(self.folder)
         try:
             return self.run()
         finally:
             randomness.end_statement()
-            if _draws and self.draw is not None:
+            if draws and self.draw is not None:
                 journal.record(self.folder, "draw", **self.draw)
-            _draws.clear()
+            draws.clear()
             if _has_reached_out(watcher):  # which worker saw what is a matter of timing
                 watcher.forget()
                 watcher.untraceable = "its workers use more than their arguments"
@@ -68,8 +66,9 @@ def _has_reached_out(watcher: Watcher) -> bool:
 
 
 @cache
-def _observers(folder: Path) -> tuple[Watcher, Randomness]:
-    randomness = Randomness(0, 0, Sources(), _draws.append)
+def _observers(folder: Path) -> tuple[Watcher, Randomness, list[journal.Event]]:
+    draws: list[journal.Event] = []  # during the task at hand
+    randomness = Randomness(0, 0, Sources(), draws.append)
     watcher = Watcher(folder.parent)
     watch_workers(watcher, folder, lambda: None)
-    return watcher, randomness
+    return watcher, randomness, draws
